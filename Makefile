@@ -1,0 +1,24 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/.product
+	@$(BIN)/starke teach '496*x^3 + 1740*x^2*y + 2040*x*y^2 + 800*y^3' --regularizer 't/10^7' --digits 10
+
+test: .venv/.development
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+.venv/.product: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.development: .venv/.product
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,3 @@
+from starke_symbolic.cli.main import main
+
+main()

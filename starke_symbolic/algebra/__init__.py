@@ -1,0 +1,1 @@
+"""Forms, exact linear algebra, algebraic numbers and balls."""

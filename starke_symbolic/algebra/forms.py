@@ -1,0 +1,168 @@
+"""Homogeneous polynomials, held by their moments.
+
+The moment m_β is the coefficient of z^β divided by the multinomial coefficient, so that
+f = Σ wᵢ⟨xᵢ, z⟩ᵖ reads m_β = Σ wᵢxᵢ^β.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.matrices import Rows, Vector, rank
+from starke_symbolic.algebra.monomials import (
+    Exponent,
+    count_monomials,
+    enforce_size,
+    lowered,
+    monomial_value,
+    multinomial,
+    shifted,
+)
+
+Terms = tuple[tuple[Exponent, fmpq], ...]
+
+_ZERO = fmpq(0)
+
+
+def ring(dimension: int) -> fmpq_mpoly_ctx:
+    return fmpq_mpoly_ctx.get(("z", dimension), "deglex")
+
+
+def terms_of(polynomial: fmpq_mpoly) -> Terms:
+    return tuple((tuple(map(int, exponent)), value) for exponent, value in polynomial.terms())
+
+
+def linear_polynomial(coefficients: Sequence[fmpq]) -> fmpq_mpoly:
+    space = ring(len(coefficients))
+    return sum((space.gen(i) * c for i, c in enumerate(coefficients) if c), space.constant(0))
+
+
+@dataclass(frozen=True)
+class Form:
+    dimension: int
+    degree: int
+    moments: Mapping[Exponent, fmpq]
+    """Only the nonzero ones."""
+
+    @staticmethod
+    def from_terms(dimension: int, degree: int, terms: Iterable[tuple[Exponent, fmpq]]) -> Form:
+        return Form(dimension, degree, {e: c / multinomial(e) for e, c in terms if c})
+
+    @staticmethod
+    def from_polynomial(polynomial: fmpq_mpoly, degree: int) -> Form:
+        return Form.from_terms(polynomial.context().nvars(), degree, terms_of(polynomial))
+
+    @staticmethod
+    def from_powers(dimension: int, degree: int, powers: Iterable[tuple[fmpq, Vector]]) -> Form:
+        """Σ w⟨x, z⟩ᵖ over the pairs (w, x)."""
+        total = ring(dimension).constant(0)
+        for weight, point in powers:
+            size = count_monomials(sum(map(bool, point)), degree)
+            enforce_size(max(size, len(total)), dimension)
+            bits = max((coordinate.height_bits() for coordinate in point), default=0)
+            limits.EXPANDED_DIGITS.enforce(size * degree * bits // 3)
+            total += linear_polynomial(point) ** degree * weight
+        return Form.from_polynomial(total, degree)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return tuple((e, moment * multinomial(e)) for e, moment in self.moments.items())
+
+    def polynomial(self) -> fmpq_mpoly:
+        return ring(self.dimension).from_dict(dict(self.terms))
+
+    def moment(self, exponent: Exponent) -> fmpq:
+        return self.moments.get(exponent, _ZERO)
+
+    def __call__(self, *point: Any) -> Any:
+        """The value at a point with coordinates in any ring that holds the rationals."""
+        return sum((monomial_value(e, point) * c for e, c in self.terms), _ZERO)
+
+    def __add__(self, other: Form) -> Form:
+        total = dict(self.moments)
+        for exponent, moment in other.moments.items():
+            total[exponent] = total.get(exponent, _ZERO) + moment
+        return Form(self.dimension, self.degree, {e: m for e, m in total.items() if m})
+
+    def __mul__(self, factor: fmpq) -> Form:
+        moments = {e: m * factor for e, m in self.moments.items() if factor}
+        return Form(self.dimension, self.degree, moments)
+
+    def __sub__(self, other: Form) -> Form:
+        return self + other * fmpq(-1)
+
+    def derivative(self, direction: Sequence[fmpq]) -> Form:
+        """The directional derivative, divided by the degree."""
+        moments: defaultdict[Exponent, fmpq] = defaultdict(fmpq)
+        steps = [(i, step) for i, step in enumerate(direction) if step]
+        for exponent, moment in self.moments.items():
+            for i, step in steps:
+                if exponent[i]:
+                    moments[shifted(exponent, i, -1)] += step * moment
+        return Form(self.dimension, self.degree - 1, {e: m for e, m in moments.items() if m})
+
+    def mapped(self, rows: Rows) -> Form:
+        """The form whose points are A·x, for the points x of this one and A with these rows."""
+        columns = [tuple(row[j] for row in rows) for j in range(self.dimension)]
+        if not rows or not self.moments:
+            return Form(len(rows), self.degree, {})
+        widths = [sum(map(bool, column)) for column in columns]
+        sizes = (prod(map(count_monomials, widths, e)) for e in self.moments)
+        enforce_size(min(sum(sizes), count_monomials(len(rows), self.degree)), len(rows))
+        image = self.polynomial().compose(*map(linear_polynomial, columns), ctx=ring(len(rows)))
+        return Form.from_polynomial(image, self.degree)
+
+    def divisors(self, degree: int) -> tuple[Exponent, ...]:
+        """The monomials of one degree that divide a monomial of the form."""
+        if not 0 <= degree <= self.degree:
+            return ()
+        levels = self._divisor_levels
+        while len(levels) <= self.degree - degree:
+            enforce_size(len(levels[-1]), self.dimension)
+            levels.append(lowered(levels[-1]))
+        return levels[self.degree - degree]
+
+    def hankel(self, rows: Sequence[Exponent], columns: Sequence[Exponent]) -> fmpq_mat:
+        """The matrix of the moments m_(β+δ), for β among the rows and δ among the columns."""
+        limits.MATRIX_ENTRIES.enforce(len(rows) * len(columns))
+        moment = self._moments_by_code.get
+        row_codes, column_codes = map(self._code, rows), list(map(self._code, columns))
+        entries = [moment(a + b, _ZERO) for a in row_codes for b in column_codes]
+        return fmpq_mat(len(rows), len(columns), entries)
+
+    def catalecticant(self, order: int) -> fmpq_mat:
+        """Cat_order, without the rows and columns that are zero."""
+        return self.hankel(self.divisors(order), self.divisors(self.degree - order))
+
+    @cached_property
+    def hilbert_function(self) -> tuple[int, ...]:
+        """The exact rank of Cat_k for k = 0, …, degree. Their sum is the apolar length."""
+        half = [rank(self.catalecticant(k)) for k in range(self.degree // 2 + 1)]
+        return tuple(half[min(k, self.degree - k)] for k in range(self.degree + 1))
+
+    @property
+    def apolar_length(self) -> int:
+        return sum(self.hilbert_function)
+
+    def _code(self, exponent: Exponent) -> int:
+        """One integer for a monomial, such that multiplying monomials adds their codes."""
+        code = 0
+        for power in exponent:
+            code = code * (self.degree + 1) + power
+        return code
+
+    @cached_property
+    def _moments_by_code(self) -> dict[int, fmpq]:
+        return {self._code(exponent): moment for exponent, moment in self.moments.items()}
+
+    @cached_property
+    def _divisor_levels(self) -> list[tuple[Exponent, ...]]:
+        return [tuple(sorted(self.moments, reverse=True))]

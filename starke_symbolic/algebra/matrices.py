@@ -1,0 +1,117 @@
+"""Exact linear algebra over the rationals."""
+
+from collections.abc import Iterable, Sequence
+
+from flint import fmpq, fmpq_mat, fmpz, nmod_mat
+
+from starke_symbolic import limits
+
+Vector = tuple[fmpq, ...]
+Rows = tuple[Vector, ...]
+
+PRIME = 4_339_871_625_480_113_297
+_SMALL_MATRIX = 400
+
+
+def matrix(rows: Sequence[Sequence[fmpq | int]], width: int) -> fmpq_mat:
+    """Unlike FLINT's constructor, this keeps the width of a matrix with no rows."""
+    limits.MATRIX_ENTRIES.enforce(len(rows) * width)
+    return fmpq_mat(len(rows), width, [entry for row in rows for entry in row])
+
+
+def rows_of(entries: fmpq_mat) -> Rows:
+    return tuple(map(tuple, entries.tolist()))
+
+
+def unit_vector(dimension: int, index: int) -> Vector:
+    return tuple(fmpq(int(i == index)) for i in range(dimension))
+
+
+def identity(dimension: int) -> Rows:
+    return tuple(unit_vector(dimension, i) for i in range(dimension))
+
+
+def dot(first: Iterable[fmpq], second: Iterable[fmpq]) -> fmpq:
+    return sum((a * b for a, b in zip(first, second, strict=True)), fmpq(0))
+
+
+def modular(entries: fmpq_mat) -> nmod_mat:
+    """A multiple of the matrix, modulo PRIME."""
+    return nmod_mat(entries.numer_denom()[0], PRIME)
+
+
+def rank_at_least(entries: fmpq_mat) -> int:
+    """A quick lower bound that is nearly always the rank. Never subtract it."""
+    if entries.nrows() * entries.ncols() <= _SMALL_MATRIX:
+        return entries.rank()
+    return modular(entries).rank()
+
+
+def rank(entries: fmpq_mat) -> int:
+    full = min(entries.nrows(), entries.ncols())
+    return full if rank_at_least(entries) == full else entries.rank()
+
+
+def pivots(echelon: fmpq_mat | nmod_mat, count: int) -> list[int]:
+    """The pivot columns of a matrix in echelon form that has `count` nonzero rows."""
+    found, column = [], 0
+    for row in range(count):
+        while echelon[row, column] == 0:
+            column += 1
+        found.append(column)
+    return found
+
+
+def independent_columns(entries: fmpq_mat | nmod_mat) -> list[int]:
+    """The first columns that are independent modulo PRIME, and so over the rationals."""
+    residues = modular(entries) if isinstance(entries, fmpq_mat) else entries
+    return pivots(*residues.rref())
+
+
+def row_basis(entries: fmpq_mat) -> Rows:
+    """The reduced echelon basis of the row space."""
+    echelon, count = entries.rref()
+    return rows_of(echelon)[:count]
+
+
+def kernel(entries: fmpq_mat) -> Rows:
+    """A basis of the vectors v with entries · v = 0."""
+    echelon, count = entries.rref()
+    width = entries.ncols()
+    limits.MATRIX_ENTRIES.enforce((width - count) * width)
+    leading = pivots(echelon, count)
+    basis = []
+    for free in sorted(set(range(width)) - set(leading)):
+        vector = list(unit_vector(width, free))
+        for row, column in enumerate(leading):
+            vector[column] = -echelon[row, free]
+        basis.append(tuple(vector))
+    return tuple(basis)
+
+
+def solve(entries: fmpq_mat, wanted: Sequence[fmpq]) -> Vector | None:
+    """A solution of entries · v = wanted whose free unknowns are 0, or None if there is none."""
+    width = entries.ncols()
+    rows = [[*row, value] for row, value in zip(entries.tolist(), wanted, strict=True)]
+    echelon, count = matrix(rows, width + 1).rref()
+    leading = pivots(echelon, count)
+    if width in leading:
+        return None
+    solution = [fmpq(0)] * width
+    for row, column in enumerate(leading):
+        solution[column] = echelon[row, width]
+    return tuple(solution)
+
+
+def content(values: Iterable[fmpq]) -> fmpq:
+    """The positive rational that divides the values into coprime integers; 0 if all are 0."""
+    numerator, denominator = fmpz(0), fmpz(1)
+    for value in values:
+        numerator, denominator = numerator.gcd(value.p), denominator.lcm(value.q)
+    return fmpq(numerator, denominator)
+
+
+def primitive(vector: Sequence[fmpq]) -> Vector:
+    """The multiple of a nonzero vector that has coprime integer entries, the first positive."""
+    divisor = content(vector) * (1 if next(entry for entry in vector if entry) > 0 else -1)
+    return tuple(entry / divisor for entry in vector)

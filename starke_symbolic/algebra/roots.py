@@ -1,0 +1,99 @@
+"""Roots of polynomials in one variable, and rationals near real numbers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import cast
+
+from flint import acb, arb, ctx, fmpq, fmpq_poly
+
+from starke_symbolic.algebra.matrices import Vector
+
+_FIRST_BITS = 64
+
+
+def exact_value(number: arb) -> fmpq:
+    """The midpoint of a finite ball."""
+    mantissa, exponent = number.mid().man_exp()
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+
+def ends(ball: arb) -> tuple[fmpq, fmpq]:
+    middle, radius = exact_value(ball), exact_value(ball.rad())
+    return middle - radius, middle + radius
+
+
+def simplest_between(low: fmpq, high: fmpq) -> fmpq:
+    """The rational of least denominator strictly between low and high, for low < high."""
+    if low < 0 < high:
+        return fmpq(0)
+    if high <= 0:
+        return -simplest_between(-high, -low)
+    quotients = []
+    while (whole := low.floor()) + 1 >= high:
+        quotients.append(whole)
+        if low == whole:
+            whole = (1 / (high - whole)).floor()
+            break
+        low, high = 1 / (high - whole), 1 / (low - whole)
+    value = fmpq(whole + 1)
+    for quotient in reversed(quotients):
+        value = quotient + 1 / value
+    return value
+
+
+def complex_roots(polynomial: fmpq_poly) -> list[tuple[acb, int]]:
+    """Disjoint enclosures, with multiplicities."""
+    return cast(list[tuple[acb, int]], polynomial.complex_roots())
+
+
+def real_roots(polynomial: fmpq_poly) -> list[tuple[arb, int]]:
+    """FLINT gives a real root, and no other, an imaginary part of exactly 0."""
+    return [(root.real, count) for root, count in complex_roots(polynomial) if root.imag.is_zero()]
+
+
+def points_between_roots(polynomial: fmpq_poly) -> list[fmpq]:
+    """One rational in each open interval that the real roots of a nonzero polynomial leave."""
+    squarefree = polynomial // polynomial.gcd(polynomial.derivative())
+    bits = _FIRST_BITS
+    while True:
+        with ctx.workprec(bits):
+            spans = sorted(ends(root) for root, _ in real_roots(squarefree))
+        if not spans:
+            return [fmpq(0)]
+        gaps = [(left[1], right[0]) for left, right in pairwise(spans)]
+        if all(low < high for low, high in gaps):
+            inner = [simplest_between(low, high) for low, high in gaps]
+            return [fmpq(spans[0][0].ceil() - 1), *inner, fmpq(spans[-1][1].floor() + 1)]
+        bits *= 2
+
+
+@lru_cache(maxsize=256)
+def _isolated(coefficients: Vector, bits: int) -> list[acb]:
+    with ctx.workprec(bits):
+        return [root for root, _ in complex_roots(fmpq_poly(list(coefficients)))]
+
+
+@dataclass(frozen=True)
+class Root:
+    """A root of an irreducible polynomial. The real roots come first, in ascending order."""
+
+    polynomial: Vector
+    index: int
+
+    @property
+    def is_real(self) -> bool:
+        return _isolated(self.polynomial, _FIRST_BITS)[self.index].imag.is_zero()
+
+    def ball(self) -> acb:
+        """An enclosure at the working precision."""
+        # The order of the non-real roots can change with the precision; an enclosure cannot.
+        rough = _isolated(self.polynomial, _FIRST_BITS)[self.index]
+        bits = ctx.prec
+        while True:
+            matches = [root for root in _isolated(self.polynomial, bits) if root.overlaps(rough)]
+            if len(matches) == 1:
+                return matches[0]
+            bits *= 2

@@ -1,0 +1,81 @@
+"""Numbers as sympy expressions. Importing sympy is slow, so import this module late."""
+
+import operator
+from collections.abc import Sequence
+
+import sympy
+from flint import fmpq
+
+from starke_symbolic.algebra.decimals import approximate, decimal
+from starke_symbolic.algebra.forms import Terms
+from starke_symbolic.algebra.monomials import monomial_value
+from starke_symbolic.algebra.numbers import (
+    Algebraic,
+    Computed,
+    Exponential,
+    Number,
+    Radical,
+    sum_of,
+)
+from starke_symbolic.algebra.roots import Root
+
+_ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.truediv, operator.pow, sum_of)
+_FLOAT_DIGITS = 30
+
+
+def rational(value: fmpq) -> sympy.Expr:
+    return sympy.Rational(int(value.p), int(value.q))
+
+
+def expression(variables: Sequence[str], terms: Terms) -> sympy.Expr:
+    symbols = [sympy.Symbol(name) for name in variables]
+    return sympy.Add(*(rational(c) * monomial_value(e, symbols) for e, c in terms))
+
+
+def symbolic(number: Number) -> sympy.Expr:
+    """The exact expression, or a 30-digit Float for a number that has no closed form."""
+    exact = closed_form(number)
+    if exact is not None:
+        return exact
+    real, imaginary = map(rational, approximate(number, _FLOAT_DIGITS))
+    return (real + sympy.I * imaginary).evalf(_FLOAT_DIGITS)
+
+
+def closed_form(number: Number) -> sympy.Expr | None:
+    match number:
+        case fmpq():
+            return rational(number)
+        case Algebraic(root, coefficients):
+            generator = _root(root)
+            terms = (rational(c) * generator**power for power, c in enumerate(coefficients))
+            return sympy.Add(*terms)
+        case Radical(radicand, degree) if (inner := closed_form(radicand)) is not None:
+            return inner ** sympy.Rational(1, degree)
+        case Exponential(exponent) if (inner := closed_form(exponent)) is not None:
+            return sympy.exp(inner)
+        case Computed(function, arguments) if function in _ARITHMETIC:
+            parts = [closed_form(argument) for argument in arguments]
+            if all(part is not None for part in parts):
+                return sympy.Add(*parts) if function is sum_of else function(*parts)
+    return None
+
+
+def _root(root: Root) -> sympy.Expr:
+    coefficients = [rational(c) for c in reversed(root.polynomial)]
+    if len(coefficients) == 3:
+        a, b, c = coefficients
+        offset = sympy.sqrt((b * b - 4 * a * c) / (4 * a * a))
+        upper = root.index == 1 if root.is_real else root.ball().imag > 0
+        return -b / (2 * a) + (offset if upper else -offset)
+    polynomial = sympy.Poly(coefficients, sympy.Symbol("t"))
+    if root.is_real:
+        return sympy.CRootOf(polynomial, root.index)
+    # sympy numbers the non-real roots in an order of its own.
+    value = complex(decimal(Algebraic(root, (fmpq(0), fmpq(1))), 17))
+    candidates = [sympy.CRootOf(polynomial, i) for i in range(polynomial.degree())]
+    return min(candidates, key=lambda candidate: abs(_rough(candidate) - value))
+
+
+def _rough(root: sympy.Expr) -> complex:
+    roots = {atom: atom.eval_approx(17) for atom in root.atoms(sympy.CRootOf)}
+    return complex(root.xreplace(roots))

@@ -1,0 +1,29 @@
+"""The target of a verb that takes a form and no learner."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq
+
+from starke_symbolic.errors import InputError
+from starke_symbolic.formats.learners import whole_number
+from starke_symbolic.formats.targets import read_target
+from starke_symbolic.model.kernels import PolynomialKernel
+from starke_symbolic.model.targets import Polynomial
+from starke_symbolic.rank.own_terms import own_terms
+from starke_symbolic.rank.parts import Parts
+
+
+def read_form(
+    given: Any, variables: str | Sequence[object] | None, weights: Any, degree: int | None
+) -> tuple[Polynomial, Parts]:
+    """The polynomial, and its own terms if it was given as points."""
+    target = read_target(given, variables, weights)
+    if isinstance(target, Polynomial):
+        if degree is not None and target.terms and degree != target.degree:
+            raise InputError(f"the target has degree {target.degree}, not {degree}")
+        return target, ()
+    if degree is None:
+        raise InputError("points stand for a sum of powers; give the degree of those powers")
+    kernel = PolynomialKernel(whole_number("degree", degree, 1), fmpq(1), fmpq(0))
+    return kernel.expand(target), own_terms(target, kernel)

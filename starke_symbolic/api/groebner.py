@@ -1,0 +1,123 @@
+"""`groebner`: the route of Qian et al., through system (6)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq, fmpq_mpoly
+
+from starke_symbolic.algebra.forms import terms_of
+from starke_symbolic.api.forms import read_form
+from starke_symbolic.api.report import Fact, Report
+from starke_symbolic.api.results import Result
+from starke_symbolic.effort import within
+from starke_symbolic.formats.learners import whole_number
+from starke_symbolic.model.targets import Polynomial
+from starke_symbolic.model.wording import counted
+from starke_symbolic.moments.least_terms import basis_at, least_terms
+from starke_symbolic.moments.system import system
+
+if TYPE_CHECKING:
+    import sympy
+
+
+@dataclass(frozen=True, repr=False)
+class GroebnerResult(Result):
+    """System (6) with m = `terms`, and its reduced degree-lexicographic Gröbner basis."""
+
+    terms: int
+    _target: Polynomial
+    _sides: tuple[tuple[Polynomial, fmpq], ...]
+    _basis: tuple[Polynomial, ...]
+    _is_least: bool
+
+    @property
+    def solvable(self) -> bool:
+        """Whether the system has a complex solution, that is, whether the basis is not {1}."""
+        return not any(member.degree == 0 for member in self._basis)
+
+    @property
+    def system(self) -> tuple[sympy.Eq, ...]:
+        import sympy
+
+        from starke_symbolic.algebra.symbolic import expression, rational
+
+        return tuple(
+            sympy.Eq(expression(left.variables, left.terms), rational(right), evaluate=False)
+            for left, right in self._sides
+        )
+
+    @property
+    def basis(self) -> tuple[sympy.Expr, ...]:
+        from starke_symbolic.algebra.symbolic import expression
+
+        return tuple(expression(member.variables, member.terms) for member in self._basis)
+
+    def _json(self, digits: int) -> dict[str, Any]:
+        return {
+            "terms": self.terms,
+            "solvable": self.solvable,
+            "claim": self._meaning(),
+            "system": [f"{left} = {right}".replace("^", "**") for left, right in self._sides],
+            "basis": [str(member).replace("^", "**") for member in self._basis],
+        }
+
+    def _report(self) -> Report:
+        facts: list[tuple[str, Fact]] = [("target", self._target), ("result", self._meaning())]
+        equations = [f"{left} = {right}" for left, right in self._sides]
+        facts += [("system (6)" * (i == 0), equation) for i, equation in enumerate(equations)]
+        title = f"basis ({len(self._basis)})"
+        facts += [(title * (i == 0), str(member)) for i, member in enumerate(self._basis)]
+        return Report(facts)
+
+    def _meaning(self) -> str:
+        if not self.solvable:
+            return (
+                f"At m = {self.terms} the basis is {{1}}, so the complex rank exceeds {self.terms}."
+            )
+        found = (
+            f"The least m whose basis is not {{1}} is {self.terms}. That is the complex rank."
+            if self._is_least
+            else f"At m = {self.terms} the basis is not {{1}}, so the complex rank is at most m."
+        )
+        more = f"more than {counted(self.terms, 'example')}"
+        return f"{found} Teaching needs real points, and may take {more}."
+
+
+def groebner(
+    target: Any,
+    *,
+    terms: int | None = None,
+    variables: str | Sequence[object] | None = None,
+    weights: Any = None,
+    degree: int | None = None,
+    time_limit: float | None = None,
+) -> GroebnerResult:
+    """System (6) and its basis at m = `terms`, or at the least m where the basis is not {1}.
+
+    That m is the complex Waring rank. The work grows so fast that m = 5 is out of reach;
+    `waring_rank` is the quick route. Raises UndecidedError at the time limit.
+    """
+    count = None if terms is None else whole_number("terms", terms, 0)
+    read = partial(read_form, target, variables, weights, degree)
+    return within(time_limit, partial(_solve, read, count))
+
+
+def _solve(read: partial[Any], terms: int | None) -> GroebnerResult:
+    target, _ = read()
+    form = target.form()
+    count, basis = least_terms(form) if terms is None else (terms, basis_at(form, terms))
+    sides = []
+    for equation in system(form, count):
+        constant = equation[(0,) * equation.context().nvars()]
+        sides.append((_polynomial(equation - constant), -constant))
+    return GroebnerResult(
+        count, target, tuple(sides), tuple(map(_polynomial, basis)), terms is None
+    )
+
+
+def _polynomial(member: fmpq_mpoly) -> Polynomial:
+    return Polynomial(member.context().names(), terms_of(member))

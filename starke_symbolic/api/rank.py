@@ -1,0 +1,142 @@
+"""`waring_rank`: the fewest powers of linear forms that sum to a form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+
+from starke_symbolic.algebra.decimals import decimal
+from starke_symbolic.api.forms import read_form
+from starke_symbolic.api.report import Report, exact_text
+from starke_symbolic.api.results import Proved, Status, bounds_facts, sentences, status_of
+from starke_symbolic.effort import best_answer
+from starke_symbolic.formats.learners import choice, whole_number
+from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.rank_claim import Field, RankCertificate
+from starke_symbolic.rank.driver import narrow
+
+if TYPE_CHECKING:
+    import sympy
+
+
+class Power(NamedTuple):
+    """weight·⟨point, z⟩ᵖ, in exact sympy numbers; 30-digit Floats where there is no closed form."""
+
+    weight: sympy.Expr
+    point: tuple[sympy.Expr, ...]
+
+
+class RankResult(Proved[RankCertificate]):
+    """A decomposition into `upper` powers, with a proof that none has fewer than `lower`."""
+
+    @property
+    def lower(self) -> int:
+        return self._theorem.certificate.lower
+
+    @property
+    def upper(self) -> int:
+        return self._theorem.certificate.upper
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.lower, self.upper)
+
+    @property
+    def field(self) -> Field:
+        return self._theorem.certificate.field
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self._theorem.certificate.target.variables
+
+    @property
+    def reason(self) -> str:
+        """Why the rank is no less than `lower`."""
+        return sentences(self._theorem.findings.lower_steps)
+
+    @property
+    def powers(self) -> tuple[Power, ...]:
+        from starke_symbolic.algebra.symbolic import symbolic
+
+        terms = self._theorem.findings.terms
+        return tuple(Power(symbolic(t.weight), tuple(map(symbolic, t.point))) for t in terms)
+
+    def _json(self, digits: int) -> dict[str, Any]:
+        terms = self._theorem.findings.terms
+        return {
+            "status": self.status,
+            "lower": self.lower,
+            "upper": self.upper,
+            "claim": self.claim,
+            "reason": self.reason,
+            "interrupted": self.interrupted,
+            "field": self.field,
+            "variables": list(self.variables),
+            "powers": [
+                {
+                    "weight": decimal(t.weight, digits),
+                    "point": [decimal(x, digits) for x in t.point],
+                }
+                for t in terms
+            ],
+            "exact_powers": [
+                {"weight": exact_text(t.weight), "point": list(map(exact_text, t.point))}
+                for t in terms
+            ],
+        }
+
+    def _report(self) -> Report:
+        target, findings = self._theorem.certificate.target, self._theorem.findings
+        verdict = bounds_facts(
+            f"{self.field} rank",
+            self.lower,
+            self.upper,
+            findings.lower_steps,
+            interrupted=self.interrupted,
+        )
+        note = f"The target is the sum over the rows of weight × (linear form)^{target.degree}."
+        return Report(
+            [("target", target), *verdict],
+            [*self.variables, "weight"],
+            [[*term.point, term.weight] for term in findings.terms],
+            [note] * bool(findings.terms),
+        )
+
+
+def waring_rank(
+    target: Any,
+    *,
+    field: Field = "real",
+    variables: str | Sequence[object] | None = None,
+    weights: Any = None,
+    degree: int | None = None,
+    time_limit: float | None = None,
+    seed: int = 0,
+) -> RankResult:
+    """Proved bounds on the real or complex Waring rank, and a decomposition of the upper size.
+
+    The target is a homogeneous polynomial (text, sympy or a file), or points with a `degree`.
+    At the time limit, or on Ctrl-C, the result holds the best bounds proved so far.
+    """
+    read = partial(read_form, target, variables, weights, degree)
+    search = partial(
+        _search, read, choice("field", field, get_args(Field)), whole_number("seed", seed, 0)
+    )
+    return RankResult(*best_answer(search, time_limit))
+
+
+def _search(read: partial[Any], field: Field, seed: int) -> Iterator[Theorem[RankCertificate]]:
+    target, known = read()
+    for bounds in narrow(RankProblem(target.form(), real=field == "real"), seed, known):
+        yield Theorem(
+            RankCertificate(
+                lower=bounds.lower.value,
+                upper=bounds.upper,
+                field=field,
+                target=target,
+                lower_proof=bounds.lower.proof,
+                decomposition=bounds.decomposition,
+            )
+        )

@@ -1,0 +1,92 @@
+"""What every result can do."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Generic, Literal
+
+from starke_symbolic.api.report import DIGITS, Fact, Report, read_digits
+from starke_symbolic.formats.files import FilePath, write_files
+from starke_symbolic.proof.checker import Certificate, Theorem
+from starke_symbolic.proof.encoding import encode
+from starke_symbolic.proof.reasons import Step
+
+Status = Literal["exact", "bounded", "unteachable"]
+
+
+class Result(ABC):
+    """Frozen and picklable. It prints as a table, and shows as LaTeX in a notebook."""
+
+    def to_json(self, digits: int = DIGITS) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return self._json(read_digits(digits))
+
+    def to_text(self, digits: int = DIGITS, width: int = 100) -> str:
+        from starke_symbolic.api.plain_text import as_text
+
+        return as_text(self._report(), read_digits(digits), width)
+
+    def __repr__(self) -> str:
+        return self.to_text(10)
+
+    def _repr_latex_(self) -> str:
+        from starke_symbolic.api.latex import as_latex
+
+        return as_latex(self._report())
+
+    @abstractmethod
+    def _json(self, digits: int) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _report(self) -> Report: ...
+
+
+@dataclass(frozen=True, repr=False)
+class Proved(Result, Generic[Certificate]):
+    """A result whose certificate has passed the checker."""
+
+    _theorem: Theorem[Certificate]
+    interrupted: bool = False
+    """Whether the time limit or Ctrl-C stopped the search."""
+
+    @property
+    def claim(self) -> str:
+        """What was proved, in one sentence."""
+        return self._theorem.findings.claim
+
+    @property
+    def certificate(self) -> str:
+        """The certificate, as JSON text that `verify` accepts."""
+        return encode(self._theorem.certificate)
+
+    def save_certificate(self, path: FilePath) -> None:
+        write_files({path: self.certificate})
+
+
+def status_of(lower: int | None, upper: int | None) -> Status:
+    if lower is None:
+        return "unteachable"
+    return "exact" if lower == upper else "bounded"
+
+
+def bounds_facts(
+    quantity: str,
+    lower: int | None,
+    upper: int | None,
+    reasons: tuple[Step, ...],
+    *,
+    interrupted: bool,
+) -> list[tuple[str, Fact]]:
+    """The verdict on a least count, and why it is no smaller."""
+    if lower is None:
+        return [("result", "unteachable, proved"), ("why", sentences(reasons))]
+    if lower == upper:
+        verdict = f"{quantity} = {lower}, proved"
+    else:
+        ending = "the search was stopped early" if interrupted else "the bounds do not meet"
+        verdict = f"{lower} ≤ {quantity} ≤ {upper}, both proved; {ending}"
+    because = [(f"why not {lower - 1}", sentences(reasons))] if lower else []
+    return [("result", verdict), *because]
+
+
+def sentences(steps: tuple[Step, ...]) -> str:
+    return " ".join(step.text for step in steps)

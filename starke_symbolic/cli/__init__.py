@@ -1,0 +1,1 @@
+"""The starke command, one file a subcommand. All printing lives here."""

@@ -1,0 +1,64 @@
+"""Options that several commands share. Each has the name of the API's argument."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Any], Any]
+
+
+def stack(*decorators: Decorator) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def command(example: str) -> Callable[[Callable[..., None]], click.Command]:
+    """There are no one-letter options, so that a target such as -x^2 is an argument."""
+    return click.command(
+        epilog=f"\b\nExample:\n  {example}", context_settings={"ignore_unknown_options": True}
+    )
+
+
+def _refuse_option(_context: click.Context, _parameter: click.Parameter, value: str) -> str:
+    if value.startswith("--"):
+        raise click.NoSuchOption(value)
+    return value
+
+
+def time_limit(default: float = 300) -> Decorator:
+    return click.option(
+        "--time-limit",
+        type=float,
+        default=default,
+        show_default=True,
+        metavar="SECONDS",
+        help="Stop by then.",
+    )
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+digits = click.option(
+    "--digits",
+    type=click.IntRange(min=1),
+    default=17,
+    show_default=True,
+    metavar="N",
+    help="Significant digits in decimals.",
+)
+seed = click.option(
+    "--seed", type=int, default=0, show_default=True, metavar="N", help="Seed of the search."
+)
+certificate = click.option("--certificate", metavar="PROOF.json", help="Save the certificate.")
+target = stack(
+    click.argument("target", callback=_refuse_option),
+    click.option("--variables", metavar="x,y", help="The variables, in order."),
+)
+power_degree = click.option(
+    "--degree", type=int, metavar="P", help="For a file of points: the degree of their powers."
+)

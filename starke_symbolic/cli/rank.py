@@ -1,0 +1,24 @@
+from functools import partial
+from typing import Any
+
+import click
+
+import starke_symbolic
+from starke_symbolic.cli import options
+from starke_symbolic.cli.output import emit, progress
+
+
+@options.command("starke rank 'x*y*z' --field complex --certificate proof.json")
+@options.target
+@click.option("--field", type=click.Choice(["real", "complex"]), default="real", show_default=True)
+@options.stack(options.power_degree, options.certificate, options.as_json, options.digits)
+@options.stack(options.time_limit(), options.seed)
+def rank(certificate: str | None, as_json: bool, digits: int, **arguments: Any) -> None:
+    """Find the Waring rank of a form, with proof.
+
+    TARGET is a homogeneous polynomial, or a file: one of those (.txt), or points (.csv).
+    """
+    with progress():
+        result = starke_symbolic.waring_rank(**arguments)
+    files = {certificate: partial(getattr, result, "certificate")}
+    emit(result, as_json=as_json, digits=digits, files=files)

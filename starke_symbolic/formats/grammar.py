@@ -1,0 +1,205 @@
+"""The grammar of typed mathematics. Text becomes a tree here, and is never run."""
+
+import re
+from abc import ABC, abstractmethod
+from functools import cache
+from typing import Generic, TypeVar
+
+from flint import fmpq
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from starke_symbolic import limits
+from starke_symbolic.errors import InputError, LimitError
+from starke_symbolic.formats.scalars import DECIMAL, from_decimal
+
+Node = Tree[Token] | Token
+Value = TypeVar("Value")
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LOWER_RAISED = str.maketrans(_RAISED + "⁻", "0123456789-")
+_NAME = rf"[^\W\d{_RAISED}][^\W{_RAISED}]*"
+_ROOT_SIGNS = {"√": 2, "∛": 3}
+_GRAMMAR = rf"""
+?sum: SIGN* product (SIGN+ product)*
+?product: power ((_TIMES | OVER) SIGN* power | adjacent)*
+?power: atom | atom POWER SIGN* power | atom RAISED
+?atom: NUMBER | symbolic
+adjacent: symbolic | symbolic POWER SIGN* power | symbolic RAISED
+?symbolic: NAME | group | call | root
+group: OPEN sum ")" | BRACE sum "}}"
+call: FUNCTION sum ")"
+root: ROOT atom
+
+SIGN: /[-+−–]/
+POWER.2: "^" | "**"
+_TIMES: /[*·⋅×∗]/
+OVER: /[\/÷]/
+OPEN: "("
+BRACE: "{{"
+ROOT: /[√∛]/
+RAISED: /⁻?[{_RAISED}]+/
+NUMBER: /{DECIMAL}/
+FUNCTION.2: /{_NAME}\(/
+NAME: /{_NAME}/
+%ignore /\s+/
+%ignore /#[^\n]*/
+"""
+
+
+def fault(place: Token | UnexpectedCharacters | None, cause: str) -> InputError:
+    if place is None:
+        return InputError(cause)
+    line = f"line {place.line}, " if place.line != 1 else ""
+    return InputError(f"{line}column {place.column}: {cause}")
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="sum", parser="lalr", lexer="basic")
+
+
+def parse(text: str) -> Node:
+    limits.POLYNOMIAL_CHARACTERS.enforce(len(text))
+    depth = 0
+    for bracket in re.findall(r"[(){}]", text):
+        depth += 1 if bracket in "({" else -1
+        limits.NESTING.enforce(depth)
+    try:
+        return _parser().parse(text)
+    except UnexpectedCharacters as error:
+        hint = "; write decimals with a point" if error.char == "," else ""
+        raise fault(error, f"the character {error.char!r} has no meaning here{hint}") from None
+    except UnexpectedToken as error:
+        raise _unexpected(error.token, unclosed=depth > 0) from None
+
+
+def _unexpected(token: Token, *, unclosed: bool) -> InputError:
+    if token.type != "$END":
+        hint = "; an operator is missing before it" if token.type == "NUMBER" else ""
+        return fault(token, f"{token[:20]!r} is not expected here{hint}")
+    if not token.start_pos and not token.end_pos:
+        return InputError("the expression is empty")
+    token.line, token.column = token.end_line, token.end_column
+    return fault(token, "a bracket is never closed" if unclosed else "the expression ends too soon")
+
+
+def first_token(node: Node) -> Token:
+    while isinstance(node, Tree):
+        node = node.children[0]
+    return node
+
+
+def tokens(node: Node, *kinds: str) -> list[Token]:
+    """Those of the given kinds, in the order typed."""
+    found, waiting = [], [node]
+    while waiting:
+        current = waiting.pop()
+        if isinstance(current, Tree):
+            waiting += reversed(current.children)
+        elif current.type in kinds:
+            found.append(current)
+    return found
+
+
+class Arithmetic(ABC, Generic[Value]):
+    """What a tree means. A subclass supplies the operations, and raises `fault` for the rest."""
+
+    @abstractmethod
+    def constant(self, value: fmpq) -> Value: ...
+
+    @abstractmethod
+    def as_rational(self, value: Value) -> fmpq | None: ...
+
+    @abstractmethod
+    def name(self, token: Token) -> list[Value]:
+        """The factors that a name stands for: more than one if it is several names run together."""
+
+    @abstractmethod
+    def add(self, values: list[Value]) -> Value: ...
+
+    @abstractmethod
+    def multiply(self, values: list[Value]) -> Value: ...
+
+    @abstractmethod
+    def power(self, base: Value, exponent: fmpq, place: Token | None) -> Value:
+        """Division is the power −1, and a square root the power 1/2."""
+
+    @abstractmethod
+    def call(self, function: str, argument: Value, place: Token) -> Value: ...
+
+    def evaluate(self, node: Node, depth: int = 0) -> Value:
+        if not isinstance(node, Tree):
+            if node.type == "NUMBER":
+                return self.constant(from_decimal(node))
+            return self.multiply(self.name(node))
+        # A level of brackets is at most four levels of the tree.
+        limits.NESTING.enforce(depth // 4)
+        if node.data == "sum":
+            return self._sum(node.children, depth + 1)
+        if node.data == "product":
+            return self._product(node.children, depth + 1)
+        if node.data in ("power", "adjacent"):
+            return self._power(node.children, depth + 1)
+        opener, inner = first_token(node), self.evaluate(node.children[1], depth + 1)
+        if node.data == "group":
+            return inner
+        degree = {"sqrt(": 2, "cbrt(": 3, **_ROOT_SIGNS}.get(opener)
+        if degree is not None:
+            return self.power(inner, fmpq(1, degree), opener)
+        return self.call(opener[:-1], inner, opener)
+
+    def _negated(self, value: Value, negative: bool) -> Value:
+        return self.multiply([self.constant(fmpq(-1)), value]) if negative else value
+
+    def _sum(self, children: list[Node], depth: int) -> Value:
+        terms, negative = [], False
+        for child in children:
+            if isinstance(child, Token) and child.type == "SIGN":
+                negative ^= child != "+"
+            else:
+                terms.append(self._negated(self.evaluate(child, depth), negative))
+                negative = False
+        return self.add(terms)
+
+    def _product(self, children: list[Node], depth: int) -> Value:
+        factors, negative, divide = [], False, None
+        for position, child in enumerate(children):
+            if isinstance(child, Token) and child.type == "SIGN":
+                negative ^= child != "+"
+            elif isinstance(child, Token) and child.type == "OVER":
+                divide = child
+            else:
+                if isinstance(child, Tree) and child.data == "adjacent":
+                    _require_same_line(children[position - 1], first_token(child))
+                value = self.evaluate(child, depth)
+                factors.append(value if divide is None else self.power(value, fmpq(-1), divide))
+                divide = None
+        return self._negated(self.multiply(factors), negative)
+
+    def _power(self, children: list[Node], depth: int) -> Value:
+        base, *rest = children
+        if not rest:
+            return self.evaluate(base, depth)
+        sign = first_token(rest[0])
+        if sign.type == "RAISED":
+            exponent = from_decimal(sign.translate(_LOWER_RAISED))
+        elif len(rest) == 2 and isinstance(rest[1], Token) and rest[1].type == "NUMBER":
+            exponent = from_decimal(rest[1])
+        elif (value := self.as_rational(self._sum(rest[1:], depth))) is not None:
+            exponent = value
+        else:
+            raise fault(sign, "an exponent must be a rational number")
+        is_name = isinstance(base, Token) and base.type == "NAME"
+        *plain, last = self.name(first_token(base)) if is_name else [self.evaluate(base, depth)]
+        try:
+            return self.multiply([*plain, self.power(last, exponent, sign)])
+        except LimitError as error:
+            raise LimitError(str(fault(sign, str(error)))) from None
+
+
+def _require_same_line(before: Node, after: Token) -> None:
+    """Two polynomials on two lines must not be read as their product."""
+    while isinstance(before, Tree):
+        before = before.children[-1]
+    if before.line != after.line:
+        raise fault(after, "a new line must start with an operator, or follow one")

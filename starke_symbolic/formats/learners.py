@@ -1,0 +1,106 @@
+"""A learner, from the options that the API and the command line share."""
+
+from collections.abc import Mapping
+from typing import Any, TypedDict, get_args
+
+from starke_symbolic.errors import InputError
+from starke_symbolic.formats.polynomials import read_rational
+from starke_symbolic.formats.regularizers import read_regularizer
+from starke_symbolic.model.kernels import (
+    ExponentialKernel,
+    GaussianKernel,
+    Kernel,
+    LaplacianKernel,
+    PolynomialKernel,
+)
+from starke_symbolic.model.learner import Labels, Learner, Loss
+from starke_symbolic.model.targets import Polynomial, Target
+
+_KERNEL_OPTIONS = {
+    "linear": {"degree", "gamma", "coef0"},
+    "polynomial": {"degree", "gamma", "coef0"},
+    "gaussian": {"gamma", "sigma"},
+    "laplacian": {"gamma", "sigma", "norm"},
+    "exponential": {"gamma", "sigma"},
+}
+
+
+class LearnerOptions(TypedDict, total=False):
+    """Numbers may be ints, floats, Fractions or text. None means the default."""
+
+    kernel: str | None
+    degree: int | None
+    gamma: object
+    coef0: object
+    sigma: object
+    norm: int | None
+    loss: str | None
+    regularizer: object
+    labels: str | None
+    bias: bool | None
+
+
+def read_learner(options: LearnerOptions, target: Target) -> Learner:
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if unknown := set(options) - set(LearnerOptions.__annotations__):
+        known = ", ".join(LearnerOptions.__annotations__)
+        raise InputError(f"there is no option {min(unknown)}; a learner's options are {known}")
+    return Learner(
+        _read_kernel(given, target),
+        choice("loss", given.get("loss", "square"), get_args(Loss)),
+        read_regularizer(given.get("regularizer", "t/2")),
+        choice("labels", given.get("labels", "real"), get_args(Labels)),
+        bool(given.get("bias", False)),
+    )
+
+
+def choice(option: str, value: Any, allowed: tuple[object, ...]) -> Any:
+    if value not in allowed:
+        raise InputError(f"{option} must be one of {', '.join(map(str, allowed))}, not {value!r}")
+    return value
+
+
+def whole_number(option: str, value: object, least: int) -> int:
+    number = read_rational(value, option)
+    if number.q != 1 or number < least:
+        raise InputError(f"{option} must be a whole number, at least {least}, not {value}")
+    return int(number.p)
+
+
+def _read_kernel(given: Mapping[str, Any], target: Target) -> Kernel:
+    name = choice("kernel", given.get("kernel", "polynomial"), tuple(_KERNEL_OPTIONS))
+    if stray := set(given) & set().union(*_KERNEL_OPTIONS.values()) - _KERNEL_OPTIONS[name]:
+        raise InputError(f"the {name} kernel has no option {min(stray)}")
+    if name in ("linear", "polynomial"):
+        return _polynomial_kernel(name, given, target)
+    if "gamma" in given and "sigma" in given:
+        raise InputError("gamma and sigma both set the kernel's width; give one of them")
+    sigma = read_rational(given.get("sigma", 1), "sigma")
+    if sigma <= 0:
+        raise InputError(f"sigma must be positive, not {sigma}")
+    from_sigma = 1 / sigma if name == "laplacian" else 1 / (2 * sigma**2)
+    gamma = read_rational(given.get("gamma", from_sigma), "gamma")
+    if name == "laplacian":
+        return LaplacianKernel(gamma, choice("norm", given.get("norm", 1), (1, 2)))
+    return GaussianKernel(gamma) if name == "gaussian" else ExponentialKernel(gamma)
+
+
+def _polynomial_kernel(name: str, given: Mapping[str, Any], target: Target) -> PolynomialKernel:
+    if "degree" in given:
+        degree = whole_number("degree", given["degree"], 1)
+    elif name == "linear":
+        degree = 1
+    elif isinstance(target, Polynomial):
+        degree = max(target.degree, 1)
+    else:
+        raise InputError("points alone do not say which kernel is meant; give a degree or a kernel")
+    if name == "linear" and degree != 1:
+        raise InputError(f"the linear kernel has degree 1, not {degree}")
+    needs_constant = isinstance(target, Polynomial) and (
+        not target.is_homogeneous or (bool(target.terms) and target.degree == 0)
+    )
+    return PolynomialKernel(
+        degree,
+        read_rational(given.get("gamma", 1), "gamma"),
+        read_rational(given.get("coef0", int(needs_constant)), "coef0"),
+    )

@@ -1,0 +1,46 @@
+"""Exact rationals from what users give. 0.1 is 1/10, and a float is the decimal that prints it."""
+
+import numbers
+import re
+from decimal import Decimal, InvalidOperation
+
+from flint import fmpq, fmpz
+
+from starke_symbolic import limits
+from starke_symbolic.errors import InputError
+
+DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_SIGNED_DECIMAL = re.compile(f"[-+]?{DECIMAL}")
+
+
+def is_decimal(text: str) -> bool:
+    return _SIGNED_DECIMAL.fullmatch(text) is not None
+
+
+def from_decimal(text: str) -> fmpq:
+    """The text matches DECIMAL, after an optional sign."""
+    limits.DIGITS.enforce(len(text))
+    if text.isdigit():
+        return fmpq(fmpz(text))
+    try:
+        value = Decimal(text)
+    except InvalidOperation:
+        value = Decimal(f"1e{10**16}")
+    limits.DIGITS.enforce(abs(value.adjusted()))
+    return fmpq(*value.as_integer_ratio())
+
+
+def from_python(value: object) -> fmpq:
+    """An int, a float, a Fraction, a Decimal, or a numpy or sympy number."""
+    if isinstance(value, fmpq | fmpz):
+        return fmpq(value)
+    if isinstance(value, numbers.Rational):
+        exact = fmpq(int(value.numerator), int(value.denominator))
+        limits.DIGITS.enforce(exact.height_bits() * 3 // 10)
+        return exact
+    if isinstance(value, numbers.Number):
+        # sympy prints a float that it was given with 15 digits, which can lose the last two.
+        text = repr(float(value)) if getattr(value, "_prec", None) == 53 else str(value)  # type: ignore[arg-type]
+        if is_decimal(text):
+            return from_decimal(text)
+    raise InputError(f"{str(value)[:60]!r} is not a finite real number")

@@ -1,0 +1,40 @@
+"""Polynomials given as sympy expressions."""
+
+from collections.abc import Sequence
+
+import sympy
+from flint import fmpq_mpoly
+
+from starke_symbolic import limits
+from starke_symbolic.errors import InputError
+from starke_symbolic.formats.names import natural_order
+from starke_symbolic.formats.polynomials import PolynomialArithmetic
+from starke_symbolic.formats.scalars import from_python
+from starke_symbolic.model.targets import Polynomial
+
+
+def read_expression(given: sympy.Basic, variables: Sequence[str] | None) -> Polynomial:
+    expression = given.as_expr() if isinstance(given, sympy.Poly) else given
+    present = [str(symbol) for symbol in expression.free_symbols]
+    if len(set(present)) < len(present):
+        raise InputError("two different symbols of the expression have the same name")
+    if variables is None:
+        variables = natural_order(present)
+    if unknown := set(present) - set(variables):
+        raise InputError(f"{min(unknown)} is not among the variables {', '.join(variables)}")
+    arithmetic = PolynomialArithmetic(variables)
+
+    def walk(node: sympy.Basic, depth: int) -> fmpq_mpoly:
+        limits.NESTING.enforce(depth // 3)
+        if node.is_Symbol:
+            return arithmetic.generators[str(node)]
+        if node.is_Number:
+            return arithmetic.constant(from_python(node))
+        if node.is_Add or node.is_Mul:
+            parts = [walk(argument, depth + 1) for argument in node.args]
+            return arithmetic.add(parts) if node.is_Add else arithmetic.multiply(parts)
+        if node.is_Pow and node.exp.is_Number:
+            return arithmetic.power(walk(node.base, depth + 1), from_python(node.exp), None)
+        raise InputError(f"{str(node)[:60]} is not a polynomial with rational coefficients")
+
+    return arithmetic.target(walk(expression, 0))

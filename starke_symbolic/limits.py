@@ -1,0 +1,33 @@
+"""Sizes past which input is refused, so that no input can exhaust the machine's memory."""
+
+from dataclasses import dataclass
+
+from starke_symbolic.errors import LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    counts: str
+    most: int
+
+    def enforce(self, size: int) -> None:
+        if size > self.most:
+            shown = f"{size:,}" if size < 10**15 else "more than 10^15"
+            raise LimitError(f"too many {self.counts}: {shown}, and the limit is {self.most:,}")
+
+
+DEGREE = Limit("degrees in a polynomial or a kernel", 500)
+VARIABLES = Limit("variables", 2_000)
+MONOMIALS = Limit("monomials", 500_000)
+EXPONENTS = Limit("exponents (monomials times variables)", 30_000_000)
+DIGITS = Limit("digits in a number", 10_000)
+EXPANDED_DIGITS = Limit("digits in an expanded polynomial", 300_000_000)
+CERTIFICATE_DIGITS = Limit("digits in a certificate's number", 1_000_000)
+NESTING = Limit("levels of nesting", 100)
+FILE_BYTES = Limit("bytes in a file", 200_000_000)
+POLYNOMIAL_CHARACTERS = Limit("characters in a typed polynomial", 20_000_000)
+ROWS = Limit("rows", 1_000_000)
+COPIES = Limit("examples to write out one by one", 1_000_000)
+MATRIX_ENTRIES = Limit("entries in an exact matrix", 10_000_000)
+FIELD_DEGREE = Limit("roots of one polynomial", 500)
+REGULARIZER_TERMS = Limit("terms in a regularizer", 100)

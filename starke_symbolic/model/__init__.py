@@ -1,0 +1,1 @@
+"""Kernels, regularizers, learners and targets."""

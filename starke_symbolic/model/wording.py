@@ -1,0 +1,28 @@
+"""Polynomials and counts as text. A polynomial is written so that the grammar reads it back."""
+
+from collections.abc import Iterable, Sequence
+
+from flint import fmpq
+
+from starke_symbolic.algebra.monomials import Exponent
+
+
+def monomial_text(exponent: Exponent, variables: Sequence[str]) -> str:
+    powers = zip(variables, exponent, strict=True)
+    return "*".join(name if power == 1 else f"{name}^{power}" for name, power in powers if power)
+
+
+def join_terms(terms: Iterable[tuple[fmpq, str]]) -> str:
+    """A sum of coefficients times factors; an empty factor stands for 1."""
+    pieces = []
+    for coefficient, factor in terms:
+        numerator, denominator = abs(coefficient.p), coefficient.q
+        text = factor if numerator == 1 and factor else f"{numerator}{factor and '*'}{factor}"
+        pieces += ["-" if coefficient < 0 else "+", text + f"/{denominator}" * (denominator != 1)]
+    if not pieces:
+        return "0"
+    return ("-" if pieces[0] == "-" else "") + " ".join(pieces[1:])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

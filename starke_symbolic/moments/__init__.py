@@ -1,0 +1,1 @@
+"""System (6) of Qian et al. and its Gröbner bases."""

@@ -1,0 +1,64 @@
+"""Certificates as JSON. docs/certificates.md is the specification."""
+
+import re
+from typing import Any
+
+import msgspec
+from flint import fmpq
+
+from starke_symbolic import limits
+from starke_symbolic.errors import CertificateError, InputError, LimitError
+from starke_symbolic.proof.checker import CLAIMS, certificate_type
+from starke_symbolic.proof.header import FORMAT, VERSION, Header
+
+_RATIONAL = re.compile(r"-?[0-9]+(/0*[1-9][0-9]*)?")
+
+
+def to_plain(value: Any) -> Any:
+    """Structs as dictionaries, and rationals as strings."""
+    return msgspec.to_builtins(value, enc_hook=str)
+
+
+def from_plain(value: Any, kind: Any) -> Any:
+    """The inverse of `to_plain`. Raises msgspec.ValidationError, or LimitError."""
+    try:
+        return msgspec.convert(value, kind, dec_hook=_rational)
+    except msgspec.ValidationError as error:
+        if isinstance(error.__cause__, LimitError):
+            raise error.__cause__ from None
+        raise
+
+
+def encode(certificate: Header) -> str:
+    """One top-level key a line, so that the claim can be read at a glance."""
+    entries = {"format": FORMAT, "version": VERSION} | to_plain(certificate)
+    lines = [f'  "{key}": {msgspec.json.encode(value).decode()}' for key, value in entries.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def decode(text: str) -> Header:
+    try:
+        entries = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise InputError(f"not a certificate, because it is not JSON: {error}") from None
+    if not isinstance(entries, dict) or entries.get("format") != FORMAT:
+        raise InputError(f'not a certificate: it lacks "format": "{FORMAT}"')
+    if entries.get("version") != VERSION:
+        raise InputError(
+            f"the certificate has format version {entries.get('version')!r}, and this release "
+            f"reads version {VERSION}"
+        )
+    if entries.get("claim") not in CLAIMS:
+        raise CertificateError(f"the certificate's claim is not one of {', '.join(CLAIMS)}")
+    try:
+        certificate: Header = from_plain(entries, certificate_type(entries["claim"]))
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise CertificateError(f"the certificate is malformed: {error}") from None
+    return certificate
+
+
+def _rational(_kind: type, text: Any) -> fmpq:
+    if not isinstance(text, str) or not _RATIONAL.fullmatch(text):
+        raise ValueError('Expected a rational number in a string, such as "-3/4"')
+    limits.CERTIFICATE_DIGITS.enforce(len(text))
+    return fmpq(text)

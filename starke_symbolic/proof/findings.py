@@ -1,0 +1,34 @@
+"""What the check of one claim establishes."""
+
+from dataclasses import dataclass
+
+from starke_symbolic.algebra.numbers import Number
+from starke_symbolic.proof.reasons import Step, require
+from starke_symbolic.proof.upper.witnesses import Term
+
+
+@dataclass(frozen=True)
+class LabelledPoint:
+    x: tuple[Number, ...]
+    y: Number
+    copies: int = 1
+
+
+@dataclass(frozen=True)
+class Findings:
+    claim: str
+    lower_steps: tuple[Step, ...] = ()
+    upper_steps: tuple[Step, ...] = ()
+    terms: tuple[Term, ...] = ()
+    examples: tuple[LabelledPoint, ...] = ()
+
+
+def require_bounds(stated: tuple[int | None, int | None], lower: int, upper: int) -> str:
+    """Require the stated bounds to be the proved ones, and give them in words."""
+    require(
+        stated[0] == lower, f"the stated lower bound is {stated[0]}, but the proof gives {lower}"
+    )
+    require(
+        stated[1] == upper, f"the stated upper bound is {stated[1]}, but the proof gives {upper}"
+    )
+    return f"exactly {lower}" if lower == upper else f"at least {lower} and at most {upper}"

@@ -1,0 +1,1 @@
+"""Lower bounds on the rank of a form, one file a rule."""

@@ -1,0 +1,49 @@
+"""Sylvester's theorem for binary forms.
+
+f is a combination of the powers of r distinct points exactly when the form of degree r with
+those roots is apolar to f. Further points may be given weight 0, so rank f > r when no apolar
+form of degree r has distinct roots that the problem allows. Every member has the space's common
+factor; and distinct real roots are an open condition, so one member from each cell decides it.
+"""
+
+from starke_symbolic.algebra.binary import BinarySpace
+from starke_symbolic.model.wording import counted
+from starke_symbolic.proof.lower.rules import Sylvester
+from starke_symbolic.proof.lower.sources import REZNICK
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.reasons import Bound, require
+
+LARGEST_SPACE = 4
+"""The cells of a larger space take doubly exponential time."""
+
+
+def check_sylvester(problem: RankProblem, rule: Sylvester) -> Bound:
+    require(problem.form.dimension == 2, "Sylvester's theorem needs a binary form")
+    require(0 <= rule.size <= problem.form.degree, "Sylvester's size exceeds the degree")
+    obstacle = _obstacle(problem, BinarySpace.apolar(problem.form, rule.size))
+    return Bound.because(
+        rule.size + 1,
+        f"A sum of {counted(rule.size, 'term')} would give an apolar form of degree {rule.size} "
+        f"whose roots are its distinct points, but {obstacle}.",
+        f"Sylvester's theorem; see {REZNICK}",
+    )
+
+
+def _obstacle(problem: RankProblem, space: BinarySpace) -> str:
+    if not space.basis:
+        return "there is none"
+    common = space.common_factor()
+    if not common.is_squarefree:
+        return "every one has a repeated root"
+    if problem.affine and common.roots_at_infinity:
+        return "every one has a root at infinity"
+    require(problem.real, f"an apolar form of degree {space.degree} has distinct roots")
+    if common.real_root_count < common.degree:
+        return "every one has a root that is not real"
+    require(len(space.basis) <= LARGEST_SPACE, "the apolar space is too large to be searched")
+    moving = space.without_common_factor()
+    require(
+        all(member.real_root_count < moving.degree for member in moving.representatives()),
+        f"an apolar form of degree {space.degree} has distinct real roots",
+    )
+    return "in each cell that the discriminant cuts out of their space, some roots are not real"

@@ -1,0 +1,1 @@
+"""Witnesses: decompositions of a form into powers of linear forms."""

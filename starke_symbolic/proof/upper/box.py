@@ -1,0 +1,71 @@
+"""Terms inside a box: Krawczyk's test on every equation of a summand.
+
+The summand is a form with rational coefficients, in as many variables as the basis has vectors.
+The system has one equation for each monomial, so none can be dropped, and as many free
+coordinates; the weights and the other coordinates keep their stated rational values.
+"""
+
+from flint import fmpq
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.contraction import Coordinate, MomentSystem, isolate
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.errors import CertificateError
+from starke_symbolic.proof.reasons import require
+from starke_symbolic.proof.upper.witnesses import BoxTerms, Term
+
+
+def check_box(box: BoxTerms, whole: Form, gauge: Form | None) -> tuple[Form, list[Term]]:
+    """The summand in the variables of the whole form, and its terms."""
+    _check_shapes(box, whole)
+    require(gauge is not None or not box.loads, "only a teaching set's box can state loads")
+    summand = Form.from_terms(len(box.basis), whole.degree, box.summand)
+    local_gauge = gauge.mapped(box.basis) if gauge is not None and box.loads else None
+    system = MomentSystem(summand, box.weights, local_gauge, box.loads)
+    imaginary = box.imaginary or tuple((fmpq(0),) * len(point) for point in box.centre)
+    centre = tuple(
+        tuple(zip(*parts, strict=True)) for parts in zip(box.centre, imaginary, strict=True)
+    )
+    solution = isolate(system, centre, box.free, box.radius)
+    if solution is None:
+        raise CertificateError("a box is not contracted, so it is not proved to hold a solution")
+    columns = tuple(zip(*box.basis, strict=True))
+    terms = [
+        Term(
+            weight,
+            tuple(
+                Coordinate(solution, i, column) if any(column) else fmpq(0) for column in columns
+            ),
+            solution.is_real,
+            box.loads[i] if i < len(box.loads) else None,
+        )
+        for i, weight in enumerate(box.weights)
+    ]
+    return summand.mapped(columns), terms
+
+
+def _check_shapes(box: BoxTerms, whole: Form) -> None:
+    dimension, count = len(box.basis), len(box.weights)
+    require(0 < dimension <= whole.dimension, "a box's basis is empty or too long")
+    require(all(len(row) == whole.dimension for row in box.basis), "a box's basis is misshapen")
+    exponents = [exponent for exponent, _ in box.summand]
+    require(
+        len(set(exponents)) == len(exponents)
+        and all(len(e) == dimension and min(e) >= 0 and sum(e) == whole.degree for e in exponents),
+        "a box's summand is not a form of the right degree and dimension",
+    )
+    require(
+        len(box.centre) == count >= len(box.loads)
+        and len(box.imaginary) in (0, count)
+        and all(len(point) == dimension for point in (*box.centre, *box.imaginary)),
+        "a box's centre does not match its weights and basis",
+    )
+    equations = count_monomials(dimension, whole.degree) + len(box.loads)
+    require(
+        len(set(box.free)) == len(box.free) == equations
+        and all(0 <= index < count * dimension for index in box.free),
+        f"a box needs {equations} distinct free coordinates, one for each equation",
+    )
+    limits.MATRIX_ENTRIES.enforce(equations * max(equations, count))
+    require(box.radius > 0, "a box's radius is not positive")

@@ -1,0 +1,48 @@
+"""A decomposition with r terms proves that the rank is at most r."""
+
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.numbers import is_nonzero
+from starke_symbolic.algebra.orbits import sum_of_orbits
+from starke_symbolic.model.wording import counted
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.reasons import Step, require
+from starke_symbolic.proof.upper.box import check_box
+from starke_symbolic.proof.upper.roots import orbit_terms, read_orbit
+from starke_symbolic.proof.upper.witnesses import BoxTerms, Decomposition, Term
+
+_KRAWCZYK = "Krawczyk, Newton-Algorithmen zur Bestimmung von Nullstellen mit Fehlerschranken"
+
+
+def check_decomposition(
+    problem: RankProblem, decomposition: Decomposition, gauge: Form | None = None
+) -> tuple[Term, ...]:
+    """The terms, in the order stated, once they are proved to sum to the form."""
+    form = problem.form
+    rest, orbits, terms = form, [], []
+    for witness in decomposition:
+        if isinstance(witness, BoxTerms):
+            summand, boxed = check_box(witness, form, gauge)
+            rest -= summand
+            terms += boxed
+        else:
+            orbits.append(read_orbit(witness, form.dimension))
+            terms += orbit_terms(orbits[-1])
+    exact = sum_of_orbits(form.dimension, form.degree, orbits)
+    require(exact == rest, "the terms of the decomposition do not sum to the target")
+    for term in terms:
+        require(term.is_real or not problem.real, "a term of a real decomposition is not real")
+        require(is_nonzero(term.weight), "a term has weight 0")
+        if problem.affine:
+            require(is_nonzero(term.point[-1]), "a point is at infinity, where no example can be")
+    return tuple(terms)
+
+
+def describe_decomposition(decomposition: Decomposition, count: int) -> Step:
+    terms = counted(count, "term")
+    if any(isinstance(witness, BoxTerms) for witness in decomposition):
+        return Step(
+            f"The target is a sum of {terms}: Krawczyk's test, in ball arithmetic, proves that the "
+            "moment equations have a solution in a tiny box around the stated points.",
+            _KRAWCZYK,
+        )
+    return Step(f"The target is a sum of {terms}, as expanding them in exact arithmetic shows.")

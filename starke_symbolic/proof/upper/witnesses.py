@@ -1,0 +1,59 @@
+"""The parts of a decomposition, as a certificate holds them."""
+
+from dataclasses import dataclass
+
+from flint import fmpq
+from msgspec import Struct
+
+from starke_symbolic.algebra.forms import Terms
+from starke_symbolic.algebra.matrices import Rows, Vector
+from starke_symbolic.algebra.numbers import Number
+
+
+class _Witness(
+    Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="kind"
+):
+    pass
+
+
+class RationalTerm(_Witness, frozen=True, tag="rational"):
+    weight: fmpq
+    point: Vector
+
+
+class RootTerms(_Witness, frozen=True, tag="roots"):
+    """A term at each root of an irreducible polynomial. Coefficients ascend from t⁰."""
+
+    polynomial: Vector
+    weight: Vector
+    point: Rows
+
+
+class BoxTerms(_Witness, frozen=True, tag="box"):
+    """Terms whose points are the only solution, near a centre, of the equations for a summand."""
+
+    basis: Rows
+    """The points below are coordinates in this basis."""
+    summand: Terms
+    weights: Vector
+    centre: Rows
+    free: tuple[int, ...]
+    radius: fmpq
+    imaginary: Rows = ()
+    loads: Vector = ()
+    """The exact value of αᵢθ(xᵢ) for the first few terms, as further equations."""
+
+
+Witness = RationalTerm | RootTerms | BoxTerms
+Decomposition = tuple[Witness, ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    """weight·⟨point, z⟩ᵖ"""
+
+    weight: Number
+    point: tuple[Number, ...]
+    is_real: bool
+    load: Number | None = None
+    """α·θ(x), where a box fixes it exactly."""

@@ -1,0 +1,1 @@
+"""The search for ranks: one file a method, and a driver that narrows the bounds."""

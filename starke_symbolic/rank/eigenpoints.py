@@ -1,0 +1,114 @@
+"""Points from the joint eigenproblem of their slices.
+
+The slices are Aⱼ = U·diag(coordinate j of the r points)·V, for invertible r × r matrices U and V.
+With A and B two random combinations of them, each A⁻¹Aⱼ is a polynomial in M = A⁻¹B, so the points
+are those polynomials at the roots of M's characteristic polynomial. Modulo a prime this is quick,
+and finds rational points; only irrational ones need the same computation over the rationals.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+from typing import Any
+
+from flint import (
+    fmpq,
+    fmpq_mat,
+    fmpq_poly,
+    fmpz,
+    fmpz_mat,
+    fmpz_mod_ctx,
+    fmpz_mod_mat,
+    fmpz_mod_poly_ctx,
+    nmod_mat,
+)
+
+from starke_symbolic.algebra.matrices import PRIME, content
+from starke_symbolic.algebra.orbits import Orbit
+from starke_symbolic.effort import report
+
+_LARGE_PRIME = 2**521 - 1
+_SAFETY_BITS = 12
+_SMALL_SIZE = 8
+
+
+def eigenpoints(slices: Sequence[fmpq_mat], random: Random) -> Iterator[list[Orbit]]:
+    """Guesses at the points, each surer and slower than the last; none if there are no points."""
+    scale = content(fmpq(1, entries.numer_denom()[1]) for entries in slices)
+    integral = [(entries / scale).numer_denom()[0] for entries in slices]
+    size = integral[0].nrows()
+
+    def combination() -> fmpz_mat:
+        return sum((a * random.randrange(1, 2**20) for a in integral), fmpz_mat(size, size))
+
+    first, second, third = combination(), combination(), combination()
+    start = fmpz_mat(size, 1, [random.randrange(1, 2**20) for _ in range(size)])
+
+    def solved(convert: Callable[[fmpz_mat], Any]) -> list[list[Any]]:
+        return _as_polynomials(convert(first), convert(second), convert(start), integral, convert)
+
+    try:
+        a, b, c = (nmod_mat(entries, PRIME) for entries in (first, second, third))
+        if b * a.solve(c) != c * a.solve(b):
+            return
+        residues = solved(lambda entries: nmod_mat(entries, PRIME))
+        if not fmpz_mod_poly_ctx(PRIME)(list(map(int, residues[0]))).is_squarefree():
+            return
+        yield from _reconstructed(residues, PRIME)
+        if size > _SMALL_SIZE:
+            large = fmpz_mod_ctx(_LARGE_PRIME)
+            residues = solved(lambda entries: fmpz_mod_mat(entries, large))
+            yield from _reconstructed(residues, _LARGE_PRIME)
+    except ZeroDivisionError:
+        return
+    report(f"recovering {size} algebraic points")
+    characteristic, *coordinates = map(fmpq_poly, solved(fmpq_mat))
+    yield Orbit.split(characteristic, coordinates)
+
+
+def _as_polynomials(
+    first: Any, second: Any, start: Any, slices: list[fmpz_mat], convert: Callable[[fmpz_mat], Any]
+) -> list[list[Any]]:
+    """The coefficients of the characteristic polynomial, then of each coordinate, in any field."""
+    size, step = first.nrows(), first.solve(second)
+    krylov = [start]
+    for _ in range(size):
+        krylov.append(step * krylov[-1])
+
+    def side_by_side(columns: list[Any]) -> Any:
+        block = convert(fmpz_mat(size, len(columns)))
+        for j, column in enumerate(columns):
+            for i, entry in enumerate(column.entries()):
+                block[i, j] = entry
+        return block
+
+    images = side_by_side([first * -krylov.pop(), *(convert(a) * start for a in slices)])
+    lower, *coordinates = (first * side_by_side(krylov)).solve(images).transpose().tolist()
+    return [[*lower, 1], *coordinates]
+
+
+def _reconstructed(residues: list[list[Any]], prime: int) -> Iterator[list[Orbit]]:
+    polynomials = fmpz_mod_poly_ctx(prime)
+    characteristic, *coordinates = (polynomials(list(map(int, row))) for row in residues)
+    roots = [root for root, _ in characteristic.roots()]
+    if len(roots) < characteristic.degree():
+        return
+    points = []
+    for root in roots:
+        values = [coordinate(root) for coordinate in coordinates]
+        lead = next(value for value in values if value != 0)
+        point = [_small_fraction(int(value / lead), prime) for value in values]
+        if any(entry is None for entry in point):
+            return
+        points.append(Orbit.rational(entry for entry in point if entry is not None))
+    yield points
+
+
+def _small_fraction(residue: int, prime: int) -> fmpq | None:
+    """Wang's rational reconstruction, with a margin that makes a chance success rare."""
+    bound = int(fmpz(prime >> _SAFETY_BITS).isqrt())
+    previous, numerator, earlier, denominator = prime, residue, 0, 1
+    while numerator > bound:
+        quotient = previous // numerator
+        previous, numerator = numerator, previous - quotient * numerator
+        earlier, denominator = denominator, earlier - quotient * denominator
+    return fmpq(numerator, denominator) if abs(denominator) <= bound else None

@@ -1,0 +1,59 @@
+"""Dropping to the essential variables, which changes no rank."""
+
+from dataclasses import dataclass
+
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import (
+    Rows,
+    identity,
+    rank_at_least,
+    row_basis,
+    unit_vector,
+)
+from starke_symbolic.algebra.monomials import monomials
+from starke_symbolic.proof.lower.rules import Flattening, Restriction
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.parts import Floor, Parts, lift
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """A problem in other coordinates, and the way back."""
+
+    problem: RankProblem
+    projection: Rows
+    """Takes the original points to the problem's."""
+    basis: Rows
+    """The problem's points are coordinates in this basis."""
+
+    def parts(self, parts: Parts) -> Parts:
+        return parts if self._is_trivial else lift(parts, self.basis)
+
+    def floor(self, floor: Floor) -> Floor:
+        if self._is_trivial or isinstance(floor.proof, Flattening):
+            return floor
+        return Floor(floor.value, Restriction(self.projection, floor.proof))
+
+    @property
+    def _is_trivial(self) -> bool:
+        return self.basis == identity(len(self.basis[0]))
+
+
+def essential(problem: RankProblem) -> Reduction:
+    """The form is not 0. An affine problem keeps its last coordinate, essential or not."""
+    form, dimension = problem.form, problem.form.dimension
+    # With the columns reversed, the last coordinate is a pivot unless the form lacks it.
+    first_derivatives = form.hankel(form.divisors(form.degree - 1), monomials(dimension, 1)[::-1])
+    if rank_at_least(first_derivatives) == dimension:
+        return Reduction(problem, identity(dimension), identity(dimension))
+    basis = [row[::-1] for row in reversed(row_basis(first_derivatives))]
+    if problem.affine and basis[-1][-1] == 0:
+        basis.append(unit_vector(dimension, dimension - 1))
+    kept = [max(i for i, entry in enumerate(row) if entry) for row in basis]
+    restricted = ((tuple(e[i] for i in kept), moment) for e, moment in form.moments.items())
+    core = Form(len(kept), form.degree, {e: m for e, m in restricted if sum(e) == form.degree})
+    return Reduction(
+        RankProblem(core, problem.real, problem.affine),
+        tuple(unit_vector(dimension, i) for i in kept),
+        tuple(basis),
+    )

@@ -1,0 +1,22 @@
+"""A target given as points and weights is its own first decomposition."""
+
+from collections import defaultdict
+
+from flint import fmpq
+
+from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.algebra.orbits import Orbit
+from starke_symbolic.model.kernels import PolynomialKernel
+from starke_symbolic.model.targets import Expansion
+
+
+def own_terms(target: Expansion, kernel: PolynomialKernel) -> tuple[Orbit, ...]:
+    """The terms, with proportional points merged and zero terms dropped; none if biased."""
+    if target.bias:
+        return ()
+    merged: defaultdict[Vector, fmpq] = defaultdict(fmpq)
+    for weight, x in target.terms:
+        point = kernel.power_point(x)
+        if lead := next((coordinate for coordinate in reversed(point) if coordinate), None):
+            merged[tuple(coordinate / lead for coordinate in point)] += weight * lead**kernel.degree
+    return tuple(Orbit.rational(point, weight) for point, weight in merged.items() if weight)

@@ -1,0 +1,31 @@
+"""Regularized square loss: one example at each term of a shortest decomposition."""
+
+from collections.abc import Iterator
+
+from starke_symbolic.proof.learners.evidence import Representer, TermExample
+from starke_symbolic.proof.stated import state
+from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.rank.driver import narrow
+from starke_symbolic.rank.parts import Bounds
+from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.terms import kernel_terms
+
+
+def teach_square(request: Request) -> Iterator[TeachCertificate]:
+    for bounds in narrow(request.problem, request.seed, request.known):
+        yield square_certificate(request, bounds)
+
+
+def square_certificate(request: Request, bounds: Bounds) -> TeachCertificate:
+    expanded, scaled = kernel_terms(request, bounds.decomposition)
+    examples = tuple(
+        TermExample(state(term.value + term.alpha * expanded.pull / 2), unit_weight=unit)
+        for term, unit in zip(expanded.terms, scaled, strict=True)
+    )
+    return TeachCertificate(
+        lower=bounds.lower.value,
+        upper=bounds.upper,
+        learner=request.learner,
+        target=request.target,
+        evidence=Representer(bounds.lower.proof, bounds.decomposition, examples),
+    )

@@ -1,0 +1,29 @@
+"""The kernel terms at which a regularized learner's examples sit."""
+
+from dataclasses import replace
+
+from starke_symbolic.proof.learners.representer import Expanded, expand_target
+from starke_symbolic.proof.upper.witnesses import BoxTerms, Decomposition, RationalTerm
+from starke_symbolic.teaching.request import Request
+
+
+def kernel_terms(request: Request, decomposition: Decomposition) -> tuple[Expanded, list[bool]]:
+    """The terms, and which of them were scaled to weight ±1.
+
+    Rational points stay rational. Irrational ones with a rational weight are scaled to solve
+    system (6) itself, which costs one more radical and leaves the simplest labels.
+    """
+    kernel = request.learner.polynomial_kernel
+    scaled: list[bool] = []
+    for witness in decomposition:
+        if isinstance(witness, RationalTerm):
+            scaled.append(False)
+        elif isinstance(witness, BoxTerms):
+            scaled += [False] * len(witness.weights)
+        else:
+            rational_weight = len(witness.weight) == 1
+            scaled += [rational_weight and not kernel.is_affine] * (len(witness.polynomial) - 1)
+    expanded = expand_target(request.target, request.learner, decomposition)
+    pairs = zip(expanded.terms, scaled, strict=True)
+    terms = tuple(term.with_unit_weight(kernel) if unit else term for term, unit in pairs)
+    return replace(expanded, terms=terms), scaled
