@@ -50,9 +50,10 @@ def polynomial(target: Polynomial) -> str:
 
 
 def _fact(fact: Fact) -> list[str]:
-    if isinstance(fact, Polynomial):
-        return [polynomial(fact)] if "…" not in fact.brief() else _fact(fact.brief())
-    return [text(line) for part in fact.splitlines() for line in textwrap.wrap(part, 90)] or [""]
+    words = fact if isinstance(fact, str) else fact.brief()
+    if isinstance(fact, Polynomial) and "…" not in words:
+        return [polynomial(fact)]
+    return [text(line) for part in words.splitlines() for line in textwrap.wrap(part, 90)] or [""]
 
 
 def _cell(cell: Cell) -> str:

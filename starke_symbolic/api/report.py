@@ -10,12 +10,12 @@ from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Algebraic, Computed, Exponential, Number, Radical
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.formats.learners import whole_number
-from starke_symbolic.model.targets import Polynomial
+from starke_symbolic.model.targets import Target
 
 DIGITS = 17
 """Enough to give back the nearest double."""
 
-Fact = str | Polynomial
+Fact = str | Target
 Cell = str | Number
 
 
