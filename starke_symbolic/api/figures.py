@@ -1,0 +1,44 @@
+"""What every picture shares. Figures are made without pyplot, so no window or state is touched."""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from starke_symbolic.errors import InputError
+from starke_symbolic.extras import require_library
+from starke_symbolic.formats.files import FilePath
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FORMATS = ("png", "svg", "pdf")
+
+
+def picture_format(path: FilePath) -> str:
+    """The format that the file's name asks for. Call it before any long work, to fail early."""
+    require_library("matplotlib", "a picture")
+    suffix = Path(path).suffix.lower().lstrip(".")
+    if suffix not in _FORMATS:
+        raise InputError(f"cannot draw {path}: end its name in .{', .'.join(_FORMATS)}")
+    return suffix
+
+
+def new_figure(width: float = 6.4, height: float = 4.8) -> Figure:
+    require_library("matplotlib", "a picture")
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), dpi=150, layout="constrained")
+
+
+def literal(text: str) -> str:
+    """Users' text, kept from matplotlib's reading of $…$ as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def picture(figure: Figure, path: FilePath) -> bytes:
+    """The content of the file, for `write_files`."""
+    content = io.BytesIO()
+    figure.savefig(content, format=picture_format(path))
+    return content.getvalue()
