@@ -10,6 +10,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Rows, Vector
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.files import FilePath
+from starke_symbolic.formats.floats import exact_rows
 from starke_symbolic.formats.names import numbered
 from starke_symbolic.formats.polynomials import read_rational
 from starke_symbolic.formats.tables import read_table
@@ -20,20 +21,36 @@ def read_points_file(path: FilePath, variables: Sequence[str] | None) -> Expansi
     table = read_table(path)
     if not table.rows:
         raise InputError(f"{path} has no row of numbers")
-    weight = table.column("weight")
-    columns = [j for j in range(table.width) if j != weight]
-    found = tuple(table.header[j] for j in columns) if table.header else numbered(len(columns))
-    if variables is not None and set(variables) == set(found):
-        columns = [columns[found.index(name)] for name in variables]
+    names = [name.casefold() for name in table.header or ()]
+    weighing = [j for j, name in enumerate(names) if name in ("weight", "weights")]
+    if len(weighing) > 1:
+        raise InputError(f"{path} has more than one column of weights")
+    columns = [j for j in range(table.width) if j not in weighing]
+    if not columns:
+        raise InputError(f"{path} has weights but no coordinates")
     values = [
         [read_rational(cell, table.place(row, j)) for j, cell in enumerate(row.cells)]
         for row in table.rows
     ]
-    return Expansion(
-        found if variables is None else tuple(variables),
+    expansion = Expansion(
+        tuple(table.header[j] for j in columns) if table.header else numbered(len(columns)),
         tuple(tuple(row[j] for j in columns) for row in values),
-        tuple(fmpq(1) if weight is None else row[weight] for row in values),
+        tuple(row[weighing[0]] if weighing else fmpq(1) for row in values),
     )
+    return in_order(expansion, variables)
+
+
+def in_order(target: Expansion, variables: Sequence[str] | None) -> Expansion:
+    """The target's own names, in any letter case, reorder its coordinates. Others rename them."""
+    if variables is None:
+        return target
+    order: Sequence[int] = range(len(target.variables))
+    for spelling in (str.casefold, str):
+        own, wanted = list(map(spelling, target.variables)), list(map(spelling, variables))
+        if sorted(set(own)) == sorted(wanted) and len(own) == len(wanted):
+            order = list(map(own.index, wanted))
+    points = tuple(tuple(point[j] for j in order) for point in target.points)
+    return Expansion(tuple(variables), points, target.weights, target.bias)
 
 
 def read_points(points: Any, weights: Any, variables: Sequence[str] | None) -> Expansion:
@@ -50,6 +67,8 @@ def read_matrix(given: Any, what: str) -> Rows:
     if array.ndim != 2 or not len(array):
         raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
     limits.ROWS.enforce(len(array))
+    if array.dtype == np.float64 and np.isfinite(array).all():
+        return exact_rows(np.asarray(array))
     return tuple(read_vector(row, f"{what}[{i}]") for i, row in enumerate(array))
 
 

@@ -3,46 +3,84 @@
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats import names
 from starke_symbolic.formats.files import FilePath, read_text
+from starke_symbolic.formats.fitted import FittedModel
+from starke_symbolic.formats.learners import LearnerOptions, read_learner
+from starke_symbolic.formats.libsvm_models import is_libsvm_model, read_libsvm_model
+from starke_symbolic.formats.points import read_points, read_points_file
 from starke_symbolic.formats.polynomials import read_polynomial
+from starke_symbolic.formats.target_files import read_target_file
 from starke_symbolic.model.targets import Expansion, Polynomial, Target
 
 _SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".model")
+KERNEL_OPTIONS = frozenset({"kernel", "degree", "gamma", "coef0", "sigma", "norm"})
+
+
+@dataclass(frozen=True)
+class Source:
+    """A target, with whatever its source says about the learner."""
+
+    target: Target
+    options: LearnerOptions = field(default_factory=LearnerOptions)
+    model: FittedModel | None = None
+
+    @property
+    def binds_kernel(self) -> bool:
+        """Whether the target is a sum of terms of a kernel that the source states."""
+        return isinstance(self.target, Expansion) and bool(KERNEL_OPTIONS & set(self.options))
+
+    def free_target(self) -> Target:
+        """The target, in a form that means the same function under any kernel."""
+        if not (isinstance(self.target, Expansion) and self.binds_kernel):
+            return self.target
+        return read_learner(self.options, self.target).polynomial_kernel.expand(self.target)
 
 
 def read_target(
     given: Any, variables: str | Sequence[object] | None = None, weights: Any = None
 ) -> Target:
+    return read_source(given, variables, weights).free_target()
+
+
+def read_source(given: Any, variables: str | Sequence[object] | None, weights: Any) -> Source:
     listed = None if variables is None else names.declared(variables)
     if isinstance(given, Polynomial | Expansion):
-        target = given
+        source = Source(given)
     elif isinstance(given, os.PathLike) or (isinstance(given, str) and _names_a_file(given)):
-        target = _read_file(given, listed)
+        source = _read_file(given, listed)
     elif isinstance(given, str | int):
-        target = read_polynomial(str(given), listed)
-    elif "sympy" in sys.modules and isinstance(
-        given, sys.modules["sympy"].Expr | sys.modules["sympy"].Poly
-    ):
+        source = Source(read_polynomial(str(given), listed))
+    elif _is_a(given, "sympy", "Expr", "Poly"):
         from starke_symbolic.formats.sympy_input import read_expression
 
-        target = read_expression(given, listed)
-    elif isinstance(given, Sequence) or hasattr(given, "__array__"):
-        from starke_symbolic.formats.points import read_points
+        source = Source(read_expression(given, listed))
+    elif _is_a(given, "sklearn.base", "BaseEstimator"):
+        from starke_symbolic.formats.estimators import read_estimator
 
-        return read_points(given, weights, listed)
+        source = _of_model(read_estimator(given), listed)
+    elif isinstance(given, Sequence) or hasattr(given, "__array__"):
+        return Source(read_points(given, weights, listed))
     else:
         raise InputError(
-            "a target is a polynomial (text or sympy), a file, or an array of points, "
-            f"not {type(given).__name__}"
+            "a target is a polynomial (text or sympy), a file, an array of points or a fitted "
+            f"estimator, not {type(given).__name__}"
         )
     if weights is not None:
         raise InputError("weights go with an array of points, and this target is not one")
-    return target
+    return source
+
+
+def _is_a(given: Any, module: str, *classes: str) -> bool:
+    """Nothing can be an instance of a library's class before that library is imported."""
+    return module in sys.modules and any(
+        isinstance(given, getattr(sys.modules[module], name)) for name in classes
+    )
 
 
 def _names_a_file(text: str) -> bool:
@@ -50,13 +88,22 @@ def _names_a_file(text: str) -> bool:
     return text.lower().endswith(_SUFFIXES) or (len(text) > 2 and os.path.isfile(text))
 
 
-def _read_file(path: FilePath, variables: Sequence[str] | None) -> Target:
-    if Path(path).suffix.lower() in (".csv", ".tsv"):
-        from starke_symbolic.formats.points import read_points_file
+def _of_model(model: FittedModel, variables: Sequence[str] | None) -> Source:
+    return Source(model.target(variables), model.options, model)
 
-        return read_points_file(path, variables)
+
+def _read_file(path: FilePath, variables: Sequence[str] | None) -> Source:
+    suffix = Path(path).suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        return Source(read_points_file(path, variables))
     text = read_text(path)
     try:
-        return read_polynomial(text, variables)
+        if is_libsvm_model(text):
+            return _of_model(read_libsvm_model(text, variables), variables)
+        if suffix == ".model":
+            raise InputError("not a LIBSVM model, whose first word is svm_type")
+        if suffix == ".json":
+            return Source(*read_target_file(text, variables))
+        return Source(read_polynomial(text, variables))
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None

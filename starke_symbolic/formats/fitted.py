@@ -1,0 +1,88 @@
+"""A fitted model, whichever library it came from, as an exact target and a learner."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
+
+from starke_symbolic import limits
+from starke_symbolic.errors import InputError
+from starke_symbolic.formats.floats import exact_floats, exact_rows
+from starke_symbolic.formats.learners import LearnerOptions, read_learner
+from starke_symbolic.formats.scalars import from_python
+from starke_symbolic.model.kernels import Kernel, PolynomialKernel
+from starke_symbolic.model.targets import Expansion
+from starke_symbolic.model.wording import counted
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class FittedModel:
+    """The decision function Σ weightᵢ·k(pointᵢ, ·) + intercept, and how it was trained."""
+
+    name: str
+    variables: tuple[str, ...]
+    points: Floats
+    weights: Floats
+    intercept: float | None
+    """None if the learner has none."""
+    kernel_options: LearnerOptions
+    penalty: fmpq
+    """λ in Ω(t) = λt."""
+    loss: str = "square"
+    obstacle: str = ""
+    """Why the model's own learner cannot be taught, if so. The loss is then square."""
+    classes: tuple[Any, ...] = ()
+    """A classifier's class where the function is negative, and where it is positive."""
+    balanced: bool = False
+    """Whether the learner makes the weights sum to 0, up to rounding."""
+
+    def __post_init__(self) -> None:
+        if not all(np.isfinite(a).all() for a in (self.points, self.weights, self.intercept or 0)):
+            raise InputError(f"this {self.name} holds a number that is not finite; fit it again")
+
+    @property
+    def kernel(self) -> Kernel:
+        return read_learner(self.kernel_options, Expansion((), (), ())).kernel
+
+    @property
+    def options(self) -> LearnerOptions:
+        """The learner that is taught unless the user asks for another."""
+        kernel = self.kernel
+        # With c > 0 the constants are in the kernel's space, so a stand-in needs no bias.
+        has_constants = isinstance(kernel, PolynomialKernel) and kernel.is_affine
+        bias = self.intercept is not None and not has_constants
+        return self.kernel_options | {
+            "loss": self.loss,
+            "regularizer": f"{self.penalty}*t",
+            "labels": "sign" if self.loss == "hinge" and not bias else "real",
+            "bias": bias,
+        }
+
+    @property
+    def is_rebalanced(self) -> bool:
+        """Under a radial kernel, no free bias could be taught weights whose sum is off by 1e-16."""
+        return self.balanced and not isinstance(self.kernel, PolynomialKernel)
+
+    def target(self, variables: Sequence[str] | None) -> Expansion:
+        names = self.variables if variables is None else tuple(variables)
+        if len(names) != len(self.variables):
+            raise InputError(
+                f"this {self.name} has {counted(len(self.variables), 'feature')}, "
+                f"and the list of variables has {len(names)}"
+            )
+        weights = exact_floats(self.weights)
+        if self.is_rebalanced and weights:
+            weights[int(np.argmax(abs(self.weights)))] -= sum(weights)
+        bias = from_python(self.intercept or 0)
+        return Expansion(names, exact_rows(self.points), tuple(weights), bias)
+
+
+def enforce_shape(rows: int, features: int) -> None:
+    """Call it before a sparse model is made dense."""
+    limits.VARIABLES.enforce(features)
+    limits.MATRIX_ENTRIES.enforce(rows * features)
