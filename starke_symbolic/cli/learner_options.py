@@ -22,7 +22,11 @@ learner = stack(
     click.option(
         "--loss", metavar="NAME", help="square, hinge, logistic or perceptron.  [default: square]"
     ),
-    click.option("--regularizer", metavar="Ω(t)", help="A function of t = ‖θ‖².  [default: t/2]"),
+    click.option(
+        "--regularizer",
+        metavar="Ω(t)",
+        help="A function of t = ‖θ‖², or 0 for none.  [default: t/2; 0 for perceptron loss]",
+    ),
     click.option("--labels", metavar="KIND", help="real, or sign for ±1 only.  [default: real]"),
     click.option("--bias", is_flag=True, default=None, help="The learner has a free bias."),
 )

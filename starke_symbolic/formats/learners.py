@@ -45,12 +45,15 @@ def read_learner(options: LearnerOptions, target: Target) -> Learner:
     if unknown := set(options) - set(LearnerOptions.__annotations__):
         known = ", ".join(LearnerOptions.__annotations__)
         raise InputError(f"there is no option {min(unknown)}; a learner's options are {known}")
+    loss = choice("loss", given.get("loss", "square"), get_args(Loss))
+    bias = bool(choice("bias", given.get("bias", False), (True, False)))
+    penalized = target.without_constant() if bias and isinstance(target, Polynomial) else target
     return Learner(
-        _read_kernel(given, target),
-        choice("loss", given.get("loss", "square"), get_args(Loss)),
-        read_regularizer(given.get("regularizer", "t/2")),
+        _read_kernel(given, penalized),
+        loss,
+        read_regularizer(given.get("regularizer", "0" if loss == "perceptron" else "t/2")),
         choice("labels", given.get("labels", "real"), get_args(Labels)),
-        bool(given.get("bias", False)),
+        bias,
     )
 
 

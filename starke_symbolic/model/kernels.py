@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.matrices import Vector, dot
+from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.numbers import Number, exponential, radical
 from starke_symbolic.errors import InputError
 from starke_symbolic.model.targets import Expansion, Polynomial
@@ -116,8 +116,14 @@ class RadialKernel(Struct, frozen=True, forbid_unknown_fields=True, tag_field="n
     def __call__(self, x: Vector, z: Vector) -> Number:
         return exponential(-self.gamma * self.distance([a - b for a, b in zip(x, z, strict=True)]))
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The (a, b) for which the distance is the b-th root of Σ|xᵢ − zᵢ|ᵃ."""
+        return 2, 2
+
     def distance(self, difference: Sequence[fmpq]) -> Number:
-        return radical(dot(difference, difference), 2)
+        power, root = self.shape
+        return radical(sum((abs(step) ** power for step in difference), fmpq(0)), root)
 
     def _text(self, distance: str) -> str:
         return f"exp({join_terms([(-self.gamma, distance)])})"
@@ -127,8 +133,9 @@ class GaussianKernel(RadialKernel, frozen=True, tag="gaussian"):
     def __str__(self) -> str:
         return self._text("‖x−z‖²")
 
-    def distance(self, difference: Sequence[fmpq]) -> Number:
-        return dot(difference, difference)
+    @property
+    def shape(self) -> tuple[int, int]:
+        return 2, 1
 
 
 class ExponentialKernel(RadialKernel, frozen=True, tag="exponential"):
@@ -142,10 +149,9 @@ class LaplacianKernel(RadialKernel, frozen=True, tag="laplacian"):
     def __str__(self) -> str:
         return self._text("‖x−z‖₁" if self.norm == 1 else "‖x−z‖₂")
 
-    def distance(self, difference: Sequence[fmpq]) -> Number:
-        if self.norm == 2:
-            return super().distance(difference)
-        return sum(map(abs, difference), fmpq(0))
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.norm, self.norm
 
 
 Kernel = PolynomialKernel | GaussianKernel | LaplacianKernel | ExponentialKernel

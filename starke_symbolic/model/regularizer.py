@@ -4,10 +4,13 @@ from flint import fmpq, fmpq_poly
 from msgspec import Struct
 
 from starke_symbolic import limits
+from starke_symbolic.algebra.decimals import approximate
 from starke_symbolic.algebra.numbers import Number, exponential, radical, total
 from starke_symbolic.algebra.roots import points_between_roots
 from starke_symbolic.errors import InputError
 from starke_symbolic.model.wording import join_terms
+
+_DIGITS_OF_E = fmpq(43, 100)
 
 
 class Regularizer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -47,9 +50,15 @@ class Regularizer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
             return None
         return dict(self.powers).get(fmpq(1), fmpq(0))
 
-    def slope(self, t: fmpq) -> Number:
-        """Ω′(t), which is rational if Ω is a polynomial."""
-        parts = [c * q * radical(t ** int(q.p - q.q), int(q.q)) for q, c in self.powers if q]
+    def slope(self, t: Number) -> Number:
+        """Ω′(t), which is rational if Ω is linear, or a polynomial and t is rational."""
+        for k, _ in self.exponentials:
+            limits.DIGITS.enforce(int((k * approximate(t, 3)[0] * _DIGITS_OF_E).floor()))
+        parts = [
+            c if q == 1 else c * q * radical(t ** int(q.p - q.q), int(q.q))
+            for q, c in self.powers
+            if q
+        ]
         return total([*parts, *(c * k * exponential(k * t) for k, c in self.exponentials)])
 
     def _fault(self) -> str:

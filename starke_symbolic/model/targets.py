@@ -57,6 +57,14 @@ class Polynomial(_Target, frozen=True, tag="polynomial"):
     def is_homogeneous(self) -> bool:
         return len({sum(exponent) for exponent, _ in self.terms}) <= 1
 
+    @property
+    def constant(self) -> fmpq:
+        return sum((c for exponent, c in self.terms if not any(exponent)), fmpq(0))
+
+    def without_constant(self) -> "Polynomial":
+        """The part that Ω penalizes, for a learner with a free bias."""
+        return Polynomial(self.variables, tuple((e, c) for e, c in self.terms if any(e)))
+
     def form(self) -> Form:
         """The polynomial as a form of positive degree, the only kind that has a Waring rank."""
         if self.terms and self.degree == 0:
@@ -90,11 +98,20 @@ class Expansion(_Target, frozen=True, tag="expansion"):
 
     def brief(self) -> str:
         terms = counted(len(self.points), "kernel term")
-        return f"a sum of {terms} in {counted(len(self.variables), 'variable')}"
+        bias = " and a bias" if self.bias else ""
+        return f"a sum of {terms}{bias} in {counted(len(self.variables), 'variable')}"
 
     @property
     def terms(self) -> list[tuple[fmpq, Vector]]:
         return list(zip(self.weights, self.points, strict=True))
+
+    def merged(self) -> "Expansion":
+        """The same function, with repeated points merged and zero weights dropped."""
+        sums: dict[Vector, fmpq] = {}
+        for weight, point in self.terms:
+            sums[point] = sums.get(point, fmpq(0)) + weight
+        kept = {point: weight for point, weight in sums.items() if weight}
+        return Expansion(self.variables, tuple(kept), tuple(kept.values()), self.bias)
 
 
 Target = Polynomial | Expansion

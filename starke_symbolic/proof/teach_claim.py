@@ -1,13 +1,36 @@
 """The claim that a target's teaching dimension, for one learner, lies between two bounds."""
 
+from collections.abc import Callable
+from typing import Any
+
 from starke_symbolic.errors import CertificateError
-from starke_symbolic.model.learner import Learner
+from starke_symbolic.model.learner import Family, Learner, Loss
 from starke_symbolic.model.targets import Polynomial, Target
 from starke_symbolic.proof.findings import Findings, require_bounds
 from starke_symbolic.proof.header import Header
-from starke_symbolic.proof.learners.evidence import Evidence
+from starke_symbolic.proof.learners import evidence as kinds
+from starke_symbolic.proof.learners.biased_hinge import check_biased_hinge
+from starke_symbolic.proof.learners.biased_logistic import check_biased_logistic
+from starke_symbolic.proof.learners.biased_square import check_biased_square
+from starke_symbolic.proof.learners.evidence import Evidence, Lesson
 from starke_symbolic.proof.learners.hinge import check_hinge
+from starke_symbolic.proof.learners.logistic import check_logistic
+from starke_symbolic.proof.learners.radial import check_radial
 from starke_symbolic.proof.learners.square import check_square
+from starke_symbolic.proof.learners.unteachable import obstacle
+from starke_symbolic.proof.reasons import require
+
+_CHECKS: dict[tuple[Family, Loss, type], Callable[[Any, Learner, Any], Lesson]] = {
+    ("regularized", "square", kinds.Representer): check_square,
+    ("regularized", "hinge", kinds.Representer): check_hinge,
+    ("regularized", "logistic", kinds.Representer): check_logistic,
+    ("biased", "square", kinds.BiasedSquare): check_biased_square,
+    ("biased", "hinge", kinds.BiasedHinge): check_biased_hinge,
+    ("biased", "logistic", kinds.BiasedLogistic): check_biased_logistic,
+    ("radial", "square", kinds.Radial): check_radial,
+    ("radial", "hinge", kinds.Radial): check_radial,
+    ("radial", "logistic", kinds.Radial): check_radial,
+}
 
 
 class TeachCertificate(Header, frozen=True, kw_only=True, tag="teach"):
@@ -20,15 +43,26 @@ class TeachCertificate(Header, frozen=True, kw_only=True, tag="teach"):
 
 
 def check_teach(certificate: TeachCertificate) -> Findings:
-    target, learner = certificate.target, certificate.learner
-    if not isinstance(target, Polynomial) or learner.bias or learner.regularizer.is_zero:
-        raise CertificateError(f"no rule covers the learner with {learner}")
-    check = {"square": check_square, "hinge": check_hinge}[learner.loss]
-    lesson = check(target, learner, certificate.evidence)
-    size = sum(example.copies for example in lesson.examples)
-    bounds = require_bounds((certificate.lower, certificate.upper), lesson.lower.value, size)
+    target, learner, evidence = certificate.target, certificate.learner, certificate.evidence
+    stated = (certificate.lower, certificate.upper)
+    taught = "the direction of " * (learner.loss == "perceptron") + target.brief()
+    if isinstance(evidence, kinds.Unteachable):
+        require(stated == (None, None), "an unteachable target has no bounds")
+        reason = obstacle(target, learner)
+        if reason is None:
+            raise CertificateError("nothing is known that keeps this target from being taught")
+        return Findings(f"For the learner with {learner}, no set teaches {taught}.", (reason,))
+    check = _CHECKS.get((learner.family, learner.loss, type(evidence)))
+    if check is None:
+        raise CertificateError(f"this kind of evidence is not for the learner with {learner}")
+    require(
+        isinstance(target, Polynomial) or learner.family == "radial",
+        "this learner's target must be stated as a polynomial",
+    )
+    lesson = check(target, learner, evidence)
+    bounds = require_bounds(stated, lesson.lower.value, lesson.size)
     return Findings(
-        f"For the learner with {learner}, the teaching dimension of {target.brief()} is {bounds}.",
+        f"For the learner with {learner}, the teaching dimension of {taught} is {bounds}.",
         lesson.lower.steps,
         lesson.steps,
         examples=lesson.examples,

@@ -1,16 +1,43 @@
 """From a learner to its teacher."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from starke_symbolic.model.learner import Learner
+from starke_symbolic.model.kernels import PolynomialKernel
+from starke_symbolic.model.learner import Family, Learner, Loss
 from starke_symbolic.model.targets import Target
+from starke_symbolic.proof.learners.evidence import Unteachable
+from starke_symbolic.proof.learners.unteachable import obstacle
 from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.teaching.biased_hinge import teach_biased_hinge
+from starke_symbolic.teaching.biased_logistic import teach_biased_logistic
+from starke_symbolic.teaching.biased_square import teach_biased_square
 from starke_symbolic.teaching.hinge import teach_hinge
+from starke_symbolic.teaching.logistic import teach_logistic
+from starke_symbolic.teaching.radial import teach_radial
 from starke_symbolic.teaching.request import Request
 from starke_symbolic.teaching.square import teach_square
+
+_TEACHERS: dict[tuple[Family, Loss], Callable[[Request], Iterator[TeachCertificate]]] = {
+    ("regularized", "square"): teach_square,
+    ("regularized", "hinge"): teach_hinge,
+    ("regularized", "logistic"): teach_logistic,
+    ("biased", "square"): teach_biased_square,
+    ("biased", "hinge"): teach_biased_hinge,
+    ("biased", "logistic"): teach_biased_logistic,
+}
 
 
 def certificates(target: Target, learner: Learner, seed: int) -> Iterator[TeachCertificate]:
     """Ever tighter certificates, none of them checked yet."""
-    teacher = {"square": teach_square, "hinge": teach_hinge}[learner.loss]
-    return teacher(Request.of(target, learner, seed))
+    request = None
+    if isinstance(learner.kernel, PolynomialKernel):
+        request = Request.of(target, learner, seed)
+        target = request.target
+    if obstacle(target, learner):
+        yield TeachCertificate(
+            lower=None, upper=None, learner=learner, target=target, evidence=Unteachable()
+        )
+    elif request is None:
+        yield teach_radial(target, learner)
+    else:
+        yield from _TEACHERS[learner.family, learner.loss](request)

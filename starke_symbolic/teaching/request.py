@@ -1,10 +1,14 @@
-"""What a teacher is asked to do."""
+"""What a teacher is asked to do, under a polynomial kernel."""
 
 from dataclasses import dataclass
 
+from flint import fmpq
+
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Expansion, Polynomial, Target
+from starke_symbolic.proof.learners.evidence import Evidence
 from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.teach_claim import TeachCertificate
 from starke_symbolic.rank.own_terms import own_terms
 from starke_symbolic.rank.parts import Parts
 
@@ -21,10 +25,25 @@ class Request:
     def of(target: Target, learner: Learner, seed: int) -> "Request":
         if isinstance(target, Expansion):
             kernel = learner.polynomial_kernel
-            return Request(kernel.expand(target), learner, seed, own_terms(target, kernel))
+            known = own_terms(_without_constant(target) if learner.bias else target, kernel)
+            return Request(kernel.expand(target), learner, seed, known)
         return Request(target, learner, seed)
 
     @property
     def problem(self) -> RankProblem:
+        """The rank of the part of the target that the regularizer penalizes."""
         kernel = self.learner.polynomial_kernel
-        return RankProblem(kernel.form(self.target), real=True, affine=kernel.is_affine)
+        penalized = self.target.without_constant() if self.learner.bias else self.target
+        return RankProblem(kernel.form(penalized), real=True, affine=kernel.is_affine)
+
+    def certificate(self, lower: int, upper: int, evidence: Evidence) -> TeachCertificate:
+        return TeachCertificate(
+            lower=lower, upper=upper, learner=self.learner, target=self.target, evidence=evidence
+        )
+
+
+def _without_constant(target: Expansion) -> Expansion:
+    """The term at the origin is a constant, so it can cancel the constants of the others."""
+    origin = (fmpq(0),) * len(target.variables)
+    weight = -sum(target.weights, fmpq(0))
+    return Expansion(target.variables, (*target.points, origin), (*target.weights, weight))

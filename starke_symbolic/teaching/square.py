@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from starke_symbolic.proof.learners.evidence import Representer, TermExample
+from starke_symbolic.proof.learners.square import square_example
 from starke_symbolic.proof.stated import state
 from starke_symbolic.proof.teach_claim import TeachCertificate
 from starke_symbolic.rank.driver import narrow
@@ -19,13 +20,8 @@ def teach_square(request: Request) -> Iterator[TeachCertificate]:
 def square_certificate(request: Request, bounds: Bounds) -> TeachCertificate:
     expanded, scaled = kernel_terms(request, bounds.decomposition)
     examples = tuple(
-        TermExample(state(term.value + term.alpha * expanded.pull / 2), unit_weight=unit)
+        TermExample(state(square_example(term, expanded.pull).y), unit_weight=unit)
         for term, unit in zip(expanded.terms, scaled, strict=True)
     )
-    return TeachCertificate(
-        lower=bounds.lower.value,
-        upper=bounds.upper,
-        learner=request.learner,
-        target=request.target,
-        evidence=Representer(bounds.lower.proof, bounds.decomposition, examples),
-    )
+    evidence = Representer(bounds.lower.proof, bounds.decomposition, examples)
+    return request.certificate(bounds.lower.value, bounds.upper, evidence)

@@ -1,16 +1,20 @@
 """The evidence for a teaching set, as a certificate holds it, and what checking it returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from flint import fmpq
 from msgspec import Struct
 
+from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.lower.rules import LowerProof
-from starke_symbolic.proof.reasons import Bound, Step
-from starke_symbolic.proof.stated import Stated
+from starke_symbolic.proof.reasons import Bound, Step, require
+from starke_symbolic.proof.stated import Stated, matches
 from starke_symbolic.proof.upper.witnesses import Decomposition
 
 QIAN = "Qian et al., The Teaching Dimension of Regularized Kernel Learners"
+LIU = "Liu, Zhu and Ohannessian, The Teaching Dimension of Linear Learners"
 
 
 class TermExample(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,9 +26,17 @@ class TermExample(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether the point is scaled until its weight α is ±1, as in system (6)."""
 
 
-class Representer(
-    Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind", tag="representer"
-):
+class RationalExample(Struct, frozen=True, forbid_unknown_fields=True):
+    x: Vector
+    y: fmpq
+    copies: int = 1
+
+
+class _Evidence(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind"):
+    pass
+
+
+class Representer(_Evidence, frozen=True, tag="representer"):
     """For a regularized learner: a decomposition of the target, and an example a term."""
 
     lower_proof: LowerProof
@@ -32,7 +44,41 @@ class Representer(
     examples: tuple[TermExample, ...]
 
 
-Evidence = Representer
+class Radial(_Evidence, frozen=True, tag="radial"):
+    """Under a radial kernel: a label and a count for each distinct point of the target."""
+
+    labels: tuple[Stated, ...]
+    copies: tuple[int, ...]
+
+
+class BiasedSquare(_Evidence, frozen=True, tag="biased-square"):
+    """A decomposition of the target less its constant, and the labels of its balanced terms."""
+
+    lower_proof: LowerProof
+    decomposition: Decomposition
+    labels: tuple[Stated, ...]
+
+
+class BiasedHinge(_Evidence, frozen=True, tag="biased-hinge"):
+    examples: tuple[RationalExample, RationalExample]
+
+
+class BiasedLogistic(_Evidence, frozen=True, tag="biased-logistic"):
+    """Two examples with labels of opposite signs, on the line through the target's weights."""
+
+    labels: tuple[Stated, Stated]
+    copies: tuple[int, int]
+    ample_share: fmpq = fmpq(0)
+    """For labels ±1 in unequal numbers: a share at which the examples pull more than enough."""
+    tilt: fmpq = fmpq(0)
+    """For labels ±1: the multiplier that rules out an odd count."""
+
+
+class Unteachable(_Evidence, frozen=True, tag="unteachable"):
+    """The checker finds the obstacle from the target and the learner alone."""
+
+
+Evidence = Representer | Radial | BiasedSquare | BiasedHinge | BiasedLogistic | Unteachable
 
 
 @dataclass(frozen=True)
@@ -42,3 +88,16 @@ class Lesson:
     examples: tuple[LabelledPoint, ...]
     steps: tuple[Step, ...]
     lower: Bound
+
+    @property
+    def size(self) -> int:
+        return sum(example.copies for example in self.examples)
+
+
+def require_labels(stated: Sequence[Stated], examples: Sequence[LabelledPoint]) -> None:
+    require(len(stated) == len(examples), "there is not one label an example")
+    for number, (label, example) in enumerate(zip(stated, examples, strict=True), 1):
+        require(
+            matches(label, example.y),
+            f"example {number} does not make the objective's gradient vanish at the target",
+        )

@@ -8,18 +8,22 @@ The inner product of the condition with θ gives Ω*‖θ‖² = Σ λⱼyⱼθ(
 So every teaching set has at least ⌈Ω*‖θ‖²⌉ examples.
 """
 
-from flint import fmpq
-
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Number, ceiling, sign
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Polynomial
 from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.learners.evidence import QIAN, Lesson, Representer
+from starke_symbolic.proof.learners.evidence import LIU, QIAN, Lesson, Representer
 from starke_symbolic.proof.learners.representer import KernelTerm, check_representer
 from starke_symbolic.proof.reasons import Bound, Step, require
 from starke_symbolic.proof.stated import matches
+
+HINGE_STEP = Step(
+    "Each term α·k(x, ·) is supplied by n copies of an example of margin at most 1, so 0 is a "
+    "subgradient of the strictly convex objective at θ.",
+    f"{QIAN}, Lemma 4",
+)
 
 
 def check_hinge(target: Polynomial, learner: Learner, evidence: Representer) -> Lesson:
@@ -37,31 +41,20 @@ def check_hinge(target: Polynomial, learner: Learner, evidence: Representer) -> 
             matches(example.label, examples[-1].y),
             f"example {number} does not pull the learner to the target",
         )
-    step = Step(
-        "Each term α·k(x, ·) is supplied by n copies of an example of margin at most 1, so 0 is a "
-        "subgradient of the strictly convex objective at θ.",
-        f"{QIAN}, Lemma 4",
-    )
-    margins = _margin_bound(expanded.pull * expanded.squared_norm)
+    margins = margin_bound(expanded.pull * expanded.squared_norm)
     lower = margins if margins.value > rank.value else rank
-    return Lesson(tuple(examples), (expansion_step, step), lower)
+    return Lesson(tuple(examples), (expansion_step, HINGE_STEP), lower)
 
 
 def hinge_example(term: KernelTerm, copies: int, pull: Number, learner: Learner) -> LabelledPoint:
-    """Only the product y·k(x, ·) matters, so a homogeneous kernel can move |y| into x."""
-    label = term.alpha * pull / copies
-    if learner.labels == "real":
-        return LabelledPoint(term.x, label, copies)
-    side = sign(label)
-    return LabelledPoint(term.scaled(label * side, learner.polynomial_kernel).x, fmpq(side), copies)
+    return term.labelled(term.alpha * pull / copies, copies, learner)
 
 
-def _margin_bound(needed: Number) -> Bound:
+def margin_bound(needed: Number) -> Bound:
     count = ceiling(needed)
     return Bound.because(
         count,
         f"At the minimizer, the weighted margins of the examples sum to 2Ω′(‖θ‖²)·‖θ‖² = "
         f"{decimal(needed, 12)}, and none exceeds 1, so {counted(count - 1, 'example')} cannot do.",
-        "the optimality condition; for linear kernels, Liu, Zhu and Ohannessian, The Teaching "
-        "Dimension of Linear Learners",
+        f"the optimality condition; for linear kernels, {LIU}",
     )

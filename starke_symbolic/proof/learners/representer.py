@@ -13,12 +13,18 @@ from starke_symbolic.algebra.numbers import Number, apply, radical, sign
 from starke_symbolic.model.kernels import PolynomialKernel
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Polynomial
+from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.evidence import QIAN, Representer
 from starke_symbolic.proof.lower.check import check_lower
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.reasons import Bound, Step, require
 from starke_symbolic.proof.upper.decomposition import check_decomposition, describe_decomposition
 from starke_symbolic.proof.upper.witnesses import Decomposition
+
+REPRESENTER_STEP = Step(
+    "The learner's output is a sum of one kernel term an example.",
+    f"the representer theorem; {QIAN}, Lemma 2",
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,14 @@ class KernelTerm:
         stretch = radical(factor, kernel.degree)
         x = tuple(stretch * coordinate for coordinate in self.x)
         return KernelTerm(self.alpha / factor, x, self.value * factor, self.load)
+
+    def labelled(self, label: Number, copies: int, learner: Learner) -> LabelledPoint:
+        """For a loss of y·f(x). Only y·k(x, ·) matters, so labels ±1 move |y| into x."""
+        if learner.labels == "real":
+            return LabelledPoint(self.x, label, copies)
+        side = sign(label)
+        moved = self.scaled(label * side, learner.polynomial_kernel)
+        return LabelledPoint(moved.x, fmpq(side), copies)
 
     def with_unit_weight(self, kernel: PolynomialKernel) -> "KernelTerm":
         return self.scaled(self.alpha * sign(self.alpha), kernel)
@@ -83,12 +97,8 @@ def check_representer(
     rank = check_lower(
         RankProblem(kernel.form(target), True, kernel.is_affine), evidence.lower_proof
     )
-    step = Step(
-        "The learner's output is a sum of one kernel term an example.",
-        f"the representer theorem; {QIAN}, Lemma 2",
-    )
     return (
         replace(expanded, terms=terms),
         describe_decomposition(evidence.decomposition, len(terms)),
-        Bound(rank.value, (step, *rank.steps)),
+        Bound(rank.value, (REPRESENTER_STEP, *rank.steps)),
     )

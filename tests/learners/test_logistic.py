@@ -1,0 +1,40 @@
+from math import ceil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize_scalar
+from scipy.special import expit
+
+from starke_symbolic import teach
+from tests.learners import solvers
+
+PEAK = -minimize_scalar(lambda m: -m * expit(-m), (0, 1, 3)).fun
+
+
+@given(solvers.tasks(), st.booleans())
+def test_the_learner_gives_the_target_back(task, signs):
+    space, target = task
+    labels = "sign" if signs and not space.options["coef0"] else "real"
+    result = teach(target, loss="logistic", regularizer="t/200", labels=labels, **space.options)
+    learned = solvers.logistic(space.features(result.X), result.y, 1 / 200)
+    assert learned == pytest.approx(space.vector(target), abs=1e-6)
+    assert labels == "real" or set(result.y) <= {-1, 1}
+
+
+@given(solvers.tasks(degrees=[1], coef0s=[0]))
+def test_the_linear_count_is_exact(task):
+    space, target = task
+    result = teach(target, loss="logistic", **space.options)
+    assert result.lower == result.upper == ceil(sum(space.vector(target) ** 2) / PEAK)
+
+
+def test_irrational_points_are_taught():
+    space, target = solvers.Space(2, 3), "496*x**3 + 1740*x**2*y + 2040*x*y**2 + 800*y**3"
+    result = teach(target, loss="logistic", regularizer="t/10^7")
+    learned = solvers.logistic(space.features(result.X) * 1e3, result.y, 1 / 10) * 1e3
+    assert learned == pytest.approx(space.vector(target))
+
+
+def test_zero_takes_no_example():
+    assert teach("0", loss="logistic").upper == 0
