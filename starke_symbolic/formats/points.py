@@ -12,8 +12,10 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.formats.files import FilePath
 from starke_symbolic.formats.floats import exact_rows
 from starke_symbolic.formats.names import numbered
+from starke_symbolic.formats.number_styles import is_numeric
 from starke_symbolic.formats.polynomials import read_rational
-from starke_symbolic.formats.tables import read_table
+from starke_symbolic.formats.scalars import is_decimal
+from starke_symbolic.formats.tables import Row, Table, read_table
 from starke_symbolic.model.targets import Expansion
 
 
@@ -28,16 +30,23 @@ def read_points_file(path: FilePath, variables: Sequence[str] | None) -> Expansi
     columns = [j for j in range(table.width) if j not in weighing]
     if not columns:
         raise InputError(f"{path} has weights but no coordinates")
-    values = [
-        [read_rational(cell, table.place(row, j)) for j, cell in enumerate(row.cells)]
-        for row in table.rows
-    ]
+    values = [[_read_cell(table, row, j) for j in range(table.width)] for row in table.rows]
     expansion = Expansion(
         tuple(table.header[j] for j in columns) if table.header else numbered(len(columns)),
         tuple(tuple(row[j] for j in columns) for row in values),
         tuple(row[weighing[0]] if weighing else fmpq(1) for row in values),
     )
     return in_order(expansion, variables)
+
+
+def _read_cell(table: Table, row: Row, column: int) -> fmpq:
+    cell = row.cells[column]
+    if is_decimal(cell) or is_numeric(cell):
+        return read_rational(cell, table.place(row, column))
+    raise InputError(
+        f"{table.place(row, column)}: {cell[:40]!r} is not a number; every column but the "
+        "weights is a coordinate"
+    )
 
 
 def in_order(target: Expansion, variables: Sequence[str] | None) -> Expansion:

@@ -18,6 +18,8 @@ _SEPARATORS = "\t;|,"
 """The comma is last, because it may also be the decimal mark."""
 _ANNOUNCED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILINE)
 _QUOTED = re.compile(r'"[^"]*"')
+_DISGUISED = re.compile(r"^(?:(\([0-9., ]+\))|[0-9]{1,4}([-/])[0-9]{1,2}\2[0-9]{1,4})$", re.M)
+"""An accountant's (2) and a date such as 1/2/2024, which would pass for arithmetic."""
 _SAMPLED_CHARACTERS = 1_000_000
 _USUAL_NAMES = {"label", "target", "class", "weight"}
 
@@ -158,6 +160,12 @@ def _rectangle(path: str, rows: list[Row]) -> Table:
             raise InputError(f"{path}, line {row.line}: {len(row.cells)} fields, not {table.width}")
         if "" in row.cells:
             raise InputError(f"{table.place(row, row.cells.index(''))}: the value is missing")
+        if disguised := _DISGUISED.search("\n".join(row.cells)):
+            column = next(j for j, cell in enumerate(row.cells) if _DISGUISED.search(cell))
+            raise InputError(
+                f"{table.place(row, column)}: {disguised[0]} may be a "
+                f"{'negative number' if disguised[1] else 'date'}; write it as a plain number"
+            )
     return table
 
 
