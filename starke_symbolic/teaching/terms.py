@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from starke_symbolic.proof.learners.representer import Expanded, expand_target
-from starke_symbolic.proof.upper.witnesses import BoxTerms, Decomposition, RationalTerm
+from starke_symbolic.proof.upper.witnesses import BoxTerms, Congruence, Decomposition, RationalTerm
 from starke_symbolic.teaching.request import Request
 
 
@@ -20,6 +20,8 @@ def kernel_terms(request: Request, decomposition: Decomposition) -> tuple[Expand
             scaled.append(False)
         elif isinstance(witness, BoxTerms):
             scaled += [False] * len(witness.weights)
+        elif isinstance(witness, Congruence):
+            scaled += [False] * len(witness.directions)
         else:
             rational_weight = len(witness.weight) == 1
             scaled += [rational_weight and not kernel.is_affine] * (len(witness.polynomial) - 1)

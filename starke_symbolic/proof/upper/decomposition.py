@@ -7,8 +7,9 @@ from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.reasons import Step, require
 from starke_symbolic.proof.upper.box import check_box
+from starke_symbolic.proof.upper.congruence import check_congruence
 from starke_symbolic.proof.upper.roots import orbit_terms, read_orbit
-from starke_symbolic.proof.upper.witnesses import BoxTerms, Decomposition, Term
+from starke_symbolic.proof.upper.witnesses import BoxTerms, Congruence, Decomposition, Term
 
 _KRAWCZYK = "Krawczyk, Newton-Algorithmen zur Bestimmung von Nullstellen mit Fehlerschranken"
 
@@ -19,8 +20,10 @@ def check_decomposition(
     """The terms, in the order stated, once they are proved to sum to the form."""
     form = problem.form
     rest, orbits, terms = form, [], []
-    for witness in decomposition:
-        if isinstance(witness, BoxTerms):
+    for number, witness in enumerate(decomposition, 1):
+        if isinstance(witness, Congruence):
+            require(number == len(decomposition), "a congruence is not the last witness")
+        elif isinstance(witness, BoxTerms):
             summand, boxed = check_box(witness, form, gauge)
             rest -= summand
             terms += boxed
@@ -28,7 +31,10 @@ def check_decomposition(
             orbits.append(read_orbit(witness, form.dimension))
             terms += orbit_terms(orbits[-1])
     exact = sum_of_orbits(form.dimension, form.degree, orbits)
-    require(exact == rest, "the terms of the decomposition do not sum to the target")
+    if decomposition and isinstance(decomposition[-1], Congruence):
+        terms += check_congruence(decomposition[-1], rest - exact, gauge)
+    else:
+        require(exact == rest, "the terms of the decomposition do not sum to the target")
     for term in terms:
         require(term.is_real or not problem.real, "a term of a real decomposition is not real")
         require(is_nonzero(term.weight), "a term has weight 0")
@@ -44,5 +50,11 @@ def describe_decomposition(decomposition: Decomposition, count: int) -> Step:
             f"The target is a sum of {terms}: Krawczyk's test, in ball arithmetic, proves that the "
             "moment equations have a solution in a tiny box around the stated points.",
             _KRAWCZYK,
+        )
+    if any(isinstance(witness, Congruence) for witness in decomposition):
+        return Step(
+            f"The target is a sum of {terms}: completing squares along the stated directions uses "
+            "up its rank, and ball arithmetic proves that no pivot is 0.",
+            "Lagrange's reduction of a quadratic form",
         )
     return Step(f"The target is a sum of {terms}, as expanding them in exact arithmetic shows.")

@@ -44,7 +44,13 @@ class BoxTerms(_Witness, frozen=True, tag="box"):
     """The exact value of αᵢθ(xᵢ) for the first few terms, as further equations."""
 
 
-Witness = RationalTerm | RootTerms | BoxTerms
+class Congruence(_Witness, frozen=True, tag="congruence"):
+    """A square for each direction. It comes last, and gives what the other witnesses leave."""
+
+    directions: Rows
+
+
+Witness = RationalTerm | RootTerms | BoxTerms | Congruence
 Decomposition = tuple[Witness, ...]
 
 

@@ -1,0 +1,69 @@
+"""Lagrange's reduction of a quadratic form to squares, in ball arithmetic.
+
+The squares are rational, but in 100 variables each number has thousands of digits. Enclosing them
+takes a fraction of a second.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from flint import acb, arb, arb_mat, ctx
+
+from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.algebra.numbers import Enclosed
+
+_LEAST_BITS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Squares:
+    """Gaussian elimination without row swaps takes [E | A] to [D·Lᵀ | P], where E = L·D·Lᵀ.
+
+    Square i has the weight 1/Dᵢ, the point Pᵢ, and the load weight·PᵢᵀG·Pᵢ.
+    """
+
+    rows: Rows
+    """[E | A]"""
+    gauge: Rows
+    """G, or no rows if no load is wanted."""
+
+    def pivots_are_nonzero(self) -> bool:
+        """True only if that is proved: the inverse of a ball around 0 is not finite."""
+        return all(square[0].is_finite() for square in _enclosed(self, _LEAST_BITS))
+
+    def weight(self, square: int) -> Enclosed:
+        return _Entry(self, square, 0)
+
+    def coordinate(self, square: int, variable: int) -> Enclosed:
+        return _Entry(self, square, 1 + variable)
+
+    def load(self, square: int) -> Enclosed:
+        return _Entry(self, square, -1)
+
+
+@dataclass(frozen=True)
+class _Entry(Enclosed):
+    squares: Squares
+    row: int
+    column: int
+
+    def ball(self) -> acb:
+        return acb(_enclosed(self.squares, max(ctx.prec, _LEAST_BITS))[self.row][self.column])
+
+
+@lru_cache(maxsize=4)
+def _enclosed(squares: Squares, bits: int) -> list[list[arb]]:
+    """For each square: its weight, its point, and its load if there is a gauge."""
+    count = len(squares.rows)
+    with ctx.workprec(bits):
+        rows, table = [arb_mat([list(row)]) for row in squares.rows], []
+        for i in range(count):
+            weight = 1 / rows[i][0, i]
+            for j in range(i + 1, count):
+                rows[j] -= rows[i] * (rows[j][0, i] * weight)
+            table.append([weight, *rows[i].entries()[count:]])
+        if squares.gauge:
+            images = arb_mat([row[1:] for row in table]) * arb_mat(list(map(list, squares.gauge)))
+            for row, image in zip(table, images.tolist(), strict=True):
+                row.append(row[0] * sum(a * b for a, b in zip(row[1:], image, strict=True)))
+    return table
