@@ -1,23 +1,43 @@
 """`teach`: the smallest training set that makes a learner output a target."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any, Unpack
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
 
 from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.report import DIGITS, Report, read_digits
 from starke_symbolic.api.results import Proved, Status, bounds_facts, sentences, status_of
 from starke_symbolic.effort import best_answer
+from starke_symbolic.errors import InputError
+from starke_symbolic.extras import require_library
+from starke_symbolic.formats.fitted import FittedModel
 from starke_symbolic.formats.learners import LearnerOptions, whole_number
-from starke_symbolic.formats.tasks import read_task
+from starke_symbolic.formats.targets import read_source
+from starke_symbolic.formats.tasks import task_of
 from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.encoding import to_plain
 from starke_symbolic.proof.teach_claim import TeachCertificate
 from starke_symbolic.teaching.driver import certificates
 
+if TYPE_CHECKING:
+    from starke_symbolic.formats.refits import Refit
 
+
+_MOST_REFITTED_ROWS = 10_000
+"""Past this, scikit-learn's fit needs gigabytes, so nobody is made to wait for it unasked."""
+
+
+@dataclass(frozen=True, repr=False)
 class TeachResult(Proved[TeachCertificate], HasExamples):
     """A teaching set of `upper` examples, with a proof that none has fewer than `lower`."""
+
+    _model: FittedModel | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def lower(self) -> int | None:
@@ -36,6 +56,32 @@ class TeachResult(Proved[TeachCertificate], HasExamples):
         """Why no smaller set than `lower` teaches the target, or why none does."""
         return sentences(self._theorem.findings.lower_steps)
 
+    @cached_property
+    def refit_error(self) -> float | None:
+        """For a fitted model: how far the refit in float64 is from it, relative to its size.
+
+        It is measured, not proved. None if the target is no model, or scikit-learn cannot refit it.
+        """
+        refit = self._model_refit
+        return None if refit is None or self._model is None else refit.error(self._model)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """For a fitted model: where the learner or the refit differs from what one might expect."""
+        if self._model is None:
+            return ()
+        notes, refit = self._model.notes(self._theorem.certificate.learner), self._model_refit
+        return (*notes, refit.note) if refit and refit.note else tuple(notes)
+
+    def to_sklearn(self) -> tuple[Any, NDArray[np.float64], NDArray[Any]]:
+        """An unfitted scikit-learn estimator, X and y, such that one fit gives the target.
+
+        X and y are this result's, except where scikit-learn needs a second class or a first row.
+        A classifier that was read from a fitted one gets that model's classes in y.
+        """
+        refit = self._refit()
+        return refit.estimator, refit.points, refit.labels
+
     def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
         """The object that `--json` prints. `distinct` lists a repeated example once."""
         return self._json(read_digits(digits), distinct=distinct)
@@ -45,6 +91,23 @@ class TeachResult(Proved[TeachCertificate], HasExamples):
         theorem = self._theorem
         return ExampleTable(theorem.certificate.target.variables, theorem.findings.examples)
 
+    def _refit(self) -> Refit:
+        require_library("sklearn", "an estimator")
+        from starke_symbolic.formats.refits import refit_of
+
+        if self.status == "unteachable":
+            raise InputError(f"no set teaches this target. {self.reason}")
+        return refit_of(self._theorem.certificate.learner, self.X, self.y, self._model)
+
+    @cached_property
+    def _model_refit(self) -> Refit | None:
+        if self._model is None or (self.upper or 0) > _MOST_REFITTED_ROWS:
+            return None
+        try:
+            return self._refit()
+        except InputError:
+            return None
+
     def _json(self, digits: int, *, distinct: bool = False) -> dict[str, Any]:
         return {
             "status": self.status,
@@ -53,6 +116,8 @@ class TeachResult(Proved[TeachCertificate], HasExamples):
             "claim": self.claim,
             "reason": self.reason,
             "interrupted": self.interrupted,
+            "refit_error": self.refit_error,
+            "notes": list(self.notes),
             "learner": to_plain(self._theorem.certificate.learner),
             "variables": list(self.variables),
             "examples": self._table.json(digits, distinct=distinct),
@@ -62,10 +127,14 @@ class TeachResult(Proved[TeachCertificate], HasExamples):
     def _report(self) -> Report:
         certificate, steps = self._theorem.certificate, self._theorem.findings.lower_steps
         verdict = bounds_facts("TD", self.lower, self.upper, steps, interrupted=self.interrupted)
+        if self.refit_error is not None:
+            gap = f"relative error {self.refit_error:.1e}"
+            verdict.append(("refit", f"{gap}, measured with scikit-learn in float64"))
+        target = certificate.target if self._model is None else str(self._model)
         return Report(
-            [("target", certificate.target), ("learner", str(certificate.learner)), *verdict],
+            [("target", target), ("learner", str(certificate.learner)), *verdict],
             *self._table.cells(),
-            ["The set is empty."] * (self.upper == 0),
+            [*["The set is empty."] * (self.upper == 0), *self.notes],
         )
 
 
@@ -80,11 +149,13 @@ def teach(
 ) -> TeachResult:
     """The smallest teaching set that the search finds, with proved bounds on the least size.
 
-    The target is a polynomial (text or sympy), a file, or an array of points with optional
-    `weights`. At the time limit, or on Ctrl-C, the result holds the best bounds proved so far.
+    The target is a polynomial (text or sympy), a file, an array of points with optional `weights`,
+    or a fitted scikit-learn estimator, which brings its learner with it. At the time limit, or on
+    Ctrl-C, the result holds the best bounds proved so far.
     """
     search = partial(_search, target, variables, weights, whole_number("seed", seed, 0), learner)
-    return TeachResult(*best_answer(search, time_limit))
+    (theorem, model), interrupted = best_answer(search, time_limit)
+    return TeachResult(theorem, interrupted, _model=model)
 
 
 def _search(
@@ -93,6 +164,7 @@ def _search(
     weights: Any,
     seed: int,
     options: LearnerOptions,
-) -> Iterator[Theorem[TeachCertificate]]:
-    target, learner = read_task(given, variables, weights, options)
-    return map(Theorem, certificates(target, learner, seed))
+) -> Iterator[tuple[Theorem[TeachCertificate], FittedModel | None]]:
+    source = read_source(given, variables, weights)
+    for certificate in certificates(*task_of(source, options), seed):
+        yield Theorem(certificate), source.model

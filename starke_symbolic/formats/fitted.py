@@ -14,6 +14,7 @@ from starke_symbolic.formats.floats import exact_floats, exact_rows
 from starke_symbolic.formats.learners import LearnerOptions, read_learner
 from starke_symbolic.formats.scalars import from_python
 from starke_symbolic.model.kernels import Kernel, PolynomialKernel
+from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Expansion
 from starke_symbolic.model.wording import counted
 
@@ -59,7 +60,7 @@ class FittedModel:
         return self.kernel_options | {
             "loss": self.loss,
             "regularizer": f"{self.penalty}*t",
-            "labels": "sign" if self.loss == "hinge" and not bias else "real",
+            "labels": "real" if self.loss == "square" else "sign",
             "bias": bias,
         }
 
@@ -67,6 +68,31 @@ class FittedModel:
     def is_rebalanced(self) -> bool:
         """Under a radial kernel, no free bias could be taught weights whose sum is off by 1e-16."""
         return self.balanced and not isinstance(self.kernel, PolynomialKernel)
+
+    def __str__(self) -> str:
+        features = counted(len(self.variables), "feature")
+        terms = f", with {len(self.points):,} kernel terms" * (len(self.points) > 1)
+        return f"a fitted {self.name} in {features}{terms}"
+
+    def notes(self, learner: Learner) -> list[str]:
+        """Where what is taught differs from the model as it was trained."""
+        notes = []
+        if self.obstacle and learner.loss == "square":
+            notes.append(
+                f"This {self.name} cannot be taught to its own learner, which has {self.obstacle}. "
+                "The set teaches the same decision function to a square-loss learner."
+            )
+        if self.classes:
+            low, high = self.classes
+            notes.append(f"The function is positive on class {high!r} and negative on {low!r}.")
+        if self.is_rebalanced:
+            notes.append("The largest weight takes up the rounding error in the weights' sum, 0.")
+        if not isinstance(learner.kernel, PolynomialKernel):
+            notes.append(
+                "Under this kernel every distinct point is needed; approximate finds far smaller "
+                "sets that teach nearly the same function."
+            )
+        return notes
 
     def target(self, variables: Sequence[str] | None) -> Expansion:
         names = self.variables if variables is None else tuple(variables)

@@ -64,7 +64,7 @@ def read_libsvm_model(text: str, variables: Sequence[str] | None) -> FittedModel
         -side * _value(header, "rho"),
         kernel,
         penalty=fmpq(1, 2),
-        obstacle="a cost parameter that its file does not keep",
+        obstacle="a parameter C that the file does not keep",
         classes=tuple(sorted(labels)),
         balanced=kind != "one_class",
     )
