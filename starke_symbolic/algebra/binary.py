@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 from starke_symbolic.algebra.cells import cell_samples
 from starke_symbolic.algebra.forms import Form, ring
@@ -85,6 +85,11 @@ class BinarySpace:
         The space has no common factor. The number of real roots can change only where the
         discriminant vanishes, and the members whose first coefficient is 1 are dense.
         """
+        for sample in cell_samples(self.discriminant(), len(self.basis) - 1):
+            yield self.member([1, *sample])
+
+    def discriminant(self) -> fmpq_mpoly:
+        """That of the member whose coefficients are 1 and then the ring's first variables."""
         parameters = len(self.basis) - 1
         space = ring(parameters + 1)
         *unknowns, t = space.gens()
@@ -92,6 +97,4 @@ class BinarySpace:
         for unknown, member in zip([space.constant(1), *unknowns], self.basis, strict=True):
             for power, coefficient in enumerate(member.coeffs()):
                 general += unknown * t**power * coefficient
-        boundary = general.discriminant(parameters) if self.degree > 1 else space.constant(1)
-        for sample in cell_samples(boundary, parameters):
-            yield self.member([1, *sample])
+        return general.discriminant(parameters) if self.degree > 1 else space.constant(1)

@@ -37,7 +37,7 @@ def _samples(polynomials: list[fmpq_mpoly], variables: int) -> Iterator[Vector]:
         projection += [f.discriminant(last) for f in moving if f.degrees()[last] > 1]
         projection += [f.resultant(g, last) for f, g in combinations(moving, 2)]
     for below in _samples(projection, last):
-        fibre = prod((_on_fibre(factor, below) for factor in moving), start=fmpq_poly([1]))
+        fibre = prod((on_fibre(factor, below) for factor in moving), start=fmpq_poly([1]))
         for value in points_between_roots(fibre):
             yield (*below, value)
 
@@ -59,7 +59,7 @@ def _leading_coefficient(polynomial: fmpq_mpoly, variable: int) -> fmpq_mpoly:
     return polynomial
 
 
-def _on_fibre(polynomial: fmpq_mpoly, below: Vector) -> fmpq_poly:
+def on_fibre(polynomial: fmpq_mpoly, below: Vector) -> fmpq_poly:
     fibre = fmpq_poly([])
     for exponent, value in terms_of(polynomial.subs(dict(enumerate(below)))):
         fibre[exponent[len(below)]] = value

@@ -26,6 +26,7 @@ from starke_symbolic.algebra.monomials import (
     multinomial,
     shifted,
 )
+from starke_symbolic.errors import InputError
 
 Terms = tuple[tuple[Exponent, fmpq], ...]
 
@@ -55,6 +56,16 @@ class Form:
     @staticmethod
     def from_terms(dimension: int, degree: int, terms: Iterable[tuple[Exponent, fmpq]]) -> Form:
         return Form(dimension, degree, {e: c / multinomial(e) for e, c in terms if c})
+
+    @staticmethod
+    def stated(dimension: int, terms: Terms) -> Form:
+        """From terms that a certificate states, which may be anything."""
+        degrees = {sum(exponent) for exponent, _ in terms}
+        shaped = all(len(e) == dimension and min(e) >= 0 for e, _ in terms)
+        if len(degrees) != 1 or not shaped or len(dict(terms)) < len(terms):
+            raise InputError(f"some terms do not make a form in {dimension} variables")
+        limits.DEGREE.enforce(max(degrees))
+        return Form.from_terms(dimension, degrees.pop(), terms)
 
     @staticmethod
     def from_polynomial(polynomial: fmpq_mpoly, degree: int) -> Form:
@@ -119,6 +130,11 @@ class Form:
         enforce_size(min(sum(sizes), count_monomials(len(rows), self.degree)), len(rows))
         image = self.polynomial().compose(*map(linear_polynomial, columns), ctx=ring(len(rows)))
         return Form.from_polynomial(image, self.degree)
+
+    def restricted(self, variables: Sequence[int]) -> Form:
+        """The form in these variables, with the others set to 0."""
+        kept = ((tuple(e[i] for i in variables), moment) for e, moment in self.moments.items())
+        return Form(len(variables), self.degree, {e: m for e, m in kept if sum(e) == self.degree})
 
     def divisors(self, degree: int) -> tuple[Exponent, ...]:
         """The monomials of one degree that divide a monomial of the form."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from flint import fmpq, fmpq_mat, fmpz, nmod_mat
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, nmod_mat
 
 from starke_symbolic import limits
 
@@ -115,3 +115,25 @@ def primitive(vector: Sequence[fmpq]) -> Vector:
     """The multiple of a nonzero vector that has coprime integer entries, the first positive."""
     divisor = content(vector) * (1 if next(entry for entry in vector if entry) > 0 else -1)
     return tuple(entry / divisor for entry in vector)
+
+
+def columns_at(entries: fmpq_mat, chosen: Sequence[int]) -> fmpq_mat:
+    return matrix([[row[j] for j in chosen] for row in entries.tolist()], len(chosen))
+
+
+def completed(rows: Rows, dimension: int) -> Rows:
+    """The rows, followed by enough unit vectors to span the space."""
+    vectors = rows + identity(dimension)
+    chosen = pivots(*matrix(vectors, dimension).transpose().rref())
+    return rows + tuple(vectors[i] for i in chosen if i >= len(rows))
+
+
+def primary_spaces(square: fmpq_mat, *, generalized: bool) -> list[tuple[fmpq_poly, Rows]]:
+    """Each irreducible factor of the characteristic polynomial, with its eigenvectors' span."""
+    size, found = square.nrows(), []
+    for factor, count in square.charpoly().factor()[1]:
+        value = fmpq_mat(size, size)
+        for coefficient in reversed((factor**count if generalized else factor).coeffs()):
+            value = value * square + matrix(identity(size), size) * coefficient
+        found.append((factor, kernel(value)))
+    return found

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq, fmpq_mpoly
 
 from starke_symbolic.algebra.forms import terms_of
+from starke_symbolic.algebra.power_sums import system
 from starke_symbolic.api.forms import read_form
 from starke_symbolic.api.report import Fact, Report
 from starke_symbolic.api.results import Result
@@ -18,7 +19,6 @@ from starke_symbolic.formats.learners import whole_number
 from starke_symbolic.model.targets import Polynomial
 from starke_symbolic.model.wording import counted
 from starke_symbolic.moments.least_terms import basis_at, least_terms
-from starke_symbolic.moments.system import system
 
 if TYPE_CHECKING:
     import sympy

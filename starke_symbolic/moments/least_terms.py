@@ -6,8 +6,8 @@ from flint import fmpq_mpoly
 
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.groebner import reduced_basis
+from starke_symbolic.algebra.power_sums import system
 from starke_symbolic.effort import report
-from starke_symbolic.moments.system import system
 
 
 def basis_at(form: Form, terms: int) -> list[fmpq_mpoly]:

@@ -1,48 +1,111 @@
-"""Narrowing the bounds on a rank, cheap methods first."""
+"""Narrowing the bounds on a rank, cheap methods first, until they meet or the methods run out."""
 
+from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.proof.lower.rules import FinitePoints, Flattening
 from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.rank import sylvester
+from starke_symbolic.rank import binary, cubics, floors
+from starke_symbolic.rank.direct_sums import by_summands
 from starke_symbolic.rank.essential import essential
+from starke_symbolic.rank.extension import by_extension
 from starke_symbolic.rank.hankel import by_slices
 from starke_symbolic.rank.interpolation import interpolate
-from starke_symbolic.rank.parts import Bounds, Floor, Parts, is_allowed, size
+from starke_symbolic.rank.parts import Bounds, Floor, Parts, size
 from starke_symbolic.rank.quadratic import diagonalize
+from starke_symbolic.rank.state import Found, Method, Search
 from starke_symbolic.rank.tidy import witnesses
 
 
 def narrow(problem: RankProblem, seed: int, known: Parts = ()) -> Iterator[Bounds]:
-    """Ever tighter bounds, until they meet. `known` is a decomposition to start from, if any."""
+    """Ever tighter bounds. `known` is a decomposition to start from, if any."""
     if not problem.form.moments:
         yield Bounds(Floor(0, Flattening(0)), 0, ())
         return
+    for floor, parts in _improvements(problem, Random(seed), known):
+        yield Bounds(floor, size(parts), witnesses(parts, problem.form.degree))
+
+
+def _improvements(
+    problem: RankProblem, random: Random, known: Parts
+) -> Iterator[tuple[Floor, Parts]]:
     reduction = essential(problem)
-    floor, parts = _solve(reduction.problem, Random(seed))
-    parts = reduction.parts(parts)
-    if known and size(known) <= size(parts):
-        parts = known
-    yield Bounds(reduction.floor(floor), size(parts), witnesses(parts, problem.form.degree))
+    core = reduction.problem
+    search = Search(core, random, Floor.by(core, Flattening(core.form.degree // 2)))
+    if core.affine:
+        search.take(Floor.by(core, FinitePoints()))
+    search.take(reduction.projected(known))
+
+    def best() -> tuple[Floor, Parts]:
+        # The user's own terms are the most familiar answer, so a tie goes to them.
+        parts = known if size(known) == search.ceiling else reduction.parts(search.parts)
+        return reduction.floor(search.floor), parts
+
+    deque(_run(search, _quick_methods(core)), maxlen=0)
+    yield best()
+    if not search.is_settled:
+        yield from (best() for _ in _run(search, _slow_methods(core)))
 
 
-def _solve(problem: RankProblem, random: Random) -> tuple[Floor, Parts]:
-    form = problem.form
-    floor = Floor.by(problem, Flattening(form.degree // 2))
-    if problem.affine:
-        floor = max(floor, Floor.by(problem, FinitePoints()), key=lambda found: found.value)
+def _run(search: Search, methods: list[Method]) -> Iterator[None]:
+    """Yields at each improvement."""
+    for method in methods:
+        for found in () if search.is_settled else method(search):
+            if search.take(found):
+                yield
+            if search.is_settled:
+                return
+
+
+def _quick_methods(problem: RankProblem) -> list[Method]:
+    """Together they always give a decomposition."""
+    if problem.form.dimension == 1 or problem.form.degree == 2:
+        return [_directly]
+    if problem.form.dimension == 2:
+        return [binary.at_the_complex_rank, _by_interpolation]
+    return [by_slices, by_extension, cubics.by_pencils, _by_interpolation]
+
+
+def _slow_methods(problem: RankProblem) -> list[Method]:
+    # These load scipy, which takes longer than most quick answers do.
+    from starke_symbolic.rank import structured
+    from starke_symbolic.rank.numerical import sizes
+
+    if problem.form.dimension == 2:
+        return [binary.by_trial, binary.by_cells, sizes.from_the_generic_rank]
+    return [
+        partial(by_summands, _settle),
+        floors.by_koszul,
+        floors.by_special_directions,
+        floors.by_singularities,
+        floors.by_lines,
+        floors.by_quadric_power,
+        structured.by_monomials,
+        cubics.by_cells,
+        cubics.with_a_fifth_point,
+        structured.on_small_grids,
+        sizes.at_the_floor,
+        sizes.from_the_generic_rank,
+        floors.by_groebner,
+    ]
+
+
+def _settle(problem: RankProblem, random: Random) -> tuple[Floor, Parts]:
+    return deque(_improvements(problem, random, ()), maxlen=1)[0]
+
+
+def _directly(search: Search) -> Iterator[Found]:
+    form = search.problem.form
     if form.dimension == 1:
-        return floor, (Orbit.rational([1], form.moment((form.degree,))),)
-    if form.degree == 2:
-        return floor, diagonalize(problem, random)
-    if form.dimension == 2:
-        floor = max(floor, sylvester.quick_floor(problem), key=lambda found: found.value)
-        for count in range(floor.value, form.degree + 2):
-            found = sylvester.with_small_points(problem, count)
-            found = found or sylvester.with_random_points(problem, count, 20, random)
-            if found:
-                return floor, found
-    found = by_slices(form, random)
-    return floor, found if found and is_allowed(problem, found) else interpolate(problem)
+        yield (Orbit.rational([1], form.moment((form.degree,))),)
+    else:
+        yield diagonalize(search.problem, search.random)
+
+
+def _by_interpolation(search: Search) -> Iterator[Found]:
+    # Interpolating a dense form gives a term a monomial, which is no gain on fewer.
+    if search.ceiling > len(search.problem.form.moments):
+        yield interpolate(search.problem)

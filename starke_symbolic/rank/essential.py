@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import (
     Rows,
     identity,
+    matrix,
     rank_at_least,
     row_basis,
+    rows_of,
     unit_vector,
 )
 from starke_symbolic.algebra.monomials import monomials
@@ -29,6 +30,10 @@ class Reduction:
     def parts(self, parts: Parts) -> Parts:
         return parts if self._is_trivial else lift(parts, self.basis)
 
+    def projected(self, parts: Parts) -> Parts:
+        """A decomposition of the original, as one of this problem."""
+        return parts if self._is_trivial else lift(parts, tuple(zip(*self.projection, strict=True)))
+
     def floor(self, floor: Floor) -> Floor:
         if self._is_trivial or isinstance(floor.proof, Flattening):
             return floor
@@ -37,6 +42,14 @@ class Reduction:
     @property
     def _is_trivial(self) -> bool:
         return self.basis == identity(len(self.basis[0]))
+
+
+def changed(problem: RankProblem, rows: Rows) -> Reduction:
+    """The problem whose points are an invertible matrix times the original ones."""
+    if rows == identity(len(rows)):
+        return Reduction(problem, rows, rows)
+    basis = rows_of(matrix(rows, len(rows)).inv().transpose())
+    return Reduction(RankProblem(problem.form.mapped(rows), problem.real), rows, basis)
 
 
 def essential(problem: RankProblem) -> Reduction:
@@ -50,10 +63,8 @@ def essential(problem: RankProblem) -> Reduction:
     if problem.affine and basis[-1][-1] == 0:
         basis.append(unit_vector(dimension, dimension - 1))
     kept = [max(i for i, entry in enumerate(row) if entry) for row in basis]
-    restricted = ((tuple(e[i] for i in kept), moment) for e, moment in form.moments.items())
-    core = Form(len(kept), form.degree, {e: m for e, m in restricted if sum(e) == form.degree})
     return Reduction(
-        RankProblem(core, problem.real, problem.affine),
+        RankProblem(form.restricted(kept), problem.real, problem.affine),
         tuple(unit_vector(dimension, i) for i in kept),
         tuple(basis),
     )

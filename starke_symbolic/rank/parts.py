@@ -1,12 +1,13 @@
 """Decompositions and bounds, as the search holds them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from starke_symbolic.algebra.matrices import Rows, matrix, rows_of
+from starke_symbolic.algebra.matrices import Rows, dot, matrix, rows_of
 from starke_symbolic.algebra.orbits import Orbit
+from starke_symbolic.errors import CertificateError, LimitError
 from starke_symbolic.proof.lower.check import check_lower
 from starke_symbolic.proof.lower.rules import LowerProof
 from starke_symbolic.proof.problem import RankProblem
@@ -16,16 +17,23 @@ Part = Orbit | BoxTerms
 Parts = tuple[Part, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Floor:
     """A lower bound with its proof."""
 
     value: int
-    proof: LowerProof
+    proof: LowerProof = field(compare=False)
 
     @staticmethod
     def by(problem: RankProblem, proof: LowerProof) -> "Floor":
         return Floor(check_lower(problem, proof).value, proof)
+
+    @staticmethod
+    def attempt(problem: RankProblem, proof: LowerProof) -> "Floor | None":
+        try:
+            return Floor.by(problem, proof)
+        except (CertificateError, LimitError):
+            return None
 
 
 @dataclass(frozen=True)
@@ -47,12 +55,24 @@ def lift(parts: Iterable[Part], basis: Rows) -> Parts:
     )
 
 
-def is_allowed(problem: RankProblem, orbits: Iterable[Orbit]) -> bool:
+def is_allowed(problem: RankProblem, parts: Iterable[Part]) -> bool:
     """Whether the points are real, and finite, where the problem asks for that."""
     return all(
-        (not problem.affine or bool(orbit.point[-1])) and (not problem.real or orbit.is_real)
-        for orbit in orbits
+        (not problem.affine or _is_finite(part)) and (not problem.real or _is_real(part))
+        for part in parts
     )
+
+
+def _is_real(part: Part) -> bool:
+    return part.is_real if isinstance(part, Orbit) else not part.imaginary
+
+
+def _is_finite(part: Part) -> bool:
+    if isinstance(part, Orbit):
+        return bool(part.point[-1])
+    last = [row[-1] for row in part.basis]
+    margin = 10**6 * part.radius * sum(map(abs, last))
+    return all(abs(dot(point, last)) > margin for point in part.centre)
 
 
 def _lifted_box(box: BoxTerms, basis: Rows) -> BoxTerms:

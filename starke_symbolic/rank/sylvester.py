@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
-from math import tan
+from math import prod, tan
 from random import Random
 
 from flint import acb, fmpq, fmpq_poly
 
 from starke_symbolic.algebra.binary import BinaryForm, BinarySpace
-from starke_symbolic.algebra.matrices import kernel, matrix, rank_at_least
+from starke_symbolic.algebra.cells import on_fibre
+from starke_symbolic.algebra.matrices import identity, kernel, matrix
 from starke_symbolic.algebra.orbits import Orbit, T
-from starke_symbolic.algebra.roots import complex_roots, exact_value, simplest_between
+from starke_symbolic.algebra.roots import (
+    complex_roots,
+    exact_value,
+    points_between_roots,
+    simplest_between,
+)
 from starke_symbolic.effort import report
-from starke_symbolic.errors import CertificateError
-from starke_symbolic.proof.lower.rules import RealRoots, Sylvester
 from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.rank.parts import Floor
 from starke_symbolic.rank.weights import fit_weights
 
 Node = fmpq | None
@@ -23,33 +26,6 @@ Node = fmpq | None
 
 _TIDY_TRIES = 40
 _QUICK_SPACE = 2
-
-
-def least_apolar_degree(problem: RankProblem) -> int:
-    return rank_at_least(problem.form.catalecticant(problem.form.degree // 2))
-
-
-def quick_floor(problem: RankProblem) -> Floor:
-    """The rank over the complex numbers, and over the reals as far as pencils decide it."""
-    form, least = problem.form, least_apolar_degree(problem)
-    floor = Floor(least, Sylvester(least - 1))
-    # Below degree p + 2 − least, every apolar form is a multiple of the one of least degree.
-    second = form.degree + 2 - least
-    for size in sorted({least, max(least, second - 1)}):
-        if size <= form.degree and (proved := refute(problem, size)) is not None:
-            floor = proved
-        else:
-            break
-    if problem.real and least > 1:
-        floor = max(floor, Floor.by(problem, RealRoots()), key=lambda found: found.value)
-    return floor
-
-
-def refute(problem: RankProblem, size: int) -> Floor | None:
-    try:
-        return Floor.by(problem, Sylvester(size))
-    except CertificateError:
-        return None
 
 
 def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | None:
@@ -97,6 +73,27 @@ def with_random_points(
         if found is not None or spare == 0:
             return found
     return None
+
+
+def with_fewest_real_roots(
+    problem: RankProblem, size: int, random: Random
+) -> tuple[Orbit, ...] | None:
+    """Prescribing a point differentiates the form; take the derivative with fewest real roots.
+
+    A form with a non-real root has such a derivative too, so this reaches p − 1 points if any can.
+    """
+    space, form, nodes = BinarySpace.apolar(problem.form, size), problem.form, list[fmpq]()
+    while len(nodes) < len(space.basis) - _QUICK_SPACE:
+        report(f"looking for {size} points")
+        x, y = (BinaryForm.of(form.derivative(axis)).polynomial for axis in identity(2))
+        if not (x and y):
+            return None
+        boundary = BinarySpace((x, -y), form.degree - 1).without_common_factor().discriminant()
+        avoided = prod((T - node for node in nodes), start=on_fibre(boundary, ()))
+        derivatives = [(t, form.derivative((fmpq(1), -t))) for t in points_between_roots(avoided)]
+        node, form = min(derivatives, key=lambda pair: BinaryForm.of(pair[1]).real_root_count)
+        nodes.append(node)
+    return in_cells(problem, _through(space, nodes), random) if space.basis else None
 
 
 def in_cells(problem: RankProblem, space: BinarySpace, random: Random) -> tuple[Orbit, ...] | None:

@@ -7,6 +7,7 @@ is al(f) − al(∂f).
 
 from starke_symbolic.algebra.matrices import unit_vector
 from starke_symbolic.proof.lower.rules import FinitePoints
+from starke_symbolic.proof.lower.sources import BUCZYNSKI_TEITLER
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.reasons import Bound, require
 
@@ -21,5 +22,5 @@ def check_finite_points(problem: RankProblem, _rule: FinitePoints) -> Bound:
         f"No point may be at infinity. The homogenized target has apolar length {whole}, and its "
         f"derivative in the added variable {derived}, so the terms number at least the "
         f"difference, {whole - derived}.",
-        "Buczyński and Teitler, Some examples of forms of high rank",
+        BUCZYNSKI_TEITLER,
     )

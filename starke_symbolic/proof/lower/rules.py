@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.algebra.forms import Terms
+from starke_symbolic.algebra.matrices import Rows, Vector
+from starke_symbolic.proof.upper.witnesses import Decomposition
 
 
 class _Rule(Struct, frozen=True, forbid_unknown_fields=True, tag_field="rule"):
@@ -32,4 +34,74 @@ class FinitePoints(_Rule, frozen=True, tag="finite-points"):
     pass
 
 
-LowerProof = Restriction | Flattening | Sylvester | RealRoots | FinitePoints
+class Koszul(_Rule, frozen=True, tag="koszul"):
+    directions: Rows
+    wedge: int
+    order: int
+
+
+class Derivative(_Rule, frozen=True, tag="derivative"):
+    direction: Vector
+
+
+class Colon(_Rule, frozen=True, tag="colon"):
+    directions: Rows
+
+
+class Line(_Rule, frozen=True, tag="line"):
+    direction: Vector
+
+
+class Singularities(_Rule, frozen=True, tag="singularities"):
+    order: int
+    equations: tuple[Terms, ...]
+
+
+class BaseLocus(_Rule, frozen=True, tag="base-locus"):
+    order: int
+    degree: int
+    pencil: Rows
+
+
+class Uniqueness(_Rule, frozen=True, tag="uniqueness"):
+    decomposition: Decomposition
+    degrees: tuple[int, int, int]
+    ranks: tuple[int, int, int]
+
+
+class Groebner(_Rule, frozen=True, tag="groebner"):
+    terms: int
+
+
+class Conics(_Rule, frozen=True, tag="conics"):
+    pass
+
+
+class QuadricPower(_Rule, frozen=True, tag="quadric-power"):
+    pass
+
+
+class DirectSum(_Rule, frozen=True, tag="direct-sum"):
+    order: int
+    blocks: tuple[tuple[int, ...], ...]
+    proofs: tuple[LowerProof, ...]
+
+
+LowerProof = (
+    Restriction
+    | Flattening
+    | Sylvester
+    | RealRoots
+    | FinitePoints
+    | Koszul
+    | Derivative
+    | Colon
+    | Line
+    | Singularities
+    | BaseLocus
+    | Uniqueness
+    | Groebner
+    | Conics
+    | QuadricPower
+    | DirectSum
+)

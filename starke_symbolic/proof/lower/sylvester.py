@@ -13,8 +13,15 @@ from starke_symbolic.proof.lower.sources import REZNICK
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.reasons import Bound, require
 
-LARGEST_SPACE = 4
-"""The cells of a larger space take doubly exponential time."""
+_LARGEST_DEGREE = {3: 8, 4: 5}
+"""By the dimension of the space: the time for its cells grows doubly exponentially with that."""
+
+
+def is_within_reach(space: BinarySpace) -> bool:
+    dimension = len(space.basis)
+    return dimension <= 2 or space.without_common_factor().degree <= _LARGEST_DEGREE.get(
+        dimension, 0
+    )
 
 
 def check_sylvester(problem: RankProblem, rule: Sylvester) -> Bound:
@@ -40,7 +47,7 @@ def _obstacle(problem: RankProblem, space: BinarySpace) -> str:
     require(problem.real, f"an apolar form of degree {space.degree} has distinct roots")
     if common.real_root_count < common.degree:
         return "every one has a root that is not real"
-    require(len(space.basis) <= LARGEST_SPACE, "the apolar space is too large to be searched")
+    require(is_within_reach(space), "the apolar space is too large to be searched")
     moving = space.without_common_factor()
     require(
         all(member.real_root_count < moving.degree for member in moving.representatives()),

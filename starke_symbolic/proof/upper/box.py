@@ -20,7 +20,8 @@ def check_box(box: BoxTerms, whole: Form, gauge: Form | None) -> tuple[Form, lis
     """The summand in the variables of the whole form, and its terms."""
     _check_shapes(box, whole)
     require(gauge is not None or not box.loads, "only a teaching set's box can state loads")
-    summand = Form.from_terms(len(box.basis), whole.degree, box.summand)
+    summand = Form.stated(len(box.basis), box.summand)
+    require(summand.degree == whole.degree, "a box's summand has the wrong degree")
     local_gauge = gauge.mapped(box.basis) if gauge is not None and box.loads else None
     system = MomentSystem(summand, box.weights, local_gauge, box.loads)
     imaginary = box.imaginary or tuple((fmpq(0),) * len(point) for point in box.centre)
@@ -49,12 +50,6 @@ def _check_shapes(box: BoxTerms, whole: Form) -> None:
     dimension, count = len(box.basis), len(box.weights)
     require(0 < dimension <= whole.dimension, "a box's basis is empty or too long")
     require(all(len(row) == whole.dimension for row in box.basis), "a box's basis is misshapen")
-    exponents = [exponent for exponent, _ in box.summand]
-    require(
-        len(set(exponents)) == len(exponents)
-        and all(len(e) == dimension and min(e) >= 0 and sum(e) == whole.degree for e in exponents),
-        "a box's summand is not a form of the right degree and dimension",
-    )
     require(
         len(box.centre) == count >= len(box.loads)
         and len(box.imaginary) in (0, count)

@@ -1,0 +1,51 @@
+"""Ideals of forms, one degree at a time, by linear algebra."""
+
+from collections.abc import Iterable, Sequence
+
+from flint import fmpq, fmpq_mat, fmpq_mpoly
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.forms import Form, ring, terms_of
+from starke_symbolic.algebra.matrices import Rows, kernel, matrix
+from starke_symbolic.algebra.monomials import count_monomials, monomials, product, shifted
+
+
+def apolar_forms(form: Form, degree: int) -> list[fmpq_mpoly]:
+    """A basis of the kernel of Cat_degree. Any form that vanishes at the points is in it."""
+    exponents = monomials(form.dimension, degree)
+    vectors = kernel(form.hankel(form.divisors(form.degree - degree), exponents))
+    space = ring(form.dimension)
+    return [
+        space.from_dict({e: c for e, c in zip(exponents, v, strict=True) if c}) for v in vectors
+    ]
+
+
+def multiples(generators: Iterable[fmpq_mpoly], dimension: int, degree: int) -> fmpq_mat:
+    """Macaulay's matrix: a row for each monomial multiple, in this degree, of a generator."""
+    shifts = [(g, degree - int(g.total_degree())) for g in generators if g]
+    height = sum(count_monomials(dimension, shift) for _, shift in shifts)
+    limits.MATRIX_ENTRIES.enforce(height * count_monomials(dimension, degree))
+    column = {exponent: j for j, exponent in enumerate(monomials(dimension, degree))}
+    entries, row = fmpq_mat(height, len(column)), 0
+    for generator, shift in shifts:
+        terms = terms_of(generator)
+        for factor in monomials(dimension, shift):
+            for exponent, coefficient in terms:
+                entries[row, column[product(exponent, factor)]] = coefficient
+            row += 1
+    return entries
+
+
+def slices(functionals: Rows, dimension: int, degree: int) -> list[fmpq_mat]:
+    """For each variable zⱼ, the values of the functionals at zⱼ times each monomial of degree − 1.
+
+    A functional is a vector with an entry for each monomial of this degree.
+    """
+    column = {exponent: j for j, exponent in enumerate(monomials(dimension, degree))}
+    lower = monomials(dimension, degree - 1)
+    places = [[column[shifted(e, j)] for e in lower] for j in range(dimension)]
+    return [matrix([[row[k] for k in ks] for row in functionals], len(lower)) for ks in places]
+
+
+def combined(matrices: Sequence[fmpq_mat], coefficients: Sequence[fmpq | int]) -> fmpq_mat:
+    return sum((a * c for a, c in zip(matrices, coefficients, strict=True)), matrices[0] * 0)

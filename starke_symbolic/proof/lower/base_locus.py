@@ -1,0 +1,59 @@
+"""If rank f = r = rank Cat_k, the points are r zeros of the kernel of Cat_k.
+
+They are independent in degree k, and so in every degree d > k. Each gives a functional on the
+forms of degree d, the value there, that vanishes on the multiples of the kernel. So the space D of
+such functionals has dimension at least r; otherwise rank f > r.
+
+Let A and B take a member of D to its values on a·E and on b·E, for linear forms a and b and a set
+E of monomials. If A is invertible, each zero x is an eigenvector of B·A⁻¹ with the eigenvalue
+b(x)/a(x). So fewer than r independent eigenvectors, of real eigenvalues if the points must be
+real, give rank f > r too.
+"""
+
+from starke_symbolic.algebra.ideals import apolar_forms, combined, multiples, slices
+from starke_symbolic.algebra.matrices import (
+    columns_at,
+    independent_columns,
+    kernel,
+    primary_spaces,
+    rank,
+    rank_at_least,
+)
+from starke_symbolic.algebra.roots import real_roots
+from starke_symbolic.model.wording import counted
+from starke_symbolic.proof.lower.directions import require_directions
+from starke_symbolic.proof.lower.rules import BaseLocus
+from starke_symbolic.proof.lower.sources import IARROBINO_KANEV
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.reasons import Bound, require
+
+
+def check_base_locus(problem: RankProblem, rule: BaseLocus) -> Bound:
+    form, dimension = problem.form, problem.form.dimension
+    require(
+        0 < rule.order <= form.degree and rule.order < rule.degree <= 4 * form.degree,
+        "a base locus's degrees are out of range",
+    )
+    size = rank(form.catalecticant(rule.order))
+    ideal = multiples(apolar_forms(form, rule.order), dimension, rule.degree)
+    most, kind = ideal.ncols() - rank_at_least(ideal), "independent zero"
+    if most >= size:
+        require(len(rule.pencil) == 2, "the base locus is large enough for the decomposition")
+        require_directions(form, rule.pencil)
+        values = slices(kernel(ideal), dimension, rule.degree)
+        first, second = (combined(values, coefficients) for coefficients in rule.pencil)
+        chosen = independent_columns(first)
+        require(len(chosen) == first.nrows(), "the base locus is not finite in the stated chart")
+        step = columns_at(second, chosen) * columns_at(first, chosen).inv()
+        most = sum(
+            len(space) // h.degree() * (len(real_roots(h)) if problem.real else h.degree())
+            for h, space in primary_spaces(step, generalized=False)
+        )
+        kind = "independent real zero" if problem.real else kind
+    require(most < size, "the base locus is large enough for the decomposition")
+    return Bound.because(
+        size + 1,
+        f"The catalecticant of order {rule.order} has rank {size}, so {counted(size, 'term')} "
+        f"would lie at independent zeros of its kernel, which has at most {counted(most, kind)}.",
+        IARROBINO_KANEV,
+    )

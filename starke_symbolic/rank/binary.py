@@ -1,0 +1,56 @@
+"""The order in which Sylvester's algorithm tries sizes for a binary form."""
+
+from collections.abc import Iterator
+
+from starke_symbolic.algebra.binary import BinarySpace
+from starke_symbolic.algebra.matrices import rank_at_least
+from starke_symbolic.effort import report
+from starke_symbolic.proof.lower.rules import RealRoots, Sylvester
+from starke_symbolic.proof.lower.sylvester import is_within_reach
+from starke_symbolic.rank import sylvester
+from starke_symbolic.rank.parts import Floor
+from starke_symbolic.rank.state import Found, Search
+
+_TRIES = 40
+
+
+def at_the_complex_rank(search: Search) -> Iterator[Found]:
+    """That settles the rank over C, and over the reals as far as pencils decide it."""
+    problem, form = search.problem, search.problem.form
+    least = rank_at_least(form.catalecticant(form.degree // 2))
+    # Below degree p + 2 − least, every apolar form is a multiple of the one of least degree.
+    for size in sorted({least, max(least, form.degree + 1 - least)}):
+        if (floor := Floor.attempt(problem, Sylvester(size))) is None:
+            break
+        yield floor
+    if problem.real and least > 1:
+        yield Floor.by(problem, RealRoots())
+    yield sylvester.with_small_points(problem, search.floor.value)
+    yield sylvester.with_random_points(problem, search.floor.value, 3, search.random)
+
+
+def by_trial(search: Search) -> Iterator[Found]:
+    """Downward from the degree, while some choice of points works."""
+    problem, random = search.problem, search.random
+    while search.ceiling > search.floor.value:
+        size = int(min(search.ceiling - 1, problem.form.degree))
+        report(f"looking for {size} points")
+        found = (
+            sylvester.with_small_points(problem, size)
+            or sylvester.with_fewest_real_roots(problem, size, random)
+            or sylvester.with_random_points(problem, size, _TRIES, random)
+        )
+        if found is None:
+            return
+        yield found
+
+
+def by_cells(search: Search) -> Iterator[Found]:
+    """Upward from the lower bound, deciding each size in full."""
+    problem = search.problem
+    while is_within_reach(space := BinarySpace.apolar(problem.form, search.floor.value)):
+        report(f"going through the apolar forms of degree {space.degree}")
+        floor = Floor.attempt(problem, Sylvester(space.degree))
+        yield floor or sylvester.in_cells(problem, space, search.random)
+        if floor is None:
+            return

@@ -1,0 +1,132 @@
+"""Coordinates in which a form's special directions lie along the axes.
+
+They come from the form alone (its symmetries, factors and singular points), so they are found in
+whatever coordinates it was given.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain, combinations, islice, pairwise
+from random import Random
+
+from flint import fmpq, fmpq_mat
+
+from starke_symbolic.algebra.forms import Form, ring
+from starke_symbolic.algebra.ideals import combined
+from starke_symbolic.algebra.matrices import (
+    Rows,
+    completed,
+    identity,
+    kernel,
+    matrix,
+    primary_spaces,
+    primitive,
+    rank_at_least,
+    row_basis,
+)
+from starke_symbolic.algebra.monomials import count_monomials, monomials, multinomial, shifted
+from starke_symbolic.effort import report
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.essential import Reduction, changed
+from starke_symbolic.rank.zeros import random_vector, rational_zeros
+
+_MOST_VARIABLES = 20
+_MOST_ENTRIES = 600_000
+_MOST_SUBSETS = 130
+_MOST_POINTS = 6
+
+
+@dataclass(frozen=True)
+class Frame:
+    change: Reduction
+    blocks: tuple[tuple[int, ...], ...]
+    """Axes that are special only together."""
+
+    @property
+    def form(self) -> Form:
+        return self.change.problem.form
+
+    def subsets(self) -> Iterator[tuple[int, ...]]:
+        """Unions of blocks, the smallest and the largest first."""
+        sizes = sorted(range(1, len(self.blocks)), key=lambda k: min(k, len(self.blocks) - k))
+        unions = chain.from_iterable(combinations(self.blocks, k) for k in sizes)
+        return (sum(union, ()) for union in islice(unions, _MOST_SUBSETS))
+
+
+def special_frames(problem: RankProblem, random: Random) -> list[Frame]:
+    """The given coordinates first."""
+    form, dimension = problem.form, problem.form.dimension
+    splittings: list[list[Rows]] = [[(axis,) for axis in identity(dimension)]]
+    if is_small(form):
+        report("looking for special directions")
+        splittings.append(eigenspaces(_symmetries(form), random))
+        splittings += [[space] for space in _special_subspaces(form, random)]
+    frames: dict[frozenset[Rows], Frame] = {}
+    for spaces in splittings:
+        if spaces and len(spaces[0]) < dimension:
+            frames.setdefault(frozenset(spaces), frame_of(problem, spaces))
+    return list(frames.values())
+
+
+def is_small(form: Form) -> bool:
+    entries = count_monomials(form.dimension, form.degree) * form.dimension**2
+    return form.dimension <= _MOST_VARIABLES and entries <= _MOST_ENTRIES
+
+
+def frame_of(problem: RankProblem, spaces: list[Rows]) -> Frame:
+    """Coordinates along these independent spaces of directions, then along any others."""
+    rows = completed(sum(spaces, ()), problem.form.dimension)
+    ends = sorted({0, *accumulate(map(len, spaces)), len(rows)})
+    return Frame(changed(problem, rows), tuple(tuple(range(*pair)) for pair in pairwise(ends)))
+
+
+def eigenspaces(algebra: list[fmpq_mat], random: Random) -> list[Rows]:
+    """The rational eigenspaces of a general member of a space of matrices."""
+    if len(algebra) < 2:
+        return []
+    members = (combined(algebra, random_vector(len(algebra), random, 50)) for _ in range(3))
+    finest = max((primary_spaces(member, generalized=True) for member in members), key=len)
+    size = algebra[0].nrows()
+    return [tuple(map(primitive, row_basis(matrix(space, size)))) for _, space in finest]
+
+
+def solutions(equations: fmpq_mat, dimension: int) -> list[fmpq_mat]:
+    """The square matrices whose entries solve the equations, unless only one does, up to scale."""
+    if equations.ncols() - rank_at_least(equations) < 2:
+        return []
+    return [fmpq_mat(dimension, dimension, list(v[: dimension**2])) for v in kernel(equations)]
+
+
+def _symmetries(form: Form) -> list[fmpq_mat]:
+    """The matrices A for which the derivative of f along A·z is a multiple of f."""
+    dimension = form.dimension
+    row = {exponent: i for i, exponent in enumerate(monomials(dimension, form.degree))}
+    equations = fmpq_mat(len(row), dimension**2 + 1)
+    for exponent, coefficient in form.terms:
+        equations[row[exponent], dimension**2] = coefficient
+        for i, power in enumerate(exponent):
+            for j in range(dimension if power else 0):
+                moved = shifted(shifted(exponent, i, -1), j)
+                equations[row[moved], i * dimension + j] = coefficient * power
+    return solutions(equations, dimension)
+
+
+def _special_subspaces(form: Form, random: Random) -> Iterator[Rows]:
+    """The planes that are factors, and the rational points of the highest multiplicity."""
+    dimension, axes = form.dimension, monomials(form.dimension, 1)
+    for factor, _ in form.polynomial().factor()[1]:
+        if factor.total_degree() == 1:
+            plane = kernel(matrix([[fmpq(factor[axis]) for axis in axes]], dimension))
+            yield tuple(map(primitive, plane))
+    for order in range(form.degree - 2, 0, -1):
+        exponents = monomials(dimension, form.degree - order)
+        derivatives = [
+            ring(dimension).from_dict(
+                {e: m * multinomial(e) for e, m in zip(exponents, moments, strict=True)}
+            )
+            for moments in row_basis(form.hankel(form.divisors(order), exponents))
+        ]
+        points = [point for point in rational_zeros(derivatives, random) if any(point)]
+        if points:
+            yield from ((primitive(point),) for point in points[:_MOST_POINTS])
+            return

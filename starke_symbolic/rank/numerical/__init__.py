@@ -1,0 +1,1 @@
+"""Decompositions found in floating point, then boxed or recovered exactly."""

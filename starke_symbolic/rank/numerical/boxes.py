@@ -1,0 +1,76 @@
+"""From a floating-point solution to a box, where the equations are independent."""
+
+import numpy as np
+from flint import acb, arb, ctx, fmpq
+from scipy.linalg import qr
+
+from starke_symbolic.algebra.contraction import MomentSystem, Points
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.algebra.roots import exact_value
+from starke_symbolic.proof.upper.witnesses import BoxTerms
+from starke_symbolic.rank.numerical.balance import Balanced
+from starke_symbolic.rank.numerical.descent import Fit
+from starke_symbolic.rank.numerical.polish import as_balls, polish
+from starke_symbolic.rank.numerical.veronese import Array
+
+_WORST_CONDITION = 1e9
+_FROZEN_DIGITS, _CENTRE_DIGITS, _RADIUS_DIGITS = 15, 30, 24
+_BITS = 140
+
+
+def boxed(
+    balanced: Balanced, fit: Fit, gauge: Form | None = None, loads: Vector = ()
+) -> BoxTerms | None:
+    """`gauge` is in the balanced coordinates, and the loads are those of the first few terms."""
+    jacobian = balanced.tables.jacobian(fit.points, fit.signs)
+    weights = tuple(balanced.unit * int(sign) for sign in fit.signs)
+    system = MomentSystem(balanced.form, weights, gauge, loads)
+    scales = [balanced.unit] * len(jacobian) + list(loads)
+    if loads:
+        rows = system.jacobian(as_balls(fit.points), range(fit.points.size)).tolist()
+        pairs = zip(rows[len(jacobian) :], loads, strict=True)
+        jacobian = np.vstack([jacobian, [[float(x.real / n) for x in row] for row, n in pairs]])
+    free = _best_columns(jacobian)
+    if free is None:
+        return None
+    inverse = np.zeros(jacobian.shape[::-1], dtype=jacobian.dtype)
+    inverse[free] = np.linalg.inv(jacobian[:, free])
+
+    def residuals(points: Points) -> list[acb]:
+        return [x / s for x, s in zip(system.residuals(points).entries(), scales, strict=True)]
+
+    with ctx.workprec(2 * _BITS):
+        start = [[_rounded_ball(x) for x in point] for point in as_balls(fit.points)]
+        centre = polish(start, residuals, inverse, _BITS)
+    if centre is None:
+        return None
+    real = tuple(tuple(_rounded(x.real, _CENTRE_DIGITS) for x in point) for point in centre)
+    imaginary = tuple(tuple(_rounded(x.imag, _CENTRE_DIGITS) for x in point) for point in centre)
+    return BoxTerms(
+        basis=balanced.basis,
+        summand=balanced.form.terms,
+        weights=weights,
+        centre=real,
+        free=tuple(free),
+        radius=fmpq(1, 10**_RADIUS_DIGITS),
+        imaginary=imaginary if np.iscomplexobj(fit.points) else (),
+        loads=loads,
+    )
+
+
+def _best_columns(jacobian: Array) -> list[int] | None:
+    equations, unknowns = jacobian.shape
+    if unknowns < equations:
+        return None
+    triangle, order = qr(jacobian, mode="r", pivoting=True)
+    pivots = np.abs(np.diag(triangle))
+    return sorted(order[:equations].tolist()) if pivots[0] < _WORST_CONDITION * pivots[-1] else None
+
+
+def _rounded(value: arb, digits: int) -> fmpq:
+    return fmpq((exact_value(value) * 10**digits).round(), 10**digits)
+
+
+def _rounded_ball(value: acb) -> acb:
+    return acb(_rounded(value.real, _FROZEN_DIGITS), _rounded(value.imag, _FROZEN_DIGITS))

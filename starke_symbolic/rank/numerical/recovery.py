@@ -1,0 +1,90 @@
+"""Exact points from an isolated floating-point solution: polish it, then recognise rationals."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+from flint import acb, acb_mat, acb_poly, ctx, fmpq, fmpq_poly
+
+from starke_symbolic.algebra.contraction import MomentSystem, Points
+from starke_symbolic.algebra.matrices import matrix
+from starke_symbolic.algebra.orbits import Orbit
+from starke_symbolic.algebra.roots import exact_value, simplest_between
+from starke_symbolic.effort import report
+from starke_symbolic.rank.numerical.pinning import Pinned
+from starke_symbolic.rank.numerical.polish import as_balls, polish
+
+_FIRST_BITS = 128
+_LOST_BITS = 40
+
+
+def recover(pinned: Pinned, most_bits: int, random: Random) -> list[Orbit] | None:
+    """The points in the original coordinates. Only solving for the weights proves them right."""
+    balanced, fit = pinned.balanced, pinned.fit
+    system = MomentSystem(
+        balanced.form * (1 / balanced.unit), tuple(fmpq(int(s)) for s in fit.signs)
+    )
+    inverse = np.linalg.pinv(pinned.jacobian())
+
+    def residuals(points: Points) -> list[acb]:
+        slips = [_combination(points[i], row) for i, row in pinned.pins]
+        return [*system.residuals(points).entries(), *slips]
+
+    points: Points | None = as_balls(fit.points)
+    bits = _FIRST_BITS
+    while bits <= most_bits and points:
+        report(f"recovering {len(fit)} points exactly, from {bits} bits")
+        with ctx.workprec(bits + 2 * _LOST_BITS):
+            points = polish(points, residuals, inverse, bits + _LOST_BITS)
+            if points is not None:
+                basis = acb_mat(matrix(balanced.basis, balanced.form.dimension))
+                if orbits := _recognised((acb_mat(points) * basis).tolist(), bits, random):
+                    return orbits
+        bits *= 2
+    return None
+
+
+def _recognised(points: Points, bits: int, random: Random) -> list[Orbit] | None:
+    orbits, others = [], []
+    for point in points:
+        pivot = max(point, key=acb.abs_upper)
+        if (rational := _rationals([x / pivot for x in point], bits)) is not None:
+            orbits.append(Orbit.rational(rational))
+        else:
+            others.append(point)
+    if not others:
+        return orbits
+    # With t = b(x)/a(x), the polynomial h = Π(t − tᵢ) and each Σ xᵢⱼ·h/(t − tᵢ) are rational.
+    a, b = ([fmpq(random.randint(-99, 99)) for _ in points[0]] for _ in range(2))
+    others = [[x / _combination(point, a) for x in point] for point in others]
+    roots = [_combination(point, b) for point in others]
+    cofactors = [acb_poly.from_roots(roots[:i] + roots[i + 1 :]) for i in range(len(roots))]
+    wanted = [acb_poly.from_roots(roots)] + [
+        sum((cofactor * x for cofactor, x in zip(cofactors, column, strict=True)), acb_poly([]))
+        for column in zip(*others, strict=True)
+    ]
+    found = []
+    for polynomial in wanted:
+        if (coefficients := _rationals(polynomial.coeffs(), bits)) is None:
+            return None
+        found.append(fmpq_poly(coefficients))
+    return orbits + Orbit.split(found[0], found[1:])
+
+
+def _rationals(values: Sequence[acb], bits: int) -> list[fmpq] | None:
+    """The rationals that the values are close to, if they are much closer than chance allows."""
+    if not all(value.is_finite() for value in values):
+        return None
+    largest = max([fmpq(1), *(exact_value(abs(value)) for value in values)])
+    error, found = largest / 2**bits, []
+    for value in values:
+        middle = exact_value(value.real)
+        guess = simplest_between(middle - error, middle + error)
+        if abs(exact_value(value.imag)) > error or guess.q**2 * error * 2**_LOST_BITS > 1:
+            return None
+        found.append(guess)
+    return found
+
+
+def _combination(point: Sequence[acb], coefficients: Sequence[fmpq]) -> acb:
+    return sum((x * c for x, c in zip(point, coefficients, strict=True)), acb(0))

@@ -1,0 +1,135 @@
+"""Which sizes to try, how often, and what to do with a floating-point solution.
+
+Effort is counted in steps, priced by their size, so a seed gives the same run on a slow machine.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.effort import report
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.numerical.balance import balance
+from starke_symbolic.rank.numerical.boxes import boxed
+from starke_symbolic.rank.numerical.descent import Fit, descend
+from starke_symbolic.rank.numerical.pinning import isolated
+from starke_symbolic.rank.numerical.recovery import recover
+from starke_symbolic.rank.numerical.veronese import Array
+from starke_symbolic.rank.parts import Parts, is_allowed
+from starke_symbolic.rank.weights import fit_weights
+
+MOST_UNKNOWNS = 2500
+_MOST_MONOMIALS = 20_000
+_MOST_DEGREE = 40
+_MOST_STEPS = 600
+_STEPS_A_SIZE = 6000
+_LEAST_STEPS_A_SIZE = 400
+_SMALL_STEP = 150
+"""With this many unknowns, factoring the normal matrix starts to outweigh a step's other work."""
+_FAILED_PROOFS = 4
+_SMALL_SYSTEM = 60
+_FAR_AWAY = 1e-4
+
+
+def is_within_reach(problem: RankProblem, size: int) -> bool:
+    form = problem.form
+    return (
+        size * form.dimension <= MOST_UNKNOWNS
+        and form.degree <= _MOST_DEGREE
+        and count_monomials(form.dimension, form.degree) <= _MOST_MONOMIALS
+    )
+
+
+class NumericalSearch:
+    def __init__(self, problem: RankProblem, random: Random) -> None:
+        self.problem, self._random = problem, random
+        self._generator = np.random.default_rng(random.getrandbits(64))
+        with threadpool_limits(1):
+            self.balanced = balance(problem.form)
+        self._found: dict[int, Fit] = {}
+        self._hopeless = 0
+
+    def decomposition(self, size: int, patience: float = 1) -> Parts | None:
+        """One into at most so many terms, if this multiple of the usual effort finds it."""
+        # Threads only slow matrices this small, and would make the rounding vary between runs.
+        with threadpool_limits(1), np.errstate(all="ignore"):
+            for _, fit in zip(range(_FAILED_PROOFS), self.fits(size, patience), strict=False):
+                if (parts := self._proved(fit)) is not None:
+                    return parts
+        return None
+
+    def reached(self, size: int) -> int | None:
+        """The size, at most this one, of a decomposition in floating point alone."""
+        with threadpool_limits(1), np.errstate(all="ignore"):
+            return next(map(len, self.fits(size, 1)), None)
+
+    def fits(self, size: int, patience: float) -> Iterator[Fit]:
+        if size <= self._hopeless:
+            return
+        if size in self._found:
+            yield self._found[size]
+        balanced, unknowns = self.balanced, size * self.problem.form.dimension
+        price = 1 + (unknowns / _SMALL_STEP) ** 2
+        left = patience * max(_STEPS_A_SIZE / price, _LEAST_STEPS_A_SIZE)
+        start = self._shortened(size)
+        while left > 0:
+            report(f"looking for {size} terms numerically")
+            penalty = 10 ** self._generator.uniform(-5.5, -2)
+            fit, steps = descend(
+                balanced.tables, balanced.moments, start or self._start(size), penalty, _MOST_STEPS
+            )
+            start, left = None, left - steps
+            if fit is not None and self.is_finite(fit):
+                self._found[len(fit)] = fit
+                yield fit
+        if patience >= 1 and min(self._found, default=size + 1) > size:
+            self._hopeless = size
+
+    def is_finite(self, fit: Fit) -> bool:
+        """Whether the points are clear of infinity, if the problem asks for that."""
+        if not self.problem.affine:
+            return True
+        last = [row[-1] for row in self.balanced.basis]
+        direction = np.array([float(entry / max(map(abs, last))) for entry in last])
+        heights = np.abs(fit.points @ direction) / np.linalg.norm(fit.points, axis=1)
+        return bool(heights.min() > _FAR_AWAY)
+
+    def _proved(self, fit: Fit) -> Parts | None:
+        """Exact points where they are short enough to read or no box exists, and else a box."""
+        box = boxed(self.balanced, fit)
+        if box is not None and len(self.balanced.moments) > _SMALL_SYSTEM:
+            return (box,)
+        pinned = isolated(self.balanced, fit, finite=self.problem.affine)
+        orbits = pinned and recover(pinned, 256 if box else 4096, self._random)
+        weighted = orbits and fit_weights(self.problem.form, orbits)
+        if weighted and is_allowed(self.problem, weighted):
+            return weighted
+        return None if box is None else (box,)
+
+    def _shortened(self, size: int) -> Fit | None:
+        """A longer solution without its smallest term: often a better start than chance."""
+        longer = self._found.get(size + 1)
+        return longer and longer.keeping(np.argsort(longer.sizes(1))[1:])
+
+    def _start(self, size: int) -> Fit:
+        form, normal = self.problem.form, self._generator.normal
+        points = normal(size=(size, form.dimension))
+        if not self.problem.real:
+            points = points + 1j * normal(size=points.shape)
+        points *= size ** (-0.5 / form.degree) / np.linalg.norm(points, axis=1, keepdims=True)
+        return Fit(points, self._signs(size))
+
+    def _signs(self, size: int) -> Array:
+        """At even degree, the middle catalecticant's signature bounds the count of each sign."""
+        signs, degree = np.ones(size), self.problem.form.degree
+        if self.problem.real and degree % 2 == 0:
+            middle = self.balanced.tables.catalecticant(self.balanced.moments, degree // 2)
+            values = np.linalg.eigvalsh(middle)
+            positive, negative = int(sum(values > 1e-10)), int(sum(values < -1e-10))
+            share = (negative + 0.5) / (positive + negative + 1)
+            spare = max(size - positive - negative, 0)
+            signs[: negative + self._generator.binomial(spare, share)] = -1
+        return signs

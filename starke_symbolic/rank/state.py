@@ -1,0 +1,48 @@
+"""The best bounds that a search has found so far."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.frames import Frame, special_frames
+from starke_symbolic.rank.parts import Floor, Parts, size
+
+Found = Floor | Parts | None
+
+
+@dataclass
+class Search:
+    problem: RankProblem
+    random: Random
+    floor: Floor
+    parts: Parts = ()
+
+    @property
+    def ceiling(self) -> float:
+        return size(self.parts) or math.inf
+
+    @property
+    def is_settled(self) -> bool:
+        return self.floor.value >= self.ceiling
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        return special_frames(self.problem, self.random)
+
+    def take(self, found: Found) -> bool:
+        """Keep what a method found, if it is an improvement."""
+        if isinstance(found, Floor):
+            if found.value > self.floor.value:
+                self.floor = found
+                return True
+        elif found and size(found) < self.ceiling:
+            self.parts = found
+            return True
+        return False
+
+
+Method = Callable[[Search], Iterator[Found]]
+"""It reads the search's bounds as it goes, and is dropped as soon as they meet."""
