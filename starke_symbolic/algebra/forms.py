@@ -16,6 +16,7 @@ from typing import Any
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from starke_symbolic import limits
+from starke_symbolic.algebra.dense_moments import dense_moments, suits_products
 from starke_symbolic.algebra.matrices import Rows, Vector, rank
 from starke_symbolic.algebra.monomials import (
     Exponent,
@@ -74,6 +75,9 @@ class Form:
     @staticmethod
     def from_powers(dimension: int, degree: int, powers: Iterable[tuple[fmpq, Vector]]) -> Form:
         """Σ w⟨x, z⟩ᵖ over the pairs (w, x)."""
+        powers = list(powers)
+        if suits_products(dimension, degree, powers):
+            return Form(dimension, degree, dense_moments(dimension, degree, powers))
         total = ring(dimension).constant(0)
         for weight, point in powers:
             size = count_monomials(sum(map(bool, point)), degree)
