@@ -14,16 +14,23 @@ from starke_symbolic.rank.essential import essential
 from starke_symbolic.rank.extension import by_extension
 from starke_symbolic.rank.hankel import by_slices
 from starke_symbolic.rank.interpolation import interpolate
+from starke_symbolic.rank.long_quadratic import long_quadratic
 from starke_symbolic.rank.parts import Bounds, Floor, Parts, size
 from starke_symbolic.rank.quadratic import diagonalize
+from starke_symbolic.rank.scale import Scale
 from starke_symbolic.rank.state import Found, Method, Search
 from starke_symbolic.rank.tidy import witnesses
 
 
-def narrow(problem: RankProblem, seed: int, known: Parts = ()) -> Iterator[Bounds]:
+def narrow(
+    problem: RankProblem, seed: int, known: Parts = (), scale: Scale | None = None
+) -> Iterator[Bounds]:
     """Ever tighter bounds. `known` is a decomposition to start from, if any."""
     if not problem.form.moments:
         yield Bounds(Floor(0, Flattening(0)), 0, ())
+        return
+    if settled := long_quadratic(problem, known, scale):
+        yield settled
         return
     for floor, parts in _improvements(problem, Random(seed), known):
         yield Bounds(floor, size(parts), witnesses(parts, problem.form.degree))

@@ -11,7 +11,7 @@ from starke_symbolic.teaching.request import Request
 
 
 def teach_biased_square(request: Request) -> Iterator[TeachCertificate]:
-    for bounds in narrow(request.problem, request.seed, request.known):
+    for bounds in narrow(request.problem, request.seed, request.known, request.scale):
         proof, decomposition = bounds.lower.proof, bounds.decomposition
         lesson = balanced_lesson(request.target, request.learner, decomposition, proof)
         labels = tuple(state(example.y) for example in lesson.examples)

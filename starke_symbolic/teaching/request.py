@@ -11,6 +11,7 @@ from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.teach_claim import TeachCertificate
 from starke_symbolic.rank.own_terms import own_terms
 from starke_symbolic.rank.parts import Parts
+from starke_symbolic.rank.scale import Scale
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,15 @@ class Request:
     seed: int
     known: Parts = ()
     """The target's own terms, if it was given as a sum of them."""
+    scale: Scale | None = None
+    """Where those terms lie, if they come from a fitted model."""
 
     @staticmethod
     def of(target: Target, learner: Learner, seed: int) -> "Request":
         if isinstance(target, Expansion):
             kernel = learner.polynomial_kernel
             known = own_terms(_without_constant(target) if learner.bias else target, kernel)
-            return Request(kernel.expand(target), learner, seed, known)
+            return Request(kernel.expand(target), learner, seed, known, Scale.of(target, kernel))
         return Request(target, learner, seed)
 
     @property

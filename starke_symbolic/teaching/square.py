@@ -13,7 +13,7 @@ from starke_symbolic.teaching.terms import kernel_terms
 
 
 def teach_square(request: Request) -> Iterator[TeachCertificate]:
-    for bounds in narrow(request.problem, request.seed, request.known):
+    for bounds in narrow(request.problem, request.seed, request.known, request.scale):
         yield square_certificate(request, bounds)
 
 
