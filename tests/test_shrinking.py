@@ -90,6 +90,32 @@ def test_a_homogeneous_model_needs_two_more_examples_under_an_affine_kernel():
     assert gap(result, model, NEW) < 1e-10
 
 
+def test_a_cubic_model_of_iris_comes_back_from_at_most_nine_examples_among_the_data():
+    model = KernelRidge(kernel="poly", degree=3).fit(X, Y)
+    result = teach(model)
+    assert 7 <= result.lower <= result.upper <= 9
+    assert gap(result, model, np.vstack([X, NEW])) < 1e-10
+    assert distance(result.X, X) < 3
+
+
+@pytest.mark.parametrize("coef0", [0, 1])
+@pytest.mark.parametrize("width", [1, 2, 3])
+def test_a_cubic_model_is_taught_in_the_units_of_its_data(width, coef0):
+    rows = X[:, :width] * 500
+    model = KernelRidge(kernel="poly", degree=3, gamma=500**-2.0, coef0=coef0).fit(rows, Y)
+    result = teach(model)
+    assert gap(result, model, rows) < 1e-10
+    assert 0.1 < distance(result.X, rows) < 5
+
+
+def test_a_cubic_model_shrinks_although_a_feature_depends_on_the_others():
+    rows = np.c_[X[:, :2], X[:, 0] / 3 + X[:, 1] / 7]
+    model = KernelRidge(kernel="poly", degree=3).fit(rows, Y)
+    result = teach(model)
+    assert result.upper <= 6
+    assert gap(result, model, np.vstack([rows, rows + 1])) < 1e-9
+
+
 def test_the_labels_are_right_far_beyond_float64():
     result = teach(KernelRidge(**QUADRATIC, gamma=0.5, alpha=3).fit(X[:, :1], Y))
     (a, s), (b, t) = (

@@ -16,6 +16,7 @@ from starke_symbolic.rank.hankel import by_slices
 from starke_symbolic.rank.interpolation import interpolate
 from starke_symbolic.rank.long_quadratic import long_quadratic
 from starke_symbolic.rank.parts import Bounds, Floor, Parts, size
+from starke_symbolic.rank.placing import placed
 from starke_symbolic.rank.quadratic import diagonalize
 from starke_symbolic.rank.scale import Scale
 from starke_symbolic.rank.state import Found, Method, Search
@@ -25,21 +26,25 @@ from starke_symbolic.rank.tidy import witnesses
 def narrow(
     problem: RankProblem, seed: int, known: Parts = (), scale: Scale | None = None
 ) -> Iterator[Bounds]:
-    """Ever tighter bounds. `known` is a decomposition to start from, if any."""
+    """Ever tighter bounds. `known` is a decomposition to start from, if any.
+
+    With a scale, the points are put among the rows of a fitted model where there is a choice.
+    """
     if not problem.form.moments:
         yield Bounds(Floor(0, Flattening(0)), 0, ())
         return
     if settled := long_quadratic(problem, known, scale):
-        yield settled
+        yield placed(problem, settled, scale)
         return
-    for floor, parts in _improvements(problem, Random(seed), known):
-        yield Bounds(floor, size(parts), witnesses(parts, problem.form.degree))
+    for floor, parts in _improvements(problem, Random(seed), known, scale):
+        bounds = Bounds(floor, size(parts), witnesses(parts, problem.form.degree))
+        yield placed(problem, bounds, scale)
 
 
 def _improvements(
-    problem: RankProblem, random: Random, known: Parts
+    problem: RankProblem, random: Random, known: Parts, scale: Scale | None = None
 ) -> Iterator[tuple[Floor, Parts]]:
-    reduction = essential(problem)
+    reduction = scale.reduction(problem) if scale else essential(problem)
     core = reduction.problem
     search = Search(core, random, Floor.by(core, Flattening(core.form.degree // 2)))
     if core.affine:

@@ -6,22 +6,20 @@ onto the scale of the data.
 """
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
-from starke_symbolic.algebra.matrices import independent_columns, matrix, rows_of, unit_vector
+from starke_symbolic.algebra.matrices import rows_of, unit_vector
 from starke_symbolic.effort import report
 from starke_symbolic.proof.lower.rules import FinitePoints, Flattening
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.upper.congruence import moment_matrix
 from starke_symbolic.proof.upper.witnesses import Congruence, Decomposition, RationalTerm
 from starke_symbolic.rank.parts import Bounds, Floor, Parts, size
-from starke_symbolic.rank.scale import Floats, Scale, as_exact, as_floats
+from starke_symbolic.rank.scale import Scale
 from starke_symbolic.rank.tidy import witnesses
+from starke_symbolic.rank.whitening import Floats, as_exact, as_floats, whitening
 
 _LONGEST_EXACT_BITS = 600
-_RESOLVED = 1e-10
-"""An eigenvalue that is this much smaller than the largest waits for another round."""
-_MOST_ROUNDS = 100
 _BOOSTS = np.linspace(-3, 3, 60)
 
 
@@ -42,7 +40,7 @@ def long_quadratic(problem: RankProblem, known: Parts, scale: Scale | None) -> B
     report("completing the squares")
     change = (scale or Scale.unit(form.dimension)).standardize
     standard = change * moments * change.transpose()
-    resolved = _resolved(standard)
+    resolved = whitening(standard)
     if resolved is None:
         return None
     directions, signs = resolved
@@ -60,37 +58,6 @@ def _is_long(problem: RankProblem) -> bool:
     """An eliminated entry is about as long as a whole row."""
     bits = sum(moment.height_bits() for moment in problem.form.moments.values())
     return 2 * bits > _LONGEST_EXACT_BITS * problem.form.dimension
-
-
-def _resolved(moments: fmpq_mat) -> tuple[fmpq_mat, Floats] | None:
-    """As many directions as the rank, with U·M·Uᵀ near a multiple of diag(signs).
-
-    Features that are dependent but for rounding leave eigenvalues far below the doubles' reach.
-    Each round magnifies those, and then measures them again exactly.
-    """
-    directions = _complement_of_kernel(moments)
-    for _ in range(_MOST_ROUNDS):
-        values, vectors = np.linalg.eigh(
-            as_floats(directions * moments * directions.transpose())[0]
-        )
-        least = _RESOLVED * abs(values).max()
-        directions = as_exact((vectors / np.sqrt(np.maximum(abs(values), least))).T) * directions
-        if abs(values).min() > least:
-            return directions, np.sign(values)
-    return None
-
-
-def _complement_of_kernel(moments: fmpq_mat) -> fmpq_mat:
-    """The axes of some independent columns, the best conditioned first."""
-    dimension = moments.nrows()
-    order = independent_columns(moments)
-    if len(order) < dimension:
-        from scipy.linalg import qr
-
-        preferred = qr(as_floats(moments)[0], mode="r", pivoting=True)[1].tolist()
-        shuffled = matrix([[row[j] for j in preferred] for row in moments.tolist()], dimension)
-        order = [preferred[j] for j in independent_columns(shuffled)]
-    return matrix([unit_vector(dimension, j) for j in order], dimension)
 
 
 def _among_the_data(points: Floats, signs: Floats) -> Floats:

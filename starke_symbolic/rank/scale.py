@@ -1,83 +1,98 @@
 """Where the rows of a fitted model lie, so that its teaching set can be put among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from flint import fmpq, fmpq_mat
-from numpy.typing import NDArray
 
-from starke_symbolic.algebra.matrices import matrix
+from starke_symbolic.algebra.matrices import (
+    completed,
+    identity,
+    matrix,
+    rank_at_least,
+    rows_of,
+)
+from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.model.kernels import PolynomialKernel
 from starke_symbolic.model.targets import Expansion
-
-Floats = NDArray[np.float64]
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.essential import Reduction, changed, essential
+from starke_symbolic.rank.whitening import as_floats, whitening
 
 _SAMPLE = 500
 _SHORT_BITS = 40
 """Typed numbers are shorter than this, and a computed double is longer."""
-_LARGEST_BITS = 300
+_NEARLY_DEPENDENT = 1e-6
+_MOST_MONOMIALS = 2500
+"""A larger form is slow to move to other coordinates, and out of the numerical search's reach."""
 
 
 @dataclass(frozen=True)
 class Scale:
-    """A change of the points of a decomposition into coordinates where the data have size 1.
+    """A change of a decomposition's points, into coordinates where the data have size 1.
 
-    Under an affine kernel, the point of the row x goes to ((x − mean)/deviation, 1).
+    Under an affine kernel it takes the point of a row to (u, c), where u/c has mean 0 and
+    variance 1 over the rows. Under a homogeneous one, a row is its own point, and is not centred.
     """
 
     standardize: fmpq_mat
 
     @staticmethod
     def unit(dimension: int) -> "Scale":
-        return Scale(_diagonal([fmpq(1)] * dimension))
+        return Scale(matrix(identity(dimension), dimension))
 
     @staticmethod
     def of(target: Expansion, kernel: PolynomialKernel) -> "Scale | None":
         """None for typed weights, whose user would rather read short exact points."""
         if len(target.points) < 2 or max(w.height_bits() for w in target.weights) <= _SHORT_BITS:
             return None
-        sample = target.points[:: len(target.points) // _SAMPLE + 1]
-        if any(abs(x) > 2**_LARGEST_BITS for point in sample for x in point):
+        width = len(target.variables)
+        if kernel.degree > 2 and count_monomials(width + 1, kernel.degree) > _MOST_MONOMIALS:
             return None
-        rows = np.array([list(map(float, point)) for point in sample])
-        centre = rows.mean(axis=0) if kernel.is_affine else np.zeros(rows.shape[1])
-        spread = np.sqrt(((rows - centre) ** 2).mean(axis=0))
-        spread[spread <= 1e-12 * abs(centre)] = 1
-        units = [1 / short(s, 8) for s in spread]
+        rows = matrix(target.points[:: len(target.points) // _SAMPLE + 1], width)
+        ones = fmpq_mat(rows.nrows(), 1, [1] * rows.nrows())
+        mean = ones.transpose() * rows * fmpq(int(kernel.is_affine), rows.nrows())
+        centred = rows - ones * mean
+        covariance = centred.transpose() * centred / rows.nrows()
+        change = _by_deviations(covariance)
+        if kernel.degree > 2:
+            change = _parted(change * covariance * change.transpose()) * change
         if not kernel.is_affine:
-            # Here an example is the decomposition's point itself.
-            return Scale(_diagonal(units))
-        change = _diagonal([*(unit / kernel.gamma for unit in units), 1 / kernel.coef0])
-        for j, unit in enumerate(units):
-            change[j, len(units)] = -short(centre[j]) * unit / kernel.coef0
-        return Scale(change)
+            return Scale(change)
+        shifts = (-change * mean.transpose()).entries()
+        stretched = rows_of(change * (kernel.coef0 / kernel.gamma))
+        upper = [(*row, shift) for row, shift in zip(stretched, shifts, strict=True)]
+        return Scale(matrix([*upper, identity(width + 1)[-1]], width + 1))
+
+    def reduction(self, problem: RankProblem) -> Reduction:
+        """The essential variables among the standardized ones, whose last is the original's."""
+        outer = changed(problem, rows_of(self.standardize))
+        inner = essential(replace(outer.problem, affine=problem.affine))
+        width = problem.form.dimension
+        projection = matrix(inner.projection, width) * self.standardize
+        basis = matrix(inner.basis, width) * matrix(outer.basis, width)
+        return Reduction(inner.problem, rows_of(projection), rows_of(basis))
 
 
-def short(value: float, bits: int = 53) -> fmpq:
-    mantissa, exponent = np.frexp(value)
-    return fmpq(round(mantissa * 2**bits)) * fmpq(2) ** (int(exponent) - bits)
+def _by_deviations(covariance: fmpq_mat) -> fmpq_mat:
+    change = fmpq_mat(covariance.nrows(), covariance.nrows())
+    for j in range(covariance.nrows()):
+        change[j, j] = inverse_root(covariance[j, j] or fmpq(1))
+    return change
 
 
-def as_floats(entries: fmpq_mat) -> tuple[Floats, int]:
-    """The matrix divided by 4ᵏ, which brings its largest entry near 1; and k."""
-    values = entries.entries()
-    k = max((x.p.bit_length() - x.q.bit_length() for x in values if x), default=0) // 2
-    unit = fmpq(4) ** -k
-    return np.array([float(x * unit) for x in values]).reshape(entries.nrows(), -1), k
+def _parted(correlation: fmpq_mat) -> fmpq_mat:
+    """Uncorrelated combinations of features that are dependent but for rounding.
+
+    Descent would stall on such features. Others are left alone, which keeps the numbers short.
+    """
+    width = correlation.nrows()
+    resolved = np.linalg.matrix_rank(as_floats(correlation)[0], rtol=_NEARLY_DEPENDENT)
+    found = whitening(correlation) if resolved < rank_at_least(correlation) else None
+    return matrix(completed(rows_of(found[0]) if found else (), width), width)
 
 
-def as_exact(values: Floats, bits: int = 50) -> fmpq_mat:
-    """Each row is rounded to so many bits of its largest entry."""
-    rows = []
-    for row in values:
-        shift = bits - int(np.frexp(abs(row).max())[1])
-        unit = fmpq(2) ** -shift
-        rows.append([unit * int(x) for x in np.rint(np.ldexp(row, shift)).tolist()])
-    return matrix(rows, values.shape[1])
-
-
-def _diagonal(entries: list[fmpq]) -> fmpq_mat:
-    diagonal = fmpq_mat(len(entries), len(entries))
-    for i, entry in enumerate(entries):
-        diagonal[i, i] = entry
-    return diagonal
+def inverse_root(square: fmpq) -> fmpq:
+    """A short number within 1% of 1/√square."""
+    unit = fmpq(2) ** ((square.p.bit_length() - square.q.bit_length()) // 2)
+    return fmpq(round(128 / np.sqrt(float(square / unit**2))), 128) / unit
