@@ -15,8 +15,12 @@ from starke_symbolic.proof.learners.biased_square import check_biased_square
 from starke_symbolic.proof.learners.evidence import Evidence, Lesson
 from starke_symbolic.proof.learners.hinge import check_hinge
 from starke_symbolic.proof.learners.logistic import check_logistic
+from starke_symbolic.proof.learners.perceptron_loss import check_ray
 from starke_symbolic.proof.learners.radial import check_radial
 from starke_symbolic.proof.learners.square import check_square
+from starke_symbolic.proof.learners.unregularized_hinge import check_corner
+from starke_symbolic.proof.learners.unregularized_logistic import check_relation
+from starke_symbolic.proof.learners.unregularized_square import check_interpolation
 from starke_symbolic.proof.learners.unteachable import obstacle
 from starke_symbolic.proof.reasons import require
 
@@ -30,6 +34,10 @@ _CHECKS: dict[tuple[Family, Loss, type], Callable[[Any, Learner, Any], Lesson]] 
     ("radial", "square", kinds.Radial): check_radial,
     ("radial", "hinge", kinds.Radial): check_radial,
     ("radial", "logistic", kinds.Radial): check_radial,
+    ("unregularized", "square", kinds.Interpolation): check_interpolation,
+    ("unregularized", "hinge", kinds.Corner): check_corner,
+    ("unregularized", "logistic", kinds.Relation): check_relation,
+    ("unregularized", "perceptron", kinds.Ray): check_ray,
 }
 
 

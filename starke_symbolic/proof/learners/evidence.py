@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from flint import fmpq
 from msgspec import Struct
 
-from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.algebra.matrices import Rows, Vector
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.lower.rules import LowerProof
 from starke_symbolic.proof.reasons import Bound, Step, require
@@ -74,11 +75,62 @@ class BiasedLogistic(_Evidence, frozen=True, tag="biased-logistic"):
     """For labels ±1: the multiplier that rules out an odd count."""
 
 
+class Interpolation(_Evidence, frozen=True, tag="interpolation"):
+    """For square loss with no regularizer."""
+
+    points: Rows
+    labels: Vector
+
+
+class Corner(_Evidence, frozen=True, tag="corner"):
+    """For hinge loss with no regularizer: examples on the margin, and others that pull on them."""
+
+    on_margin: tuple[RationalExample, ...]
+    pulling: tuple[RationalExample, ...]
+
+
+class Relation(_Evidence, frozen=True, tag="relation"):
+    """For logistic loss with no regularizer: weights with which the points' features cancel."""
+
+    points: Rows
+    weights: Vector
+    labels: tuple[Stated, ...]
+
+
+class Zero(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """An example at x, or at x + t·direction for a real root t of an irreducible polynomial."""
+
+    x: Vector
+    y: Literal[1, -1]
+    direction: Vector = ()
+    polynomial: Vector = ()
+    root: int = 0
+
+
+class Ray(_Evidence, frozen=True, tag="ray"):
+    """For perceptron loss: zeros of the target, and one point that fixes its sign."""
+
+    basis: tuple[Zero, ...]
+    opposing: tuple[Zero, ...]
+    inside: RationalExample
+
+
 class Unteachable(_Evidence, frozen=True, tag="unteachable"):
     """The checker finds the obstacle from the target and the learner alone."""
 
 
-Evidence = Representer | Radial | BiasedSquare | BiasedHinge | BiasedLogistic | Unteachable
+Evidence = (
+    Representer
+    | Radial
+    | BiasedSquare
+    | BiasedHinge
+    | BiasedLogistic
+    | Interpolation
+    | Corner
+    | Relation
+    | Ray
+    | Unteachable
+)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from starke_symbolic.model.targets import Polynomial
 from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.evidence import LIU, QIAN, Lesson, Representer
+from starke_symbolic.proof.learners.labels import with_allowed_label
 from starke_symbolic.proof.learners.representer import KernelTerm, check_representer
 from starke_symbolic.proof.reasons import Bound, Step, require
 from starke_symbolic.proof.stated import matches
@@ -47,7 +48,7 @@ def check_hinge(target: Polynomial, learner: Learner, evidence: Representer) -> 
 
 
 def hinge_example(term: KernelTerm, copies: int, pull: Number, learner: Learner) -> LabelledPoint:
-    return term.labelled(term.alpha * pull / copies, copies, learner)
+    return with_allowed_label(term.x, term.alpha * pull / copies, copies, learner)
 
 
 def margin_bound(needed: Number) -> Bound:

@@ -17,6 +17,7 @@ from starke_symbolic.model.targets import Polynomial
 from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.evidence import LIU, Lesson, Representer, require_labels
+from starke_symbolic.proof.learners.labels import with_allowed_label
 from starke_symbolic.proof.learners.representer import KernelTerm, check_representer
 from starke_symbolic.proof.reasons import Bound, Step, require
 
@@ -57,7 +58,7 @@ def logistic_example(
     require(copies >= 1, "an example has no copies")
     margin = margin_for(term.load * pull / copies)
     label = (exponential(margin) + 1) * (term.alpha * pull / copies)
-    return term.labelled(label, copies, learner)
+    return with_allowed_label(term.x, label, copies, learner)
 
 
 def margin_for(share: Number) -> Number:

@@ -13,7 +13,6 @@ from starke_symbolic.algebra.numbers import Number, apply, radical, sign
 from starke_symbolic.model.kernels import PolynomialKernel
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Polynomial
-from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.evidence import QIAN, Representer
 from starke_symbolic.proof.lower.check import check_lower
 from starke_symbolic.proof.problem import RankProblem
@@ -42,14 +41,6 @@ class KernelTerm:
         stretch = radical(factor, kernel.degree)
         x = tuple(stretch * coordinate for coordinate in self.x)
         return KernelTerm(self.alpha / factor, x, self.value * factor, self.load)
-
-    def labelled(self, label: Number, copies: int, learner: Learner) -> LabelledPoint:
-        """For a loss of y·f(x). Only y·k(x, ·) matters, so labels ±1 move |y| into x."""
-        if learner.labels == "real":
-            return LabelledPoint(self.x, label, copies)
-        side = sign(label)
-        moved = self.scaled(label * side, learner.polynomial_kernel)
-        return LabelledPoint(moved.x, fmpq(side), copies)
 
     def with_unit_weight(self, kernel: PolynomialKernel) -> "KernelTerm":
         return self.scaled(self.alpha * sign(self.alpha), kernel)

@@ -1,0 +1,78 @@
+"""The hypotheses of an unregularized learner: the span of N monomials, with no norm on it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import Vector, matrix, rank_at_least
+from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomial_value, monomials
+from starke_symbolic.errors import InputError
+from starke_symbolic.model.kernels import PolynomialKernel
+from starke_symbolic.model.learner import Learner
+from starke_symbolic.model.targets import Polynomial
+from starke_symbolic.proof.reasons import require
+
+
+@dataclass(frozen=True)
+class Space:
+    target: Polynomial
+    degree: int
+    is_affine: bool
+    """Whether it holds every polynomial up to the degree."""
+    exponents: tuple[Exponent, ...]
+
+    @staticmethod
+    def of(target: Polynomial, learner: Learner) -> "Space":
+        kernel, width = learner.polynomial_kernel, len(target.variables)
+        if not width:
+            raise InputError("an unregularized learner needs at least one variable")
+        # This refuses a target that is outside the space.
+        kernel.form(target.without_constant() if learner.bias else target)
+        limits.MATRIX_ENTRIES.enforce(count_monomials(width + kernel.is_affine, kernel.degree) ** 2)
+        exponents = [e[:width] for e in monomials(width + kernel.is_affine, kernel.degree)]
+        is_affine = kernel.is_affine or (learner.bias and kernel.degree == 1)
+        return Space(target, kernel.degree, is_affine, (*exponents, *[(0,) * width] * learner.bias))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.exponents)
+
+    @property
+    def width(self) -> int:
+        return len(self.target.variables)
+
+    @cached_property
+    def form(self) -> Form:
+        """The target, homogenized by one more variable if the space is affine."""
+        return PolynomialKernel(self.degree, fmpq(1), fmpq(self.is_affine)).form(self.target)
+
+    def value(self, x: Sequence[Any]) -> Any:
+        """The target's value. The coordinates may come from any ring."""
+        self._require_fit(x)
+        return sum((monomial_value(e, x) * c for e, c in self.target.terms), fmpq(0))
+
+    def features(self, x: Sequence[Any]) -> list[Any]:
+        self._require_fit(x)
+        return [prod(x[i] ** power for i, power in support) for support in self._supports]
+
+    def feature_matrix(self, points: Iterable[Vector]) -> fmpq_mat:
+        """One column a point."""
+        listed = list(points)
+        limits.MATRIX_ENTRIES.enforce(len(listed) * self.dimension)
+        return matrix([self.features(x) for x in listed], self.dimension).transpose()
+
+    def is_spanned_by(self, points: Iterable[Vector]) -> bool:
+        return rank_at_least(self.feature_matrix(points)) == self.dimension
+
+    def _require_fit(self, x: Sequence[Any]) -> None:
+        require(len(x) == self.width, "a point does not have one coordinate a variable")
+
+    @cached_property
+    def _supports(self) -> list[list[tuple[int, int]]]:
+        return [[(i, power) for i, power in enumerate(e) if power] for e in self.exponents]

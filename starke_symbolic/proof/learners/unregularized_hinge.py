@@ -1,0 +1,65 @@
+"""Hinge loss with no regularizer, in a space of dimension N with features Φ.
+
+θ is the only minimizer exactly when 0 is interior to the subdifferential. That is so if N examples
+of margin 1 have independent features, the others have margins below 1, and
+Σ λⱼyⱼΦ(xⱼ) over the first plus Σ yⱼΦ(xⱼ) over the others is 0, with every λⱼ strictly in (0, 1).
+
+Any teaching set has N examples of margin 1, or the loss is linear along a line through θ. Write
+θ = s·r, where r has degree 2h and never changes sign, say r ≥ 0. If q has degree h and vanishes at
+every example of margin at most 0, then adding s·q² to θ lowers no margin. So those examples are at
+least as many as the monomials of degree h, and TD ≥ N + that number ≥ N + 1.
+"""
+
+from starke_symbolic.algebra.matrices import matrix
+from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.model.learner import Learner
+from starke_symbolic.model.targets import Polynomial
+from starke_symbolic.model.wording import counted
+from starke_symbolic.proof.learners.evidence import Corner, Lesson
+from starke_symbolic.proof.learners.labels import with_allowed_label
+from starke_symbolic.proof.learners.one_sign import one_signed_degree
+from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.reasons import Bound, Step, require
+
+
+def check_corner(target: Polynomial, learner: Learner, evidence: Corner) -> Lesson:
+    space, on_margin, pulling = Space.of(target, learner), evidence.on_margin, evidence.pulling
+    require(all(e.copies == 1 for e in (*on_margin, *pulling)), "an example is repeated")
+    require(all(e.y * space.value(e.x) == 1 for e in on_margin), "an example is off the margin")
+    require(all(e.y * space.value(e.x) < 1 for e in pulling), "a pulling example has no loss")
+    require(
+        len(on_margin) == space.dimension and space.is_spanned_by(e.x for e in on_margin),
+        "the examples on the margin are not a basis",
+    )
+    pull = space.feature_matrix(e.x for e in pulling) * matrix([[e.y] for e in pulling], 1)
+    shares = space.feature_matrix(e.x for e in on_margin).solve(-pull).entries()
+    require(
+        all(0 < share / e.y < 1 for share, e in zip(shares, on_margin, strict=True)),
+        "the examples on the margin do not balance the others with multipliers strictly in (0, 1)",
+    )
+    step = Step(
+        "The examples on the margin have independent features, and balance the pull of the others "
+        "with multipliers strictly between 0 and 1. So the loss rises in every direction from the "
+        "target, which is its only minimizer."
+    )
+    examples = tuple(with_allowed_label(e.x, e.y, 1, learner) for e in (*on_margin, *pulling))
+    return Lesson(examples, (step,), least_examples(space))
+
+
+def least_examples(space: Space) -> Bound:
+    half = one_signed_degree(space.form) // 2
+    count = count_monomials(space.form.dimension, half)
+    text = (
+        f"The space has dimension {space.dimension}, so a unique minimizer needs "
+        f"{counted(space.dimension, 'example')} on the margin. "
+    )
+    if count == 1:
+        text += "One more must be misclassified, or a larger multiple of the target does as well."
+    else:
+        text += (
+            f"The target{', homogenized,' * space.is_affine} is s·r, for a real factor r of degree "
+            f"{2 * half} that never changes sign. Unless {count} more examples have margins of at "
+            f"most 0, some q of degree {half} vanishes at all of those, and adding ±s·q² to the "
+            "target raises no loss."
+        )
+    return Bound.because(space.dimension + count, text)

@@ -1,0 +1,92 @@
+"""Perceptron loss: zeros of the target that positively span the space orthogonal to it."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Literal
+
+from flint import arb, fmpq
+from msgspec.structs import replace
+
+from starke_symbolic.algebra.matrices import Vector, dot, unit_vector
+from starke_symbolic.algebra.monomials import monomials
+from starke_symbolic.algebra.numbers import sign
+from starke_symbolic.errors import UndecidedError
+from starke_symbolic.proof.learners.evidence import RationalExample, Ray, Zero
+from starke_symbolic.proof.learners.perceptron_loss import least_examples
+from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.zeros import Frame, frames
+
+
+def teach_perceptron_loss(request: Request) -> Iterator[TeachCertificate]:
+    space = Space.of(request.target, request.learner)
+    lower, best = least_examples(space).value, None
+    for ray in _rays(space, Random(request.seed)):
+        size = len(ray.basis) + len(ray.opposing) + 1
+        if best is None or size < best:
+            best = size
+            yield request.certificate(lower, size, ray)
+        if best == lower:
+            return
+    if best is None:
+        raise UndecidedError(
+            "Assumption 6 could be neither shown nor refuted: the real zeros that were found do "
+            "not span the space orthogonal to the target, and no factor of the target was proved "
+            "to keep its sign"
+        )
+
+
+def _rays(space: Space, random: Random) -> Iterator[Ray]:
+    if space.dimension == 1:
+        yield Ray((), (), _inside(space, (fmpq(1),)))
+    elif space.degree == 1:
+        yield _hyperplane(space)
+    else:
+        yield from (_opposed(space, frame) for frame in frames(space, random))
+
+
+def _inside(space: Space, x: Vector) -> RationalExample:
+    return RationalExample(x, fmpq(sign(space.value(x))))
+
+
+def _hyperplane(space: Space) -> Ray:
+    """From a point of the hyperplane: a step along each of a basis, and one back along them all."""
+    weights = [space.form.moment(e) for e in monomials(space.form.dimension, 1)[: space.width]]
+    pivot = next(i for i, weight in enumerate(weights) if weight)
+
+    def lifted(x: Vector) -> Vector:
+        rest = dot(weights, x) + space.target.constant
+        return tuple(entry - rest / weights[pivot] * (i == pivot) for i, entry in enumerate(x))
+
+    basis = [Zero(lifted(unit_vector(space.width, i)), 1) for i in range(space.width) if i != pivot]
+    back, foot = lifted((fmpq(-1),) * space.width), lifted((fmpq(0),) * space.width)
+    inside = _inside(space, tuple(x + w for x, w in zip(foot, weights, strict=True)))
+    return Ray((*basis, *[Zero(foot, -1)] * space.is_affine), (Zero(back, 1),), inside)
+
+
+def _opposed(space: Space, frame: Frame) -> Ray:
+    """Add zeros, greedily, until their sum involves every zero of the basis."""
+
+    def involved(weights: list[arb]) -> int:
+        return sum(not weight.contains(0) for weight in weights)
+
+    total, opposing = [arb(0)] * len(frame.basis), []
+    while involved(total) < len(total):
+        sums = [[a + b for a, b in zip(total, row, strict=True)] for row in frame.coordinates]
+        best = max(range(len(sums)), key=lambda i: involved(sums[i]))
+        total = sums[best]
+        opposing.append(_labelled(frame.zeros[best], 1))
+    basis = (
+        _labelled(frame.zeros[i], 1 if weight < 0 else -1)
+        for i, weight in zip(frame.basis, total, strict=True)
+    )
+    return Ray(tuple(basis), tuple(opposing), _inside(space, frame.inside))
+
+
+def _labelled(zero: Zero, label: Literal[1, -1]) -> Zero:
+    """A rational zero needs no line."""
+    if len(zero.polynomial) > 2:
+        return replace(zero, y=label)
+    t = -zero.polynomial[0] / zero.polynomial[1]
+    return Zero(tuple(x + t * step for x, step in zip(zero.x, zero.direction, strict=True)), label)

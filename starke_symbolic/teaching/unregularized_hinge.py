@@ -1,0 +1,155 @@
+"""Hinge loss with no regularizer: N examples on the margin, and as few as can pull against them.
+
+A corner is a linear relation Σ cⱼΦ(xⱼ) = 0 in which N independent points have cⱼθ(xⱼ) > 0, and the
+others, the pulls, have cⱼθ(xⱼ) < 0.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import prod
+from random import Random
+
+from flint import fmpq
+
+from starke_symbolic.algebra.binary import BinaryForm
+from starke_symbolic.algebra.decimals import approximate
+from starke_symbolic.algebra.matrices import Vector, content, matrix
+from starke_symbolic.algebra.numbers import algebraic, sign
+from starke_symbolic.algebra.orbits import T
+from starke_symbolic.algebra.roots import Root, points_between_roots, simplest_between
+from starke_symbolic.effort import report
+from starke_symbolic.proof.learners.evidence import Corner, RationalExample, Zero
+from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.learners.unregularized_hinge import least_examples
+from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.teaching.cones import Pulls, proposals
+from starke_symbolic.teaching.points import basis_off_the_zeros, points_off_the_zeros
+from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.zeros import frames
+
+Proposal = tuple[list[Vector], Pulls]
+
+_NEARNESS_DIGITS = (1, 2, 4, 8, 16, 32, 64)
+
+
+def teach_unregularized_hinge(request: Request) -> Iterator[TeachCertificate]:
+    space = Space.of(request.target, request.learner)
+    lower = least_examples(space).value
+    for attempts in _routes(space, lower - space.dimension, Random(request.seed)):
+        corner = next(filter(None, (_corner(space, *proposal) for proposal in attempts)), None)
+        if corner is not None:
+            yield request.certificate(lower, space.dimension + len(corner.pulling), corner)
+
+
+def _routes(space: Space, least: int, random: Random) -> Iterator[Iterator[Proposal]]:
+    """Each route ends at its first good proposal, and has fewer pulls than the one before."""
+    if space.degree == 1:
+        yield iter([_linear(space, basis_off_the_zeros(space, random))])
+    elif space.form.dimension == 2:
+        yield iter([_binary(space)])
+    else:
+        # Every point can pull against itself.
+        basis = basis_off_the_zeros(space, random)
+        yield iter([(basis, [(x, -1 / space.value(x)) for x in basis])])
+        yield _fewer_pulls(space, least, random)
+
+
+def _fewer_pulls(space: Space, count: int, random: Random) -> Iterator[Proposal]:
+    while count < space.dimension:
+        yield from proposals(space, count, random)
+        if count == 1:
+            yield from _across_zeros(space, random)
+        count += 1 + count // 4
+
+
+def _corner(space: Space, basis: list[Vector], pulls: Pulls) -> Corner | None:
+    """The examples, if the pulls' weights extend to a relation of the right signs."""
+    shares = _shares(space, basis, pulls)
+    if shares is None or min(shares) <= 0:
+        return None
+    unit = content(c for _, c in pulls)
+    scale = unit * (2 * max(shares) / unit).ceil()
+    return Corner(
+        tuple(_example(space, x, 1 / space.value(x)) for x in basis),
+        tuple(_example(space, x, c / scale) for x, c in pulls),
+    )
+
+
+def _shares(space: Space, basis: list[Vector], pulls: Pulls) -> list[fmpq] | None:
+    """cⱼθ(xⱼ) at each point of the basis, if it is one."""
+    if not space.is_spanned_by(basis):
+        return None
+    pull = space.feature_matrix(x for x, _ in pulls) * matrix([[c] for _, c in pulls], 1)
+    weights = space.feature_matrix(basis).solve(-pull).entries()
+    return [c * space.value(x) for c, x in zip(weights, basis, strict=True)]
+
+
+def _example(space: Space, x: Vector, label: fmpq) -> RationalExample:
+    if space.degree == 1 and not space.is_affine:
+        return RationalExample(tuple(label * entry for entry in x), fmpq(1))
+    return RationalExample(x, label)
+
+
+def _linear(space: Space, basis: list[Vector]) -> Proposal:
+    """A combination of features is itself a multiple of one, unless its constant is 0."""
+    weights = [1 / space.value(x) for x in basis]
+    if space.is_affine and sum(weights) == 0:
+        weights[0] *= 2
+    scale = sum(weights, fmpq(0)) if space.is_affine else fmpq(1)
+    centre = (matrix([weights], len(basis)) * matrix(basis, space.width) / scale).entries()
+    return basis, [(tuple(centre), -scale)]
+
+
+def _binary(space: Space) -> Proposal:
+    """On a line, a relation among n points can have any signs that change p + 1 times.
+
+    Each of θ's own changes of sign gives one for free, and each pull gives two. The weights are
+    R(tⱼ)/Π(tⱼ − tᵢ), where R has a root between any two neighbours of the same sign.
+    """
+    theta = BinaryForm.of(space.form).polynomial
+    first, *samples = points_between_roots(theta)
+    nodes = [first, *(b for a, b in pairwise([first, *samples]) if theta(a) * theta(b) < 0)]
+    start = max([first, *samples])
+    roles = [1] * len(nodes) + [(-1) ** k for k in range(1, space.degree + 3 - len(nodes))]
+    roles += [1] * (space.dimension - roles.count(1))
+    nodes += [start + k for k in range(1, len(roles) - len(nodes) + 1)]
+    signs = [role * sign(theta(t)) for role, t in zip(roles, nodes, strict=True)]
+    neighbours = pairwise(zip(nodes, signs, strict=True))
+    cuts = [(s + t) / 2 for (s, left), (t, right) in neighbours if left == right]
+    basis, pulls = [], []
+    for t, role, side in zip(nodes, roles, signs, strict=True):
+        x: Vector = (t,) if space.is_affine else (t, fmpq(1))
+        weight = prod((t - s for s in cuts), start=fmpq(1)) / prod(t - s for s in nodes if s != t)
+        if role > 0:
+            basis.append(x)
+        else:
+            pulls.append((x, abs(weight) * side))
+    return basis, pulls
+
+
+def _across_zeros(space: Space, random: Random) -> Iterator[Proposal]:
+    """Under Assumption 6, write one point's features in a basis of zeros and one more point.
+
+    That point's share is positive, and each zero's is 0. Moving a zero a little, to the side where
+    θ has the sign of its weight, makes its share positive too.
+    """
+    others = points_off_the_zeros(space, random)
+    for frame in frames(space, random):
+        x = tuple(entry + fmpq(random.randint(1, 99), 100) for entry in next(others))
+        pulls = [(x, fmpq(-sign(space.value(x))))]
+        for digits in _NEARNESS_DIGITS:
+            report("moving points off the target's zeros")
+            sides = [_either_side(frame.zeros[i], digits) for i in frame.basis]
+            shares = _shares(space, [*(left for left, _ in sides), frame.inside], pulls)
+            if shares is not None:
+                chosen = (pair[share <= 0] for pair, share in zip(sides, shares, strict=False))
+                yield [*chosen, frame.inside], pulls
+
+
+def _either_side(zero: Zero, digits: int) -> list[Vector]:
+    t = approximate(algebraic(Root(zero.polynomial, zero.root), T), 2 * digits)[0]
+    gap = fmpq(1, 10**digits)
+    ends = simplest_between(t - 2 * gap, t - gap), simplest_between(t + gap, t + 2 * gap)
+    return [
+        tuple(x + s * step for x, step in zip(zero.x, zero.direction, strict=True)) for s in ends
+    ]

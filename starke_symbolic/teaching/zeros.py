@@ -1,0 +1,138 @@
+"""Real zeros of a target whose features span the space orthogonal to it: Assumption 6.
+
+The zeros are roots on rational lines. A factor of odd degree meets every line. One of even degree
+is sought on lines through a point where it has the rarer of its two signs.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, cycle, islice
+from random import Random
+
+from flint import arb, arb_mat, ctx, fmpq, fmpq_poly
+
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import Vector, matrix, primitive, solve, unit_vector
+from starke_symbolic.algebra.numbers import sign
+from starke_symbolic.algebra.roots import points_between_roots, real_roots
+from starke_symbolic.effort import report
+from starke_symbolic.proof.learners.evidence import Zero
+from starke_symbolic.proof.learners.one_sign import factors, point_in_each_cell
+from starke_symbolic.proof.learners.perceptron_loss import PRECISIONS, ball_features, zero_point
+from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.quadratic import diagonalize
+from starke_symbolic.teaching.points import points_off_the_zeros, random_point
+
+_ROUNDS = 6
+_PROBES = 200
+
+
+@dataclass(frozen=True)
+class Frame:
+    """N − 1 zeros and one other point with independent features, and some more zeros."""
+
+    zeros: list[Zero]
+    basis: list[int]
+    inside: Vector
+    coordinates: list[list[arb]]
+    """For each zero, the weight of each zero of the basis in its features."""
+
+
+def frames(space: Space, random: Random) -> Iterator[Frame]:
+    """A few frames, the simplest first; none if the zeros that are found do not span."""
+    inside = next(points_off_the_zeros(space, random))
+    anchors = [_anchors(factor, random) for factor, _ in factors(space.form)]
+    for attempt in range(_ROUNDS if all(anchors) else 0):
+        lines = (_line(space, pair, 2 + 3 * attempt, random) for pair in cycle(anchors))
+        wanted = (3 + attempt) * space.dimension
+        found = (zero for line in islice(lines, 20 * wanted) for zero in _zeros_on(space, *line))
+        zeros = list(islice(found, wanted))
+        zeros.sort(key=lambda zero: len(zero.polynomial) if attempt == 0 else random.random())
+        with ctx.workprec(PRECISIONS[min(1 + attempt // 2, len(PRECISIONS) - 1)]):
+            frame = _frame(space, zeros, inside)
+        if frame is not None:
+            yield frame
+
+
+def _frame(space: Space, zeros: list[Zero], inside: Vector) -> Frame | None:
+    """Gauss–Jordan elimination on the columns, which leaves each row's coordinates."""
+    size = space.dimension
+    rows = ball_features(space, [inside, *(zero_point(space, zero) for zero in zeros)])
+    row_of: dict[int, int] = {}
+    for i in range(rows.nrows()):
+        free = [j for j in range(size) if j not in row_of and not rows[i, j].contains(0)]
+        if free:
+            report(f"choosing zero {len(row_of)} of {size - 1}")
+            j = max(free, key=lambda j: abs(rows[i, j]).mid())
+            step = [(rows[i, k] - int(k == j)) / rows[i, j] for k in range(size)]
+            rows -= arb_mat([[rows[k, j]] for k in range(rows.nrows())]) * arb_mat([step])
+            row_of[j] = i
+    if len(row_of) < size:
+        return None
+    columns = list(row_of)[1:]
+    coordinates = [[row[j] for j in columns] for row in rows.tolist()[1:]]
+    return Frame(zeros, [row_of[j] - 1 for j in columns], inside, coordinates)
+
+
+def _zeros_on(space: Space, x: Vector, direction: Vector) -> Iterator[Zero]:
+    """The points of a line at which the target changes sign with a nonzero slope."""
+    report("looking for zeros of the target")
+    line = [fmpq_poly([start, step]) for start, step in zip(x, direction, strict=True)]
+    restricted = fmpq_poly(space.value(line))
+    for factor, multiplicity in restricted.factor()[1] if restricted else ():
+        polynomial = primitive(factor.coeffs()[::-1])[::-1]
+        for root in range(len(real_roots(factor)) if multiplicity == 1 else 0):
+            yield Zero(x, 1, direction, polynomial, root)
+
+
+Anchors = list[tuple[Form, Vector]]
+
+
+def _line(space: Space, anchors: Anchors, height: int, random: Random) -> tuple[Vector, Vector]:
+    """A line near the first anchor. Half of those with a second anchor pass near that too."""
+    start, *others = (_near(space, *anchor, height, random) for anchor in anchors)
+    if others and random.random() < 1 / 2:
+        return start, tuple(end - x for x, end in zip(start, others[0], strict=True))
+    return start, random_point(space.width, height, random)
+
+
+def _near(space: Space, factor: Form, anchor: Vector, height: int, random: Random) -> Vector:
+    """A random input at which the factor has the same sign as at the anchor."""
+    side = sign(factor(*anchor))
+    for power in count():
+        noise = random_point(len(anchor), height, random)
+        x = tuple(a * (2**power - 1) + b for a, b in zip(anchor, noise, strict=True))
+        if side in (0, sign(factor(*x))) and (x[-1] or not space.is_affine):
+            break
+    return tuple(entry / x[-1] for entry in x[:-1]) if space.is_affine else x
+
+
+def _anchors(factor: Form, random: Random) -> Anchors:
+    """Points where a factor has each sign, the rarer first, or none if they are not found."""
+    if factor.degree % 2:
+        return [(factor, (fmpq(0),) * factor.dimension)]
+    found: dict[int, Vector] = {}
+    for x in _probes(factor, random):
+        if side := sign(factor(*x)):
+            found.setdefault(side, x)
+        if len(found) == 2:
+            return [(factor, anchor) for anchor in reversed(found.values())]
+    return []
+
+
+def _probes(factor: Form, random: Random) -> Iterator[Vector]:
+    width = factor.dimension
+    yield from (random_point(width, 3, random) for _ in range(_PROBES))
+    if factor.degree == 2:
+        # Where all of its squares vanish but one, a quadratic has that one's sign.
+        squares = [t.rational_point for t in diagonalize(RankProblem(factor, True), random)]
+        for i in range(len(squares)):
+            yield solve(matrix(squares, width), unit_vector(len(squares), i)) or squares[i]
+    yield from point_in_each_cell(factor)
+    for height in range(_PROBES):
+        report("looking for a change of sign")
+        line = [fmpq_poly(list(random_point(2, 1 + height, random))) for _ in range(width)]
+        restricted = fmpq_poly(factor(*line))
+        for t in points_between_roots(restricted) if restricted else ():
+            yield tuple(x(t) for x in line)
