@@ -6,6 +6,8 @@ from flint import fmpq
 
 from starke_symbolic.algebra.monomials import Exponent
 
+_SHOWN_ENTRIES = 12
+
 
 def monomial_text(exponent: Exponent, variables: Sequence[str]) -> str:
     powers = zip(variables, exponent, strict=True)
@@ -22,6 +24,12 @@ def join_terms(terms: Iterable[tuple[fmpq, str]]) -> str:
     if not pieces:
         return "0"
     return ("-" if pieces[0] == "-" else "") + " ".join(pieces[1:])
+
+
+def vector_text(vector: Sequence[fmpq]) -> str:
+    """The vector, cut short if it would fill the screen."""
+    shown = ", ".join(map(str, vector[:_SHOWN_ENTRIES]))
+    return f"({shown}, … {len(vector)} entries)" if len(vector) > _SHOWN_ENTRIES else f"({shown})"
 
 
 def counted(count: int, noun: str) -> str:

@@ -33,8 +33,9 @@ def teach_biased_logistic(request: Request) -> Iterator[TeachCertificate]:
             ample_share = share
         else:
             copies, tilt = (copies[0], copies[0]), slope
-    first, second = (state(e.y) for e in two_classes(line, learner, copies, ample_share))
-    evidence = BiasedLogistic((first, second), copies, ample_share, tilt)
+    first, second = two_classes(line, learner, copies, ample_share)
+    points = (tuple(map(state, first.x)), tuple(map(state, second.x)))
+    evidence = BiasedLogistic(points, (state(first.y), state(second.y)), copies, ample_share, tilt)
     yield request.certificate(least_examples(line, learner, tilt).value, sum(copies), evidence)
 
 

@@ -4,7 +4,7 @@ from starke_symbolic.effort import report
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Target
 from starke_symbolic.proof.learners.evidence import Radial
-from starke_symbolic.proof.learners.radial import radial_sites
+from starke_symbolic.proof.learners.radial import radial_sites, squared_norm
 from starke_symbolic.proof.stated import state
 from starke_symbolic.proof.teach_claim import TeachCertificate
 
@@ -21,5 +21,5 @@ def teach_radial(target: Target, learner: Learner) -> TeachCertificate:
         upper=sum(copies),
         learner=learner,
         target=target,
-        evidence=Radial(tuple(labels), copies),
+        evidence=Radial(state(squared_norm(sites)), tuple(labels), copies),
     )

@@ -129,11 +129,11 @@ def test_known_counts(target, space, hinge, perceptron):
     ids=str,
 )
 def test_random_sets_have_a_corner_with_one_pull_just_when_the_bound_allows(target, space):
-    size, found = len(space), False
-    for points in np.random.default_rng(0).normal(size=(500, size + 1, len(space.variables))):
-        features = space.features(points)
-        shares = np.linalg.svd(features.T)[2][-1] * (features @ space.vector(target))
-        found |= (shares > 0).sum() in (1, size)
+    size, trials = len(space), 5000
+    points = np.random.default_rng(0).normal(size=(trials * (size + 1), len(space.variables)))
+    features = space.features(points).reshape(trials, size + 1, size)
+    shares = np.linalg.svd(features)[0][:, :, -1] * (features @ space.vector(target))
+    found = np.isin((shares > 0).sum(axis=1), (1, size)).any()
     assert found == (unregularized(target, space, "hinge").lower == size + 1)
 
 

@@ -25,6 +25,7 @@ from starke_symbolic.proof.learners.evidence import BiasedLogistic, Lesson, requ
 from starke_symbolic.proof.learners.linear import TWO_CLASSES, Line
 from starke_symbolic.proof.learners.logistic import lambert, margin_for, peak_bound
 from starke_symbolic.proof.reasons import Bound, Step, require
+from starke_symbolic.proof.stated import matches
 
 Copies = tuple[int, int]
 
@@ -39,6 +40,11 @@ def check_biased_logistic(target: Polynomial, learner: Learner, evidence: Biased
     line = Line.of(target, learner)
     examples = two_classes(line, learner, evidence.copies, evidence.ample_share)
     require_labels(evidence.labels, examples)
+    for stated, example in zip(evidence.points, examples, strict=True):
+        require(
+            len(stated) == len(example.x) and all(map(matches, stated, example.x)),
+            "a point is not at the margin that balances the regularizer",
+        )
     return Lesson(examples, (_STEP,), least_examples(line, learner, evidence.tilt))
 
 

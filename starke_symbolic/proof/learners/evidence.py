@@ -48,6 +48,7 @@ class Representer(_Evidence, frozen=True, tag="representer"):
 class Radial(_Evidence, frozen=True, tag="radial"):
     """Under a radial kernel: a label and a count for each distinct point of the target."""
 
+    squared_norm: Stated
     labels: tuple[Stated, ...]
     copies: tuple[int, ...]
 
@@ -67,6 +68,7 @@ class BiasedHinge(_Evidence, frozen=True, tag="biased-hinge"):
 class BiasedLogistic(_Evidence, frozen=True, tag="biased-logistic"):
     """Two examples with labels of opposite signs, on the line through the target's weights."""
 
+    points: tuple[tuple[Stated, ...], tuple[Stated, ...]]
     labels: tuple[Stated, Stated]
     copies: tuple[int, int]
     ample_share: fmpq = fmpq(0)

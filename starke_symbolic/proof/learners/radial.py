@@ -29,6 +29,7 @@ from starke_symbolic.proof.learners.logistic import LOGISTIC_STEP, PEAK, logisti
 from starke_symbolic.proof.learners.representer import KernelTerm
 from starke_symbolic.proof.learners.square import SQUARE_STEP, square_example
 from starke_symbolic.proof.reasons import Bound, require
+from starke_symbolic.proof.stated import matches
 
 _STEPS = {"square": SQUARE_STEP, "hinge": HINGE_STEP, "logistic": LOGISTIC_STEP}
 _PRECISIONS = 5
@@ -54,6 +55,7 @@ class Site:
 
 def check_radial(target: Target, learner: Learner, evidence: Radial) -> Lesson:
     sites = radial_sites(target, learner)
+    require(matches(evidence.squared_norm, squared_norm(sites)), "the stated norm is wrong")
     require(len(evidence.copies) == len(sites), "there is not one example a distinct point")
     examples = tuple(s.example(n, learner) for s, n in zip(sites, evidence.copies, strict=True))
     require_labels(evidence.labels, examples)
@@ -97,6 +99,10 @@ def radial_sites(given: Target, learner: Learner) -> list[Site]:
         Site(term, pull, *(max(1, count) for count in _copies(term, rest, pull, learner)))
         for term, rest in zip(terms, others, strict=True)
     ]
+
+
+def squared_norm(sites: list[Site]) -> Number:
+    return total(site.term.load for site in sites)
 
 
 def _copies(term: KernelTerm, rest: Number, pull: Number, learner: Learner) -> tuple[int, int]:

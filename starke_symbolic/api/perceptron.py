@@ -1,0 +1,254 @@
+"""`teach_perceptron`: the fewest examples that bring an online perceptron to a target."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any, get_args
+
+from flint import fmpq
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.api.examples import ExampleTable, HasExamples
+from starke_symbolic.api.report import Cell, Fact, Report
+from starke_symbolic.api.results import Proved, Status, bounds_facts, sentences, status_of
+from starke_symbolic.effort import within
+from starke_symbolic.errors import InputError
+from starke_symbolic.formats.learners import choice
+from starke_symbolic.formats.names import numbered
+from starke_symbolic.formats.points import read_vector
+from starke_symbolic.formats.polynomials import read_rational
+from starke_symbolic.model.perceptron import update
+from starke_symbolic.model.wording import vector_text
+from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.findings import LabelledPoint
+from starke_symbolic.proof.perceptron_claim import (
+    Goal,
+    KnownStart,
+    PerceptronCertificate,
+    UnknownStart,
+)
+from starke_symbolic.teaching.perceptron import from_known_start, from_unknown_start
+
+Fractions = tuple[Fraction, ...]
+
+
+class Perceptron:
+    """The online perceptron, in exact arithmetic. It updates whenever y·⟨x, w⟩ ≤ 0."""
+
+    def __init__(self, start: Any, rate: object = 1) -> None:
+        self._weights, self._rate = _read_weights(start, "start"), _read_positive(rate, "rate")
+
+    def __repr__(self) -> str:
+        return f"Perceptron at {vector_text(self._weights)}, rate {self._rate}"
+
+    @property
+    def weights(self) -> Fractions:
+        return _fractions(self._weights)
+
+    def learn(self, x: Any, y: object) -> bool:
+        """Take one example, labelled 1 or −1, and say whether it caused an update."""
+        point, label = _read_weights(x, "x", len(self._weights)), read_rational(y, "y")
+        if abs(label) != 1:
+            raise InputError(f"a perceptron's label is 1 or -1, not {label}")
+        updated = update(self._weights, self._rate, point, label)
+        self._weights = updated or self._weights
+        return updated is not None
+
+
+class PerceptronTeacher:
+    """Gives one learner its examples, one at a time. `PerceptronResult.teacher()` makes one."""
+
+    def __init__(self, plan: KnownStart | UnknownStart) -> None:
+        self._plan = plan
+        self._updates: list[bool] = []
+
+    def __repr__(self) -> str:
+        state = "finished" if self.next_example() is None else "not finished"
+        return f"PerceptronTeacher after {len(self._updates)} of its examples, {state}"
+
+    def next_example(self) -> tuple[Fractions, int] | None:
+        """The x and y to give now, or None once the learner is taught."""
+        plan, given = self._plan, len(self._updates)
+        if isinstance(plan, KnownStart):
+            examples = plan.examples
+        else:
+            examples = plan.examples(first_updated=any(self._updates[:1]))
+        if given == len(examples):
+            return None
+        return _fractions(examples[given].x), int(examples[given].y)
+
+    def observe(self, updated: bool) -> None:
+        """Hear whether that example caused an update."""
+        if self.next_example() is None:
+            raise InputError("the lesson is over, so there is no example to report on")
+        if choice("updated", updated, (True, False)) or (
+            isinstance(self._plan, UnknownStart) and not self._updates
+        ):
+            self._updates.append(bool(updated))
+        else:
+            raise InputError(
+                "this example must cause an update; the learner's start or rate is not as stated"
+            )
+
+    def teach(self, learn: Callable[[Fractions, int], bool]) -> int:
+        """Give the rest of the lesson to a function like `Perceptron.learn`; count the examples."""
+        while (example := self.next_example()) is not None:
+            self.observe(learn(*example))
+        return len(self._updates)
+
+
+class PerceptronResult(Proved[PerceptronCertificate], HasExamples):
+    """A lesson of at most `upper` examples, with a proof that none has fewer than `lower`."""
+
+    @property
+    def lower(self) -> int:
+        return self._theorem.certificate.lower
+
+    @property
+    def upper(self) -> int:
+        return self._theorem.certificate.upper
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.lower, self.upper)
+
+    @property
+    def reason(self) -> str:
+        """Why no lesson of fewer than `lower` examples does it."""
+        return sentences(self._theorem.findings.lower_steps)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return numbered(len(self._theorem.certificate.target))
+
+    def teacher(self) -> PerceptronTeacher:
+        """A new teacher, at the start of the lesson."""
+        return PerceptronTeacher(self._theorem.certificate.plan)
+
+    @property
+    def _branches(self) -> dict[str, ExampleTable]:
+        """The two lessons for an unknown start, by what the first example does; else none."""
+        plan = self._theorem.certificate.plan
+        if isinstance(plan, KnownStart) or not plan.is_adaptive:
+            return {}
+        return {
+            name: ExampleTable(
+                self.variables,
+                [LabelledPoint(e.x, e.y) for e in plan.examples(first_updated=updated)],
+            )
+            for name, updated in (("updated", True), ("not_updated", False))
+        }
+
+    @property
+    def _table(self) -> ExampleTable:
+        if self._branches:
+            raise InputError(
+                "from an unknown start, the examples depend on the learner's updates, so there is "
+                "no one list of them; the result's teacher() gives them one at a time"
+            )
+        return ExampleTable(self.variables, self._theorem.findings.examples)
+
+    def _json(self, digits: int) -> dict[str, Any]:
+        entries: dict[str, Any] = {
+            "status": self.status,
+            "lower": self.lower,
+            "upper": self.upper,
+            "claim": self.claim,
+            "reason": self.reason,
+            "variables": list(self.variables),
+        }
+        if not self._branches:
+            return entries | _listed(self._table, digits)
+        return entries | {name: _listed(table, digits) for name, table in self._branches.items()}
+
+    def _report(self) -> Report:
+        certificate, findings = self._theorem.certificate, self._theorem.findings
+        plan, target = certificate.plan, vector_text(certificate.target)
+        if isinstance(plan, KnownStart):
+            goal = f"the direction of {target}" if plan.goal == "direction" else target
+            start, notes = f"start {vector_text(plan.start)}", [sentences(findings.upper_steps)]
+        else:
+            goal = f"{target}, to a cosine of at least {1 - plan.epsilon}"
+            start = f"unknown start of norm at most {plan.start_norm}"
+            notes = ["The bounds are for a teacher whose labels never contradict the target."]
+        facts: list[tuple[str, Fact]] = [
+            ("target", goal),
+            ("learner", f"online perceptron, rate {certificate.rate}, {start}"),
+            *bounds_facts("TD", self.lower, self.upper, findings.lower_steps, interrupted=False),
+        ]
+        if not self._branches:
+            return Report(facts, *self._table.cells(), notes)
+        (header, short), (_, long) = (table.cells() for table in self._branches.values())
+        whens = ["first", "then, if it updated", "otherwise", "and then"]
+        rows: list[list[Cell]] = [[w, *r] for w, r in zip(whens, short + long[1:], strict=True)]
+        return Report(facts, ["when", *header], rows, notes)
+
+
+def teach_perceptron(
+    target: Any,
+    *,
+    start: Any = None,
+    goal: Goal = "direction",
+    start_norm: object = None,
+    epsilon: object = None,
+    rate: object = 1,
+    time_limit: float | None = None,
+) -> PerceptronResult:
+    """The shortest lesson that brings an online perceptron to the target.
+
+    From a known `start`, the learner ends on the target's direction, or with `goal="vector"` at
+    the target itself. From an unknown start of norm at most `start_norm`, it ends at a cosine of at
+    least 1 − `epsilon` with the target. A vector is a sequence of numbers, or text such as "1,2".
+    """
+    prove = partial(_prove, target, start, goal, start_norm, epsilon, rate)
+    return PerceptronResult(within(time_limit, prove))
+
+
+def _prove(
+    given: Any, start: Any, goal: Goal, start_norm: object, epsilon: object, given_rate: object
+) -> Theorem[PerceptronCertificate]:
+    target, rate = _read_weights(given, "target"), _read_positive(given_rate, "rate")
+    if choice("goal", goal, get_args(Goal)) == "direction" and not any(target):
+        raise InputError("the target is 0, which has no direction")
+    if start is not None and start_norm is None and epsilon is None:
+        known = _read_weights(start, "start", len(target))
+        return Theorem(from_known_start(target, rate, known, goal))
+    if start is not None or start_norm is None or epsilon is None:
+        raise InputError("give either the start, or both a bound on the start's norm and epsilon")
+    if goal == "vector":
+        raise InputError("from an unknown start only a direction can be taught, not the vector")
+    gap = _read_positive(epsilon, "epsilon")
+    if gap >= 1:
+        raise InputError(f"epsilon must be below 1, since 1 − epsilon is a cosine, not {gap}")
+    bound = _read_positive(start_norm, "the bound on the start's norm")
+    return Theorem(from_unknown_start(target, rate, bound, gap))
+
+
+def _read_weights(given: Any, what: str, length: int | None = None) -> Vector:
+    if isinstance(given, str):
+        bare = given.strip()
+        bare = bare[1:-1] if "," in bare and bare[0] + bare[-1] in ("()", "[]") else bare
+        given = [entry.strip() for entry in bare.split(",")]
+    vector = read_vector(given, what)
+    limits.VARIABLES.enforce(len(vector))
+    if not vector:
+        raise InputError(f"{what} has no entries")
+    if length not in (None, len(vector)):
+        raise InputError(f"{what} has length {len(vector)}, and must have length {length}")
+    return vector
+
+
+def _read_positive(given: object, what: str) -> fmpq:
+    number = read_rational(given, what)
+    if number <= 0:
+        raise InputError(f"{what} must be positive, not {number}")
+    return number
+
+
+def _fractions(vector: Vector) -> Fractions:
+    return tuple(Fraction(int(entry.p), int(entry.q)) for entry in vector)
+
+
+def _listed(table: ExampleTable, digits: int) -> dict[str, Any]:
+    return {"examples": table.json(digits), "exact_examples": table.exact_json()}
