@@ -1,0 +1,1 @@
+"""The distance between two hypotheses in a kernel's norm, enclosed in a ball."""
