@@ -1,0 +1,89 @@
+"""Counting examples, and bending a hypothesis until it takes fewer.
+
+Hinge loss needs ⌈load⌉ copies at a term α·k(x, ·), where the load is 2Ω′(‖θ‖²)·α·θ(x). A hypothesis
+chosen for its error alone wastes half a copy a term, and many more where large weights cancel.
+"""
+
+import numpy as np
+from scipy.optimize import Bounds
+
+from starke_symbolic.approximation.goal import Goal, Span, Trial
+from starke_symbolic.approximation.kernels import Floats
+from starke_symbolic.approximation.motion import descend, step_units
+
+_SAFETY = 1e-11
+_HALVINGS = 40
+_PENALTIES = (1, 30, 1000)
+_STEPS = 80
+
+
+def count_examples(goal: Goal, trial: Trial) -> int:
+    """Never fewer than the exact count, for a near tie is rounded up."""
+    learner = goal.learner.exact
+    if learner.loss != "hinge":
+        return max(len(trial), learner.bias)
+    gram = goal.kernel.matrix(trial.centres, trial.centres)
+    return int(min(_copies(goal, gram, trial.weights).sum(), 1e18))
+
+
+def squeeze(goal: Goal, trial: Trial, size: int, *, on_rows: bool) -> Trial:
+    """A hypothesis that needs at most `size` examples. The trial has no more terms."""
+    best = current = _shrunk(goal.at(trial.centres), trial.weights, size)
+    for penalty in _PENALTIES:
+        relieved = _relieve(goal, current, size, penalty, on_rows)
+        current = _shrunk(goal.at(relieved.centres), relieved.weights, size)
+        best = min(best, current, key=lambda candidate: candidate.error)
+    return best
+
+
+def _pull(goal: Goal, gram: Floats, weights: Floats) -> float:
+    return 2 * goal.learner.strength(max(float(weights @ gram @ weights), 0))
+
+
+def _copies(goal: Goal, gram: Floats, weights: Floats) -> Floats:
+    shares = weights * (gram @ weights) + _SAFETY * abs(weights) * (abs(gram) @ abs(weights))
+    return np.maximum(np.ceil(_pull(goal, gram, weights) * shares), 1)
+
+
+def _shrunk(span: Span, weights: Floats, size: int) -> Trial:
+    """The largest multiple, up to 1, that fits."""
+    low, high = 0.0, 1.0
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        fits = _copies(span.goal, span.gram, middle * weights).sum() <= size
+        low, high = (middle, high) if fits else (low, middle)
+    return span.trial(low * weights)
+
+
+def _relieve(goal: Goal, trial: Trial, size: int, penalty: float, on_rows: bool) -> Trial:
+    """Share out the copies, then descend on the error plus a penalty on loads beyond them."""
+    gram = goal.kernel.matrix(trial.centres, trial.centres)
+    pull, copies = _pull(goal, gram, trial.weights), _copies(goal, gram, trial.weights)
+    fullest = np.argsort(-trial.weights * (gram @ trial.weights) / copies)
+    copies[fullest[: size - int(copies.sum())]] += 1
+    smooth, scale = goal.relaxed(trial.error), max(trial.error, goal.resolution)
+    lengths = np.sqrt(np.maximum(gram.diagonal(), 1e-100))
+    weight_units = 0.1 * np.abs(trial.weights * lengths).mean() / lengths
+    units = np.column_stack([step_units(goal, trial) * (not on_rows), weight_units])
+    start = np.column_stack([trial.centres, trial.weights])
+
+    def value_and_gradient(shifts: Floats) -> tuple[float, Floats]:
+        moved = start + units * shifts.reshape(units.shape)
+        centres, weights = moved[:, :-1], moved[:, -1]
+        span = smooth.at(centres)
+        value, by_centre, by_weight = span.derivatives(weights)
+        values = span.gram @ weights
+        overload = np.maximum(pull * weights * values / copies - 1, 0)
+        prices = 2 * penalty * scale * pull * overload / copies
+        by_weight += prices * values + span.gram @ (prices * weights)
+        for inner, outer in ((weights, prices * weights), (prices * weights, weights)):
+            by_centre += outer[:, None] * goal.kernel.gradient(centres, inner, centres, span.gram)
+        gradient = np.column_stack([by_centre, by_weight]) * units / scale
+        return value / scale + penalty * float(overload @ overload), gradient.ravel()
+
+    free = Bounds(np.full(units.size, -np.inf), np.inf)
+    shifts = descend(
+        value_and_gradient, free, _STEPS, 0, f"fitting the copies into {size} examples"
+    )
+    moved = start + units * shifts.reshape(units.shape)
+    return goal.at(moved[:, :-1]).trial(moved[:, -1])

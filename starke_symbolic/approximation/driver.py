@@ -1,0 +1,104 @@
+"""From a size or an error to a hypothesis: the methods, and what counts as better."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from starke_symbolic.approximation.copies import count_examples, squeeze
+from starke_symbolic.approximation.goal import Goal, Trial
+from starke_symbolic.approximation.greedy import Greedy
+from starke_symbolic.approximation.hypotheses import FloatPolynomial
+from starke_symbolic.approximation.nystrom import Nystrom
+from starke_symbolic.errors import InputError
+
+Method = Literal["greedy", "nystrom"]
+
+_SQUEEZED_SHARES = (1, 0.8, 0.55, 0.3)
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: Method
+    on_rows: bool
+    draws: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Wish:
+    """The least error within a size, or else the least size within an error."""
+
+    size: int | None
+    error: float
+
+    def rank(self, size: int, error: float) -> tuple[float, ...]:
+        """Lower is better."""
+        if self.size is not None:
+            return (size > self.size, error, size)
+        return (0, size, error) if error <= self.error else (1, error, size)
+
+
+def trials(goal: Goal, wish: Wish, most: int, settings: Settings) -> Iterator[Trial]:
+    """Every trial of the search, good or bad. None has more than `most` centres."""
+    random, rows = np.random.default_rng(settings.seed), goal.rows
+    if settings.method == "greedy" and not (settings.on_rows and isinstance(rows, FloatPolynomial)):
+        greedy = Greedy(goal, random, settings.on_rows)
+        if wish.size is None:
+            return _greedy_reaching(greedy, wish.error, most)
+        return _greedy_within(greedy, wish.size, most)
+    if isinstance(rows, FloatPolynomial):
+        raise InputError("a polynomial has no rows to take centres from; use the default method")
+    nystrom = Nystrom(goal, rows, random, settings.draws)
+    if wish.size is None:
+        return nystrom.reaching(wish.error, most)
+    return _nystrom_within(nystrom, wish.size, most)
+
+
+def _greedy_within(greedy: Greedy, size: int, most: int) -> Iterator[Trial]:
+    path = []
+    for trial in greedy.with_centres(min(size, most)):
+        path.append(trial)
+        yield trial
+    if count_examples(greedy.goal, path[-1]) <= size:
+        return
+    # Fewer centres leave more copies for each.
+    counts = (max(1, share * len(path[-1])) for share in _SQUEEZED_SHARES)
+    for trial in dict.fromkeys([t for t in path if len(t) <= count][-1] for count in counts):
+        yield squeeze(greedy.goal, trial, size, on_rows=greedy.on_rows)
+
+
+def _greedy_reaching(greedy: Greedy, error: float, most: int) -> Iterator[Trial]:
+    goal = greedy.goal
+    found = yield from greedy.reaching(error, most)
+    if found.error > error:
+        return
+    found = yield from greedy.polish(found, exchanges=0)
+    too_few, enough = len(found) - 1, count_examples(goal, found)
+    if enough == len(found):
+        return
+    # More centres leave an error to spare, which can be spent on lighter loads.
+    starts = [found]
+    for count in (len(found) * 5 // 4 + 1, 2 * len(found) + 1):
+        if count < min(enough, most):
+            starts.append((yield from greedy.grow(starts[-1], count, goal.resolution)))
+    while too_few + 1 < enough:
+        size = (too_few + enough) // 2
+        for start in (start for start in reversed(starts) if len(start) <= size):
+            yield (trial := squeeze(goal, start, size, on_rows=greedy.on_rows))
+            if trial.error <= error:
+                enough = count_examples(goal, trial)
+                break
+        else:
+            too_few = size
+
+
+def _nystrom_within(nystrom: Nystrom, size: int, most: int) -> Iterator[Trial]:
+    """The paper's method takes the copies as they come, so try fewer centres until some fit."""
+    count, fits = min(size, most), False
+    while count and not fits:
+        for trial in nystrom.with_centres(count):
+            fits |= count_examples(nystrom.goal, trial) <= size
+            yield trial
+        count = count * 9 // 10

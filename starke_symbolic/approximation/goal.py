@@ -1,0 +1,166 @@
+"""What the centres are chosen to minimize: an excess risk, or a squared distance.
+
+For f = Σ aⱼk(zⱼ, ·), both are loss(M(Z)·a) + λ·aᵀK(Z)a less a constant, where column j of M holds
+some linear readings of k(zⱼ, ·): its values on the rows, or its inner product with a polynomial.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import cholesky, null_space
+from scipy.linalg.lapack import dtrtri
+
+from starke_symbolic.approximation.hypotheses import FloatPolynomial, Hypothesis, KernelSum
+from starke_symbolic.approximation.kernels import FloatKernel, Floats
+from starke_symbolic.approximation.losses import Loss, Overlap
+from starke_symbolic.approximation.training import FloatLearner
+
+_ROUNDING = 1e-14
+_TAMING = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    centres: Floats
+    weights: Floats
+    error: float
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    learner: FloatLearner
+    target: Hypothesis
+    rows: Floats | FloatPolynomial
+    loss: Loss
+    strength: float
+    """λ: 1 for a distance, and Ω′ at the target for a risk."""
+    least: float
+    """The constant, which makes the target's own error 0."""
+    taming: float = 0.0
+    """A charge on Σ aⱼ²k(zⱼ, zⱼ), as a share of λ."""
+
+    @staticmethod
+    def distance(learner: FloatLearner, target: Hypothesis) -> Goal:
+        """‖f − θ*‖²"""
+        if isinstance(target, FloatPolynomial):
+            return Goal(learner, target, target, Overlap(np.ones(1)), 1.0, -target.squared_norm)
+        loss = Overlap(target.weights)
+        return Goal(learner, target, target.points, loss, 1.0, -target.squared_norm)
+
+    @staticmethod
+    def risk(learner: FloatLearner, target: KernelSum, points: Floats, labels: Floats) -> Goal:
+        """The objective at f less that at θ*, its minimizer. Any bias stays at θ*'s."""
+        loss, strength = learner.loss(labels - target.bias), learner.strength(target.squared_norm)
+        least = loss.total(target(points) - target.bias) + strength * target.squared_norm
+        return Goal(learner, target, points, loss, strength, least)
+
+    @property
+    def kernel(self) -> FloatKernel:
+        return self.learner.kernel
+
+    @cached_property
+    def nothing(self) -> Trial:
+        """The zero hypothesis."""
+        rows = self.rows
+        dimension = rows.dimension if isinstance(rows, FloatPolynomial) else rows.shape[1]
+        return self.at(np.zeros((0, dimension))).trial(np.zeros(0))
+
+    @property
+    def resolution(self) -> float:
+        """An error that rounding hides."""
+        return _ROUNDING * (abs(self.least) + self.nothing.error)
+
+    def at(self, centres: Floats) -> Span:
+        return Span(self, centres, self.readings(centres), self.kernel.matrix(centres, centres))
+
+    def readings(self, centres: Floats) -> Floats:
+        if isinstance(self.rows, FloatPolynomial):
+            return self.rows(centres)[None] - self.rows.bias
+        return self.kernel.matrix(self.rows, centres)
+
+    def relaxed(self, error: float) -> Goal:
+        """A smooth goal, a little above this one where the error is about as given.
+
+        Left alone, centres pair off with huge opposite weights, to mimic a derivative. That gains
+        little, and costs hinge copies and digits, so large weights are charged for.
+        """
+        scale = self.strength * self.target.squared_norm or 1.0
+        loss = self.loss.smoothed(error / len(self.loss.labels))
+        return replace(self, loss=loss, taming=_TAMING * min(max(error, 0) / scale, 1e3))
+
+    def error_of(self, values: Floats, squared_norm: float) -> float:
+        """The true error, with Ω itself in place of its tangent."""
+        error = self.loss.total(values) + self.strength * squared_norm - self.least
+        if isinstance(self.loss, Overlap):
+            return error
+        penalty, optimum = self.learner.penalty, self.target.squared_norm
+        rise = penalty(max(squared_norm, 0)) - penalty(optimum)
+        return error + rise - self.strength * (squared_norm - optimum)
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    """The goal, among the sums of kernel terms at fixed centres."""
+
+    goal: Goal
+    centres: Floats
+    readings: Floats
+    gram: Floats
+
+    @cached_property
+    def charges(self) -> Floats:
+        rate = max(self.goal.taming, _ROUNDING * (len(self.gram) + 10))
+        return rate * np.where(self.gram.diagonal() > 0, self.gram.diagonal(), 1)
+
+    @cached_property
+    def basis(self) -> Floats:
+        """Columns of weights that are orthonormal hypotheses. Under a free bias each sums to 0."""
+        if not len(self.gram):
+            return self.gram
+        factor = cholesky(self.gram + np.diag(self.charges), check_finite=False)
+        basis: Floats = dtrtri(factor)[0]
+        if self.goal.learner.exact.bias:
+            basis = basis @ null_space(basis.sum(axis=0)[None])
+        return basis
+
+    @cached_property
+    def features(self) -> Floats:
+        return self.readings @ self.basis
+
+    def best_weights(self, start: Floats | None = None) -> Floats:
+        goal, guess = self.goal, np.zeros(self.basis.shape[1])
+        if isinstance(goal.loss, Overlap):
+            # Summed first, the rows cost no matrix product.
+            return self.basis @ (goal.loss.labels @ self.readings @ self.basis)
+        if start is not None:
+            guess = (self.gram @ start + self.charges * start) @ self.basis
+        return self.basis @ goal.loss.minimize(self.features, goal.strength, guess)
+
+    def trial(self, weights: Floats) -> Trial:
+        error = self.goal.error_of(self.readings @ weights, float(weights @ self.gram @ weights))
+        return Trial(self.centres, weights, error)
+
+    def best(self, start: Floats | None = None) -> Trial:
+        return self.trial(self.best_weights(start))
+
+    def derivatives(self, weights: Floats) -> tuple[float, Floats, Floats]:
+        """The value of a smooth goal, and its gradients in the centres and in the weights."""
+        goal, values = self.goal, self.readings @ weights
+        slopes, own = goal.loss.slopes(values), self.gram @ weights + self.charges * weights
+        if isinstance(goal.rows, FloatPolynomial):
+            pull = slopes * goal.rows.gradient(self.centres)
+        else:
+            pull = goal.kernel.gradient(goal.rows, slopes, self.centres, self.readings)
+        push = goal.kernel.gradient(self.centres, weights, self.centres, self.gram)
+        push += goal.taming * weights[:, None] * goal.kernel.diagonal_gradient(self.centres) / 2
+        return (
+            goal.loss.total(values) + goal.strength * float(weights @ own) - goal.least,
+            weights[:, None] * (pull + 2 * goal.strength * push),
+            slopes @ self.readings + 2 * goal.strength * own,
+        )

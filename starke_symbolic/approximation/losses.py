@@ -1,0 +1,97 @@
+"""Losses as functions of a hypothesis's values on the rows, each with its own minimizer."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from starke_symbolic.approximation.hinge_solver import HingeProblem, solve_shifted
+from starke_symbolic.approximation.kernels import Floats
+
+_HINGE_GAP = 1e-7
+_WIDTHS = (1e-4, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Loss(ABC):
+    labels: Floats
+
+    @abstractmethod
+    def total(self, values: Floats) -> float: ...
+
+    @abstractmethod
+    def slopes(self, values: Floats) -> Floats: ...
+
+    @abstractmethod
+    def curvatures(self, values: Floats) -> Floats:
+        """The second derivatives of a quadratic that touches the loss here and lies above it."""
+
+    @abstractmethod
+    def minimize(self, features: Floats, strength: float, start: Floats) -> Floats:
+        """The w that minimizes the loss at features·w, plus strength·‖w‖²."""
+
+    def smoothed(self, excess: float) -> "Loss":
+        """A differentiable loss above this one, by a small part of this excess a row."""
+        return self
+
+
+class SquareLoss(Loss):
+    def total(self, values: Floats) -> float:
+        return float(np.square(values - self.labels).sum())
+
+    def slopes(self, values: Floats) -> Floats:
+        return 2 * (values - self.labels)
+
+    def curvatures(self, values: Floats) -> Floats:
+        return np.full(len(values), 2.0)
+
+    def minimize(self, features: Floats, strength: float, start: Floats) -> Floats:
+        return solve_shifted(features.T @ features, strength, self.labels @ features)
+
+
+class Overlap(Loss):
+    """−2⟨θ, f⟩, the labels being θ's weights. With ‖f‖² it is ‖f − θ‖², less a constant."""
+
+    def total(self, values: Floats) -> float:
+        return float(-2 * self.labels @ values)
+
+    def slopes(self, values: Floats) -> Floats:
+        return -2 * self.labels
+
+    def curvatures(self, values: Floats) -> Floats:
+        return np.zeros(len(values))
+
+    def minimize(self, features: Floats, strength: float, start: Floats) -> Floats:
+        return self.labels @ features / strength
+
+
+@dataclass(frozen=True, eq=False)
+class HingeLoss(Loss):
+    width: float = 0.0
+    """A parabola replaces the corner over this range of margins."""
+
+    def total(self, values: Floats) -> float:
+        slacks = 1 - self.labels * values
+        if not self.width:
+            return float(np.maximum(slacks, 0).sum())
+        pulls = self._pulls(values)
+        return float(pulls @ (slacks + self.width * (1 - pulls) / 2))
+
+    def slopes(self, values: Floats) -> Floats:
+        return -self.labels * self._pulls(values)
+
+    def curvatures(self, values: Floats) -> Floats:
+        slacks: Floats = np.abs(1 - self.labels * values)
+        return np.reciprocal(np.maximum(2 * slacks, self.width))
+
+    def minimize(self, features: Floats, strength: float, start: Floats) -> Floats:
+        problem = HingeProblem(self.labels[:, None] * features, strength)
+        if self.width:
+            return problem.solve_rounded(start, 0.5, self.width)[0]
+        return problem.solve(start, _HINGE_GAP).coefficients
+
+    def smoothed(self, excess: float) -> "HingeLoss":
+        return HingeLoss(self.labels, float(np.clip(4 * excess, *_WIDTHS)))
+
+    def _pulls(self, values: Floats) -> Floats:
+        return np.clip(0.5 + (1 - self.labels * values) / self.width, 0, 1)

@@ -1,0 +1,98 @@
+"""Moving the centres downhill, with the weights solved for at every step (variable projection)."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.optimize import Bounds, OptimizeResult, minimize
+
+from starke_symbolic.approximation.goal import Goal, Trial
+from starke_symbolic.approximation.hypotheses import FloatPolynomial
+from starke_symbolic.approximation.kernels import Floats, Manhattan
+from starke_symbolic.effort import report
+
+_STALLED = 1e-6
+_REFUSED = 1e6
+
+
+def move_centres(goal: Goal, trial: Trial, steps: int, enough: float = 0.0) -> Trial:
+    """A trial that is no worse. The descent ends early at an error that is low enough."""
+    if not trial.weights.any() or trial.error <= max(enough, goal.resolution):
+        return trial
+    smooth, weights = goal.relaxed(trial.error), trial.weights
+    units = step_units(goal, trial)
+
+    def value_and_gradient(shifts: Floats) -> tuple[float, Floats]:
+        nonlocal weights
+        span = smooth.at(trial.centres + units * shifts.reshape(units.shape))
+        weights = span.best_weights(weights)
+        value, gradient, _ = span.derivatives(weights)
+        return value / trial.error, (units * gradient).ravel() / trial.error
+
+    activity = f"moving {len(trial)} centres"
+    bounds = _bounds(goal, trial.centres, units)
+    shifts = descend(value_and_gradient, bounds, steps, enough / trial.error, activity)
+    moved = goal.at(trial.centres + units * shifts.reshape(units.shape)).best(weights)
+    return moved if moved.error < trial.error else trial
+
+
+def step_units(goal: Goal, trial: Trial) -> Floats:
+    """A length for each coordinate of each centre, over which the goal changes about equally."""
+    if isinstance(goal.rows, FloatPolynomial):
+        spread = np.linalg.norm(trial.centres, axis=1)[:, None] + 1e-9
+    else:
+        spread = np.linalg.norm(goal.rows.std(axis=0)) or 1.0
+    sizes = np.abs(trial.weights) * np.sqrt(goal.kernel.diagonal(trial.centres))
+    heaviness = np.maximum(sizes / (sizes.mean() or 1.0), 0.2)[:, None]
+    return np.broadcast_to(0.1 * spread / heaviness, trial.centres.shape)
+
+
+def _bounds(goal: Goal, centres: Floats, units: Floats) -> Bounds:
+    """The L1 distance has a kink wherever a centre shares a coordinate with a row, and a column of
+    0s and 1s puts hundreds in one place. Just inside the rows' box, a centre is clear of those.
+    """
+    if not isinstance(goal.kernel, Manhattan) or isinstance(goal.rows, FloatPolynomial):
+        return Bounds(np.full(units.size, -np.inf), np.inf)
+    low, high = goal.rows.min(axis=0), goal.rows.max(axis=0)
+    inset = 1e-9 * (high - low)
+    return Bounds(*(((end - centres) / units).ravel() for end in (low + inset, high - inset)))
+
+
+def descend(
+    value_and_gradient: Callable[[Floats], tuple[float, Floats]],
+    bounds: Bounds,
+    steps: int,
+    enough: float,
+    activity: str,
+) -> Floats:
+    """The lowest point that L-BFGS meets from the origin, for a function that is about 1 there."""
+    lowest = np.inf
+    place: Floats = np.clip(0.0, bounds.lb, bounds.ub)
+
+    def watched(shifts: Floats) -> tuple[float, Floats]:
+        nonlocal lowest, place
+        try:
+            with np.errstate(over="raise", invalid="raise"):
+                value, gradient = value_and_gradient(shifts)
+        except (FloatingPointError, np.linalg.LinAlgError):
+            # A long trial step can leave the doubles' range, and the line search then backs off.
+            return _REFUSED, np.zeros_like(shifts)
+        if value < lowest:
+            lowest, place = value, shifts.copy()
+        return value, gradient
+
+    def after_a_step(intermediate_result: OptimizeResult) -> None:
+        report(activity)
+        if intermediate_result.fun <= enough:
+            raise StopIteration
+
+    options = {"maxiter": steps, "maxfun": 2 * steps, "ftol": _STALLED, "gtol": 1e-9, "maxls": 10}
+    minimize(
+        watched,
+        place,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=bounds,
+        callback=after_a_step,
+        options=options,
+    )
+    return place

@@ -1,0 +1,140 @@
+"""The search as its caller sees it: ever better sets, each proved, and scored on the data."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.decimals import to_float
+from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.approximation.copies import count_examples
+from starke_symbolic.approximation.driver import Settings, Wish, trials
+from starke_symbolic.approximation.exact import certificate_of, exact_trial, in_floats
+from starke_symbolic.approximation.goal import Goal, Trial
+from starke_symbolic.approximation.hypotheses import KernelSum
+from starke_symbolic.approximation.kernels import Floats
+from starke_symbolic.approximation.scores import Sample, Scores, score
+from starke_symbolic.approximation.training import FloatLearner
+from starke_symbolic.model.kernels import PolynomialKernel
+from starke_symbolic.model.targets import Expansion, Target
+from starke_symbolic.proof.approximate_claim import ApproximateCertificate, taught_sites
+from starke_symbolic.proof.checker import Theorem
+
+_AIM = 1 - 3e-4
+"""The search aims this far inside ε, since the certificate rounds its ends outward."""
+_QUIET_SECONDS = 1.0
+_SEARCH_PER_PROOF = 4
+_SHORT = 50
+
+
+@dataclass(frozen=True)
+class Outcome:
+    theorem: Theorem[ApproximateCertificate]
+    scores: Scores | None
+    reached: bool | None
+    """None if a size was asked for."""
+    frontier: tuple[tuple[int, float], ...]
+    """Each size at which the search met a lower ε than at any smaller one, with that ε."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    learner: FloatLearner
+    target: Target
+    sample: Sample | None
+    is_fitted: bool
+    """Whether the target is the fit to the sample. ε is then an excess risk, else a distance."""
+
+    @cached_property
+    def goal(self) -> Goal:
+        target = in_floats(self.target, self.learner)
+        if self.is_fitted and self.sample and isinstance(target, KernelSum):
+            return Goal.risk(self.learner, target, self.sample.points, self.sample.labels)
+        return Goal.distance(self.learner, target)
+
+    def search(self, size: int | None, epsilon: fmpq, settings: Settings) -> Iterator[Outcome]:
+        """Proofs take time, so only now and then is the best set so far proved and handed over."""
+        wish = Wish(size, self._error(to_float(epsilon)) * _AIM)
+        best = self.goal.nothing
+        best_rank: tuple[float, ...] = (np.inf,)
+        errors: dict[int, float] = {}
+        due, proved = time.monotonic() + _QUIET_SECONDS, None
+        for trial in self._trials(wish, settings):
+            count = self._count(trial)
+            error = 0.0 if trial is self._own else max(trial.error, self.goal.resolution)
+            errors[count] = min(error, errors.get(count, np.inf))
+            if (rank := wish.rank(count, error)) < best_rank:
+                best, best_rank = trial, rank
+            if (started := time.monotonic()) > due and best is not proved:
+                yield self._outcome(proved := best, errors, wish, epsilon)
+                due = time.monotonic() + _SEARCH_PER_PROOF * (time.monotonic() - started)
+                due += _QUIET_SECONDS
+        yield self._outcome(best, errors, wish, epsilon)
+
+    @cached_property
+    def _own(self) -> Trial | None:
+        """The target itself, if it is a sum of few enough terms, and the learner can output it."""
+        target, floating = self.target, self.goal.target
+        if not (isinstance(target, Expansion) and isinstance(floating, KernelSum)):
+            return None
+        is_balanced = not self.learner.exact.bias or sum(target.weights) == 0
+        fits = len(target.points) <= limits.CENTRES.most
+        return Trial(floating.points, floating.weights, 0.0) if is_balanced and fits else None
+
+    def _count(self, trial: Trial) -> int:
+        """A short target, typed in round numbers, may have loads that are exactly whole."""
+        count = count_examples(self.goal, trial)
+        is_short = trial is self._own and len(trial) <= _SHORT and count <= limits.COPIES.most
+        if is_short and isinstance(self.target, Expansion):
+            return sum(site.enough for site in taught_sites(self.target, self.learner.exact))
+        return count
+
+    def _trials(self, wish: Wish, settings: Settings) -> Iterator[Trial]:
+        goal, own, exact, most = self.goal, self._own, self.learner.exact, limits.CENTRES.most
+        yield goal.nothing
+        if isinstance(kernel := exact.kernel, PolynomialKernel):
+            dimension = len(self.target.variables) + kernel.is_affine
+            most = min(most, count_monomials(dimension, kernel.degree) + exact.bias)
+        if own is not None:
+            yield own
+            size = self._count(own)
+            suffices = wish.error < goal.resolution if wish.size is None else size <= wish.size
+            if suffices and len(own) <= most:
+                return
+            most = min(most, size - 1)
+        if most > 0 and goal.nothing.error > wish.error:
+            yield from trials(goal, wish, most, settings)
+
+    def _outcome(
+        self, trial: Trial, errors: dict[int, float], wish: Wish, epsilon: fmpq
+    ) -> Outcome:
+        learner, target = self.learner.exact, self.goal.target
+        if trial is self._own and isinstance(self.target, Expansion):
+            taught = self.target
+        else:
+            rows: Floats = target.points if isinstance(target, KernelSum) else trial.centres[:0]
+            taught = exact_trial(trial, self.target, rows, learner)
+        theorem = Theorem(certificate_of(taught, self.target, learner))
+        examples = theorem.findings.examples
+        scores = score(self.learner, examples, target, self.sample) if self.sample else None
+        if self.is_fitted and scores and scores.excess_risk is not None:
+            reached = scores.excess_risk <= to_float(epsilon)
+        else:
+            reached = theorem.certificate.distance[1] <= epsilon
+        frontier: list[tuple[int, float]] = []
+        for size, error in sorted(errors.items()):
+            if not frontier or self._epsilon(error) < frontier[-1][1]:
+                frontier.append((size, self._epsilon(error)))
+        return Outcome(theorem, scores, reached if wish.size is None else None, tuple(frontier))
+
+    def _error(self, epsilon: float) -> float:
+        return epsilon * (len(self.sample.labels) if self.is_fitted and self.sample else epsilon)
+
+    def _epsilon(self, error: float) -> float:
+        return error / len(self.sample.labels) if self.is_fitted and self.sample else error**0.5

@@ -1,0 +1,123 @@
+"""The learner itself, in floating point: it fits the data, and is retrained on the set."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from scipy.linalg.lapack import dpstrf
+from scipy.optimize import brentq
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.decimals import to_float
+from starke_symbolic.approximation.hinge_solver import HingeProblem, solve_shifted
+from starke_symbolic.approximation.hypotheses import KernelSum
+from starke_symbolic.approximation.kernels import FloatKernel, Floats, blocks, float_kernel
+from starke_symbolic.approximation.losses import HingeLoss, Loss, SquareLoss
+from starke_symbolic.effort import report
+from starke_symbolic.errors import InputError
+from starke_symbolic.model.learner import Learner
+
+_WANTED_GAP = 1e-13
+_TOLERATED_GAP = 1e-6
+_ILL_CONDITIONED = (
+    "the fit is too ill-conditioned for floating point; standardize the columns, or strengthen "
+    "the regularizer"
+)
+
+
+@dataclass(frozen=True)
+class FloatLearner:
+    exact: Learner
+
+    @cached_property
+    def kernel(self) -> FloatKernel:
+        return float_kernel(self.exact.kernel)
+
+    def loss(self, labels: Floats) -> Loss:
+        return HingeLoss(labels) if self.exact.loss == "hinge" else SquareLoss(labels)
+
+    def penalty(self, t: float) -> float:
+        """Ω(t)"""
+        powers, exponentials = self._terms
+        return float(
+            sum(c * t**q for q, c in powers) + sum(c * np.exp(k * t) for k, c in exponentials)
+        )
+
+    def strength(self, t: float) -> float:
+        """Ω′(t), or infinity past the doubles' range."""
+        powers, exponentials = self._terms
+        with np.errstate(over="ignore"):
+            rising = sum(c * k * np.exp(k * t) for k, c in exponentials)
+            return float(sum(c * q * np.power(t, q - 1) for q, c in powers if q) + rising)
+
+    def fit(self, points: Floats, labels: Floats, copies: Floats | float = 1.0) -> KernelSum:
+        """The minimizer. Only hinge loss has copies.
+
+        It also minimizes the loss plus λ‖θ‖², for the one λ that equals Ω′ at its own solution.
+        """
+        limits.FITTED_ROWS.enforce(len(points))
+        if not len(points):
+            return KernelSum(self.kernel, points, labels)
+
+        @cache
+        def solution(strength: float) -> KernelSum:
+            if self.exact.loss == "hinge":
+                return self._fit_hinge(points, labels, copies, strength)
+            return self._fit_square(points, labels, strength)
+
+        def surplus(logarithm: float) -> float:
+            strength = np.exp(logarithm)
+            return float(1 - min(self.strength(solution(strength).squared_norm) / strength, 2))
+
+        if self.exact.regularizer.linear_coefficient is not None:
+            return solution(self.strength(0))
+        first = solution(1.0)
+        if not first.squared_norm:
+            return first
+        near, step = 0.0, -np.sign(surplus(0.0)) * 2
+        while step * surplus(near + step) < 0:
+            near += step
+        return solution(np.exp(brentq(surplus, near, near + step, xtol=1e-13)))
+
+    @cached_property
+    def _terms(self) -> list[list[tuple[float, float]]]:
+        regularizer = self.exact.regularizer
+        kinds = (regularizer.powers, regularizer.exponentials)
+        return [[(to_float(rate), to_float(c)) for rate, c in terms] for terms in kinds]
+
+    def _gram(self, points: Floats) -> Floats:
+        gram = np.empty((len(points), len(points)))
+        for block in blocks(*gram.shape):
+            report(f"fitting {len(points):,} rows")
+            gram[block] = self.kernel.matrix(points[block], points)
+        return gram
+
+    def _fit_square(self, points: Floats, labels: Floats, strength: float) -> KernelSum:
+        gram = self._gram(points)
+        if strength < 1e-15 * gram.trace():
+            raise InputError(_ILL_CONDITIONED)
+        right = np.column_stack([labels, np.ones(len(labels))])
+        weights, per_bias = solve_shifted(gram, strength, right).T
+        bias = weights.sum() / per_bias.sum() if self.exact.bias else 0.0
+        return KernelSum(self.kernel, points, weights - bias * per_bias, bias)
+
+    def _fit_hinge(
+        self, points: Floats, labels: Floats, copies: Floats | float, strength: float
+    ) -> KernelSum:
+        rows = _features(self._gram(points))
+        rows *= labels[:, None]
+        solution = HingeProblem(rows, strength, copies).solve(np.zeros(rows.shape[1]), _WANTED_GAP)
+        if solution.gap > _TOLERATED_GAP:
+            raise InputError(_ILL_CONDITIONED)
+        support = solution.multipliers > 0
+        weights = solution.multipliers * labels / (2 * strength)
+        return KernelSum(self.kernel, points[support], weights[support])
+
+
+def _features(gram: Floats) -> Floats:
+    """Rows whose inner products are the matrix's entries, in as few columns as its rank."""
+    factor, pivots, rank, _ = dpstrf(gram.T, lower=True, overwrite_a=True)
+    for column in range(1, rank):
+        factor[:column, column] = 0
+    features: Floats = factor[np.argsort(pivots), :rank]
+    return features
