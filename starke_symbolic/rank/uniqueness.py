@@ -19,11 +19,11 @@ def kept_or_refuted(problem: RankProblem, parts: Parts | None) -> Iterator[Found
         yield parts
         return
     decomposition = witnesses(parts, problem.form.degree)
-    rules = (Uniqueness(decomposition, *plan) for plan in kruskal_plans(problem, size(parts)))
+    rules = (Uniqueness(decomposition, *plan) for plan in _kruskal_plans(problem, size(parts)))
     yield next(filter(None, (Floor.attempt(problem, rule) for rule in rules)), None)
 
 
-def kruskal_plans(
+def _kruskal_plans(
     problem: RankProblem, count: int
 ) -> Iterator[tuple[tuple[int, int, int], tuple[int, int, int]]]:
     """Degrees and ranks that would prove so many general points unique."""

@@ -18,6 +18,7 @@ from starke_symbolic.algebra.matrices import (
     rank_at_least,
 )
 from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.rank.eigenpoints import eigenpoints
 
 _MOST_ENTRIES = 1_500_000
 _MOST_EXACT_WORK = 30_000_000
@@ -60,7 +61,10 @@ def rational_zeros(forms: Sequence[fmpq_mpoly], random: Random) -> Iterator[Vect
     found = common_zeros(forms, random)
     if found is None or not (values := found.slices):
         return
-    first, second = (combined(values, random_vector(len(values), random)) for _ in range(2))
+    if simple := next(eigenpoints(values, random), None):
+        yield from (orbit.rational_point for orbit in simple if orbit.size == 1)
+        return
+    first, second = (combined(values, random_vector(len(values), random, 30)) for _ in range(2))
     if rank_at_least(first) < first.nrows():
         return
     for factor, space in primary_spaces(first.solve(second), generalized=True):

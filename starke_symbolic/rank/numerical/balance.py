@@ -12,9 +12,8 @@ from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.numerical.veronese import Array, Veronese, veronese
 
-_ROUNDS = 200
-_BALANCED_ENOUGH = 2.0
-"""A ratio of singular values. Pressing on would only shrink a form such as x²y to nothing."""
+_EVEN_ENOUGH = 1.5
+_PATIENCE = 4
 _CHANGE_BITS = 24
 
 
@@ -35,20 +34,32 @@ class Balanced:
 
 def balance(form: Form) -> Balanced:
     tables, dimension = veronese(form.dimension, form.degree), form.dimension
-    moments, change = float_moments(form)[1], np.eye(dimension)
-    for _ in range(_ROUNDS):
-        directions, sizes, _ = np.linalg.svd(tables.catalecticant(moments, 1), full_matrices=False)
-        sizes = np.where(sizes > 1e-14 * sizes[0], sizes, sizes[0])
-        if sizes[0] < _BALANCED_ENOUGH * sizes[-1]:
-            break
-        step = directions * (sizes / sizes[0]) ** (-1 / form.degree) @ directions.T
-        moments, change = tables.mapped(moments, step), step @ change
-        moments /= tables.norm(moments)
+    change = _evening_change(tables, float_moments(form)[1])
     rows = tuple(tuple(map(_short, row)) for row in change)
     if rank_at_least(matrix(rows, dimension)) < dimension:
         rows = identity(dimension)
     moved = changed(RankProblem(form, real=True), rows)
     return Balanced(moved.problem.form, moved.basis, *float_moments(moved.problem.form))
+
+
+def _evening_change(tables: Veronese, moments: Array) -> Array:
+    """Whiten the first catalecticant, again and again, while that evens its singular values.
+
+    Pressing on would only shrink a form such as x²y, which has no balanced shape, to nothing.
+    """
+    change = best = np.eye(tables.dimension)
+    least, idle = np.inf, 0
+    while least > _EVEN_ENOUGH and idle < _PATIENCE:
+        directions, sizes, _ = np.linalg.svd(tables.catalecticant(moments, 1), full_matrices=False)
+        # A variable that the form lacks is left alone.
+        sizes = np.where(sizes > 1e-14 * sizes[0], sizes / sizes[0], 1)
+        idle += 1
+        if 1 / sizes.min() < 0.8 * least:
+            best, least, idle = change, 1 / sizes.min(), 0
+        step = directions * sizes ** (-1 / tables.degree) @ directions.T
+        moments, change = tables.mapped(moments, step), step @ change
+        moments /= tables.norm(moments)
+    return best
 
 
 def float_moments(form: Form) -> tuple[fmpq, Array]:

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from flint import fmpq
+from scipy.linalg import lstsq, svd
 
-from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.algebra.matrices import Rows, Vector, kernel, matrix, rows_of
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.rank.numerical.balance import Balanced
@@ -45,7 +46,9 @@ class Pinned:
     def motions(self) -> Array:
         """A basis of the directions in which the points can move together."""
         jacobian = self.jacobian()
-        _, sizes, directions = np.linalg.svd(jacobian, len(jacobian) < jacobian.shape[1])
+        _, sizes, directions = svd(
+            jacobian, len(jacobian) < jacobian.shape[1], lapack_driver="gesvd"
+        )
         loose: Array = directions[np.sum(sizes > _ZERO * sizes[0]) :].conj()
         return loose.reshape(-1, *self.fit.points.shape)
 
@@ -61,24 +64,44 @@ def isolated(balanced: Balanced, fit: Fit, *, finite: bool) -> Pinned | None:
 
 
 def _with_one_more_pin(pinned: Pinned, motions: Array, *, finite: bool) -> Iterator[Pinned]:
-    columns = tuple(zip(*pinned.balanced.basis, strict=True))
-    largest = max(abs(entry) for column in columns for entry in column)
-    basis = np.array([[float(entry / largest) for entry in row] for row in pinned.balanced.basis])
     point = _loosest_point(pinned, motions)
-    x, moves = pinned.fit.points[point] @ basis, motions[:, point] @ basis
-    pivot = len(x) - 1 if finite else int(np.argmax(np.abs(x)))
-    speeds = np.linalg.norm(moves * x[pivot] - np.outer(moves[:, pivot], x), axis=0)
-    axis = int(np.argmax(speeds))
-    for value in _simple_values(complex(x[axis] / x[pivot])):
-        row = [a - value * b for a, b in zip(columns[axis], columns[pivot], strict=True)]
-        scaled = tuple(entry / max(map(abs, row)) for entry in row)
-        moved: Pinned | None = replace(pinned, pins=(*pinned.pins, (point, scaled)))
-        assert moved is not None
-        gaps = moved.pin_rows() @ moved.fit.points.ravel()
-        for left in np.linspace(1, 0, _PATH_STEPS + 1)[1:]:
-            moved = moved and _settled(moved, left * gaps)
-        if moved is not None:
-            yield moved
+    for forms in _coordinate_systems(pinned, point):
+        largest = max(abs(entry) for form in forms for entry in form)
+        floats = np.array([[float(entry / largest) for entry in form] for form in forms]).T
+        x, moves = pinned.fit.points[point] @ floats, motions[:, point] @ floats
+        pivot = len(x) - 1 if finite and len(x) == len(forms[0]) else int(np.argmax(np.abs(x)))
+        speeds = np.linalg.norm(moves * x[pivot] - np.outer(moves[:, pivot], x), axis=0)
+        axis = int(np.argmax(speeds))
+        if speeds[axis] > 100 * _ZERO * abs(x[pivot]) * np.abs(floats).max():
+            for value in _simple_values(complex(x[axis] / x[pivot])):
+                row = [a - value * b for a, b in zip(forms[axis], forms[pivot], strict=True)]
+                if moved := _moved_to(pinned, point, tuple(c / max(map(abs, row)) for c in row)):
+                    yield moved
+
+
+def _coordinate_systems(pinned: Pinned, point: int) -> Iterator[Rows]:
+    """The original coordinates; but first, those coordinates as seen from a rational point.
+
+    If both points are on a quadric, a rational line through one meets it in a rational other.
+    """
+    basis, dimension = pinned.balanced.basis, pinned.balanced.form.dimension
+    columns = matrix(basis, dimension).transpose()
+    if pinned.pins and (first := pinned.pins[0][0]) != point:
+        fixed = kernel(matrix([row for i, row in pinned.pins if i == first], dimension))
+        if len(fixed) == 1 and dimension > 2:
+            views = kernel(matrix(fixed, dimension) * columns.transpose())
+            yield rows_of(matrix(views, dimension) * columns)
+    yield rows_of(columns)
+
+
+def _moved_to(pinned: Pinned, point: int, pin: Vector) -> Pinned | None:
+    moved = replace(pinned, pins=(*pinned.pins, (point, pin)))
+    gaps = moved.pin_rows() @ moved.fit.points.ravel()
+    for left in np.linspace(1, 0, _PATH_STEPS + 1)[1:]:
+        if (settled := _settled(moved, left * gaps)) is None:
+            return None
+        moved = settled
+    return moved
 
 
 def _loosest_point(pinned: Pinned, motions: Array) -> int:
@@ -112,6 +135,6 @@ def _settled(pinned: Pinned, offsets: Array) -> Pinned | None:
             return pinned
         # Off the family, the directions along it are only nearly null.
         cutoff = np.clip(np.abs(residual).max() / 10, _ZERO, 1e-3)
-        step = np.linalg.lstsq(pinned.jacobian(), residual, rcond=cutoff)[0]
+        step = lstsq(pinned.jacobian(), residual, cutoff, lapack_driver="gelsy")[0]
         pinned = replace(pinned, fit=Fit(fit.points - step.reshape(len(fit), -1), fit.signs))
     return None

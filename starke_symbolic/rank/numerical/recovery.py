@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 from flint import acb, acb_mat, acb_poly, ctx, fmpq, fmpq_poly
+from scipy.linalg import lstsq
 
 from starke_symbolic.algebra.contraction import MomentSystem, Points
 from starke_symbolic.algebra.matrices import matrix
@@ -24,7 +25,8 @@ def recover(pinned: Pinned, most_bits: int, random: Random) -> list[Orbit] | Non
     system = MomentSystem(
         balanced.form * (1 / balanced.unit), tuple(fmpq(int(s)) for s in fit.signs)
     )
-    inverse = np.linalg.pinv(pinned.jacobian())
+    jacobian = pinned.jacobian()
+    inverse = lstsq(jacobian, np.eye(len(jacobian)), lapack_driver="gelsy")[0]
 
     def residuals(points: Points) -> list[acb]:
         slips = [_combination(points[i], row) for i, row in pinned.pins]

@@ -4,6 +4,7 @@ Effort is counted in steps, priced by their size, so a seed gives the same run o
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -25,12 +26,13 @@ MOST_UNKNOWNS = 2500
 _MOST_MONOMIALS = 20_000
 _MOST_DEGREE = 40
 _MOST_STEPS = 600
-_STEPS_A_SIZE = 6000
+_STEPS_A_SIZE = 10_000
 _LEAST_STEPS_A_SIZE = 400
 _SMALL_STEP = 150
 """With this many unknowns, factoring the normal matrix starts to outweigh a step's other work."""
-_FAILED_PROOFS = 4
+_FAILED_PROOFS = 6
 _SMALL_SYSTEM = 60
+_SHAKES = (0.3, 0.6, 0.9)
 _FAR_AWAY = 1e-4
 
 
@@ -52,12 +54,16 @@ class NumericalSearch:
         self._found: dict[int, Fit] = {}
         self._hopeless = 0
 
-    def decomposition(self, size: int, patience: float = 1) -> Parts | None:
-        """One into at most so many terms, if this multiple of the usual effort finds it."""
+    def decomposition(self, size: int, patience: float = 1, *, keen: bool = True) -> Parts | None:
+        """One into at most so many terms, if this multiple of the usual effort finds it.
+
+        Unless it is keen, it spares a large system the long attempt at exact points.
+        """
         # Threads only slow matrices this small, and would make the rounding vary between runs.
         with threadpool_limits(1), np.errstate(all="ignore"):
-            for _, fit in zip(range(_FAILED_PROOFS), self.fits(size, patience), strict=False):
-                if (parts := self._proved(fit)) is not None:
+            tries = 2 if keen and len(self.balanced.moments) > _SMALL_SYSTEM else _FAILED_PROOFS
+            for fit in islice(self.fits(size, patience), tries):
+                if (parts := self._proved(fit, size, keen=keen)) is not None:
                     return parts
         return None
 
@@ -77,7 +83,7 @@ class NumericalSearch:
         start = self._shortened(size)
         while left > 0:
             report(f"looking for {size} terms numerically")
-            penalty = 10 ** self._generator.uniform(-5.5, -2)
+            penalty = 10 ** self._generator.uniform(-7, -2)
             fit, steps = descend(
                 balanced.tables, balanced.moments, start or self._start(size), penalty, _MOST_STEPS
             )
@@ -97,17 +103,33 @@ class NumericalSearch:
         heights = np.abs(fit.points @ direction) / np.linalg.norm(fit.points, axis=1)
         return bool(heights.min() > _FAR_AWAY)
 
-    def _proved(self, fit: Fit) -> Parts | None:
+    def _proved(self, fit: Fit, size: int, *, keen: bool) -> Parts | None:
         """Exact points where they are short enough to read or no box exists, and else a box."""
-        box = boxed(self.balanced, fit)
-        if box is not None and len(self.balanced.moments) > _SMALL_SYSTEM:
-            return (box,)
+        equations, box = len(self.balanced.moments), boxed(self.balanced, fit)
+        if box is None and size * self.problem.form.dimension >= equations:
+            boxes = (boxed(self.balanced, shaken) for shaken in self._shaken(fit, size))
+            box = next(filter(None, boxes), None)
+        if equations > _SMALL_SYSTEM and (box is not None or not keen):
+            return None if box is None else (box,)
         pinned = isolated(self.balanced, fit, finite=self.problem.affine)
-        orbits = pinned and recover(pinned, 256 if box else 4096, self._random)
+        most_bits = 256 if box else 1024 if equations > _SMALL_SYSTEM else 4096
+        orbits = pinned and recover(pinned, most_bits, self._random)
         weighted = orbits and fit_weights(self.problem.form, orbits)
         if weighted and is_allowed(self.problem, weighted):
             return weighted
         return None if box is None else (box,)
+
+    def _shaken(self, fit: Fit, size: int) -> Iterator[Fit]:
+        """Nearby solutions. The penalty favours special ones, whose equations are dependent."""
+        for share in _SHAKES:
+            noise = self._start(size)
+            points, signs = noise.points * share, noise.signs
+            points[: len(fit)] += fit.points
+            signs[: len(fit)] = fit.signs
+            balanced = self.balanced
+            shaken, _ = descend(balanced.tables, balanced.moments, Fit(points, signs), 1e-10, 100)
+            if shaken is not None and self.is_finite(shaken):
+                yield shaken
 
     def _shortened(self, size: int) -> Fit | None:
         """A longer solution without its smallest term: often a better start than chance."""

@@ -3,21 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.search import NumericalSearch, is_within_reach
 from starke_symbolic.rank.state import Found, Search
-from starke_symbolic.rank.uniqueness import kept_or_refuted, kruskal_plans
+from starke_symbolic.rank.uniqueness import kept_or_refuted
 
 _GLANCE = 0.25
 
 
 def at_the_floor(search: Search) -> Iterator[Found]:
-    """A glance at the lower bound; and over C, where a unique decomposition may raise it."""
+    """A glance at the lower bound; and over C, where a unique decomposition is easier to find."""
     problem, size = search.problem, search.floor.value
     if not is_within_reach(problem, size):
         return
     yield NumericalSearch(problem, search.random).decomposition(size, _GLANCE)
-    if (problem.real or problem.affine) and any(kruskal_plans(problem, size)):
+    form = problem.form
+    may_be_unique = size * form.dimension <= count_monomials(form.dimension, form.degree)
+    if may_be_unique and (problem.real or problem.affine):
         relaxed = NumericalSearch(replace(problem, real=False, affine=False), search.random)
         yield from kept_or_refuted(problem, relaxed.decomposition(size, _GLANCE))
 
@@ -31,12 +34,12 @@ def from_the_generic_rank(search: Search) -> Iterator[Found]:
     numerical = NumericalSearch(problem, search.random)
     size = start
     while size < search.ceiling and is_within_reach(problem, size):
-        yield numerical.decomposition(size)
+        yield numerical.decomposition(size, keen=False)
         size += max(1, size - start)
     # A size may be reached in floating point and not be proved, while a smaller one is.
     reached = int(search.ceiling)
     while reached > search.floor.value and (fewer := numerical.reached(reached - 1)):
         reached = fewer
-    while reached < search.ceiling:
-        yield numerical.decomposition(reached)
-        reached += 1
+    for size in range(reached, int(search.ceiling)):
+        if size < search.ceiling:
+            yield numerical.decomposition(size, keen=size == reached)
