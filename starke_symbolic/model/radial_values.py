@@ -14,7 +14,7 @@ from starke_symbolic.algebra.numbers import Enclosed, Number, exponential, radic
 from starke_symbolic.model.kernels import RadialKernel
 from starke_symbolic.model.targets import Expansion
 
-_LONGEST_EXPRESSION = 20
+_MOST_WRITTEN_POINTS = 20
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def values_of_the_others(kernel: RadialKernel, target: Expansion) -> list[Number
             sums[spread] += weight
         shells = tuple((spread, weight) for spread, weight in sums.items() if spread and weight)
         value = _Shells(kernel, step**power, weight_unit, shells)
-        values.append(value.written_out() if len(shells) <= _LONGEST_EXPRESSION else value)
+        values.append(value if shells and count > _MOST_WRITTEN_POINTS else value.written_out())
     return values
 
 

@@ -1,7 +1,7 @@
 """A floating-point search for points whose signed features hold a few others in their cone."""
 
 from collections.abc import Iterator
-from math import ceil, sqrt
+from math import ceil, prod, sqrt
 from random import Random
 
 import numpy as np
@@ -73,7 +73,9 @@ def _features(space: Space, points: Points) -> tuple[NDArray[np.float64], ...]:
     exponents = monomials(form.dimension, form.degree)
     directions = points / np.linalg.norm(points, axis=1, keepdims=True)
     scales = np.array([sqrt(multinomial(e)) for e in exponents])
-    features = np.array([np.prod(directions**e, axis=1) for e in exponents]).T * scales
+    powers = [np.vander(column, form.degree + 1, increasing=True).T for column in directions.T]
+    products = [prod(powers[i][power] for i, power in enumerate(e) if power) for e in exponents]
+    features = np.array(products).T * scales
     largest = max(map(abs, form.moments.values()))
     values = features @ (scales * [float(form.moment(e) / largest) for e in exponents])
     return features, values / (abs(values).max() or 1)

@@ -11,17 +11,20 @@ from starke_symbolic.proof.upper.witnesses import Decomposition
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.parts import Floor
 from starke_symbolic.teaching.request import Request
-from starke_symbolic.teaching.terms import kernel_terms
+from starke_symbolic.teaching.terms import balanced_line, kernel_terms
 
 
 def teach_logistic(request: Request) -> Iterator[TeachCertificate]:
-    best: tuple[int, Decomposition] | None = None
+    best: list[Decomposition] = []
     for bounds in narrow(request.problem, request.seed, request.known):
         # Fewer terms can take more copies, so an earlier decomposition may stay the best.
-        size = _certificate(request, bounds.lower, bounds.decomposition).upper or 0
-        if best is None or size <= best[0]:
-            best = size, bounds.decomposition
-        yield _certificate(request, bounds.lower, best[1])
+        found = {d: _certificate(request, bounds.lower, d) for d in (bounds.decomposition, *best)}
+        first = found[bounds.decomposition]
+        if first.lower and first.lower != first.upper and request.problem.form.degree == 1:
+            line = balanced_line(request, first.lower)
+            found[line] = _certificate(request, bounds.lower, line)
+        best = [min(found, key=lambda decomposition: found[decomposition].upper or 0)]
+        yield found[best[0]]
 
 
 def _certificate(request: Request, rank: Floor, decomposition: Decomposition) -> TeachCertificate:

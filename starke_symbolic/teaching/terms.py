@@ -2,8 +2,13 @@
 
 from dataclasses import replace
 
+from flint import fmpq
+
+from starke_symbolic.algebra.monomials import monomials
+from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.proof.learners.representer import Expanded, expand_target
 from starke_symbolic.proof.upper.witnesses import BoxTerms, Congruence, Decomposition, RationalTerm
+from starke_symbolic.rank.tidy import witnesses
 from starke_symbolic.teaching.request import Request
 
 
@@ -29,3 +34,12 @@ def kernel_terms(request: Request, decomposition: Decomposition) -> tuple[Expand
     pairs = zip(expanded.terms, scaled, strict=True)
     terms = tuple(term.with_unit_weight(kernel) if unit else term for term, unit in pairs)
     return replace(expanded, terms=terms), scaled
+
+
+def balanced_line(request: Request, count: int) -> Decomposition:
+    """Under ⟨x,z⟩ + c, a target without a constant is a difference of two terms on one line."""
+    form = request.problem.form
+    slope = [form.moment(variable) for variable in monomials(form.dimension, 1)[:-1]]
+    share = fmpq(count // 2, count)
+    ends = ((share, 1), (share - 1, -1))
+    return witnesses(tuple(Orbit.rational([*(s * w for w in slope), 1], a) for s, a in ends), 1)

@@ -22,11 +22,17 @@ def test_the_learner_gives_the_target_back(task, signs):
     assert labels == "real" or set(result.y) <= {-1, 1}
 
 
-@given(solvers.tasks(degrees=[1], coef0s=[0]))
+@given(solvers.tasks(degrees=[1]))
 def test_the_linear_count_is_exact(task):
     space, target = task
     result = teach(target, loss="logistic", **space.options)
     assert result.lower == result.upper == ceil(sum(space.vector(target) ** 2) / PEAK)
+
+
+@pytest.mark.parametrize("scale", range(1, 6))
+def test_a_line_with_no_constant_is_split_evenly_when_the_kernel_has_one(scale):
+    result = teach(f"{scale}*x - y", coef0=1, loss="logistic")
+    assert result.lower == result.upper == ceil((scale**2 + 1) / PEAK)
 
 
 def test_irrational_points_are_taught():
@@ -34,6 +40,19 @@ def test_irrational_points_are_taught():
     result = teach(target, loss="logistic", regularizer="t/10^7")
     learned = solvers.logistic(space.features(result.X) * 1e3, result.y, 1 / 10) * 1e3
     assert learned == pytest.approx(space.vector(target))
+
+
+def test_points_in_a_box_are_taught_with_either_loss():
+    space = solvers.Space(3, 4)
+    target = space.polynomial([3, -1, 4, 1, -5, 2, -2, 5, 3, -5, 1, 2, -4, 3, 1])
+    result = teach(target, loss="logistic", regularizer="t/100")
+    assert '"box"' in result.certificate
+    learned = solvers.logistic(space.features(result.X), result.y, 1 / 100)
+    assert learned == pytest.approx(space.vector(target))
+    result = teach(target + 7, bias=True)
+    features = space.features(result.X)
+    alpha, bias = solvers.ridge(features @ features.T, result.y, 1 / 2, bias=True)
+    assert [*alpha @ features, bias] == pytest.approx([*space.vector(target), 7])
 
 
 def test_zero_takes_no_example():

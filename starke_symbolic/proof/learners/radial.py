@@ -9,12 +9,13 @@ Square loss may have a free bias. Its condition is that the weights sum to 0, an
 makes the objective strictly convex in it.
 """
 
+import operator
 from dataclasses import dataclass
 from itertools import islice
 
 from flint import ctx, fmpq
 
-from starke_symbolic.algebra.numbers import Number, enclosures, total
+from starke_symbolic.algebra.numbers import Computed, Number, enclosures, total
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.model.kernels import RadialKernel
 from starke_symbolic.model.learner import Learner
@@ -33,6 +34,7 @@ from starke_symbolic.proof.stated import matches
 
 _STEPS = {"square": SQUARE_STEP, "hinge": HINGE_STEP, "logistic": LOGISTIC_STEP}
 _PRECISIONS = 5
+_MOST_WRITTEN_LOADS = 6
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,11 @@ def radial_sites(given: Target, learner: Learner) -> list[Site]:
         KernelTerm(alpha, x, rest + (alpha + target.bias), (rest + alpha) * alpha)
         for (alpha, x), rest in zip(target.terms, others, strict=True)
     ]
-    pull = 2 * learner.regularizer.slope(total(term.load for term in terms))
+    norm = total(term.load for term in terms)
+    if len(terms) > _MOST_WRITTEN_LOADS and not isinstance(norm, fmpq):
+        # The norm has a term for each pair of points: too many to spell out in every label.
+        norm = Computed(operator.pos, (norm,))
+    pull = 2 * learner.regularizer.slope(norm)
     return [
         Site(term, pull, *(max(1, count) for count in _copies(term, rest, pull, learner)))
         for term, rest in zip(terms, others, strict=True)
