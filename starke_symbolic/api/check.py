@@ -1,0 +1,217 @@
+"""`check`: whether a given set teaches a target."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Unpack
+
+from flint import fmpq
+
+from starke_symbolic.algebra.decimals import decimal, to_float
+from starke_symbolic.api.functions import function_text
+from starke_symbolic.api.report import Fact, Report, read_digits
+from starke_symbolic.api.train import Trained
+from starke_symbolic.effort import best_answer
+from starke_symbolic.errors import InputError, LimitError, UndecidedError
+from starke_symbolic.formats.claimed import Claimed, read_claimed
+from starke_symbolic.formats.learners import LearnerOptions, whole_number
+from starke_symbolic.formats.polynomials import read_rational
+from starke_symbolic.formats.sets import header_variables, read_set
+from starke_symbolic.model.learner import Learner
+from starke_symbolic.model.targets import Target
+from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.teaching.driver import certificates
+from starke_symbolic.training.decide import Decision, decisions
+from starke_symbolic.training.floors import fewest_examples
+from starke_symbolic.training.learned import KEPT_DIGITS, Learned
+
+_SEARCH_SECONDS = 10
+"""How long the search for a smaller set may hold up a verdict."""
+
+Bounds = tuple[int | None, int | None]
+
+
+@dataclass(frozen=True, repr=False)
+class CheckResult(Trained):
+    """A verdict on a set. It is true in a condition exactly when the set teaches the target."""
+
+    _target: Target | Learned
+    _decision: Decision
+    _tolerance: fmpq | None
+    lower: int | None = 0
+    """For a set that teaches: a proved lower bound on TD, or None if nothing teaches exactly."""
+    upper: int | None = None
+    """For a set that teaches: the size of the smallest exact teaching set that is known."""
+
+    def __bool__(self) -> bool:
+        return self.teaches
+
+    @property
+    def teaches(self) -> bool:
+        return self._decision.teaches
+
+    @property
+    def exact(self) -> bool:
+        """False if the verdict is about the tolerance."""
+        return self._decision.exact
+
+    @property
+    def reason(self) -> str:
+        return self._decision.reason
+
+    @property
+    def example(self) -> int | None:
+        """The example that the reason names, counted from 1."""
+        return self._decision.example
+
+    @property
+    def distance(self) -> float | None:
+        """From the output to the target, in the kernel's norm, relative to the target's norm."""
+        return None if self._decision.distance is None else to_float(self._decision.distance)
+
+    @property
+    def minimal(self) -> bool | None:
+        """Whether no smaller set teaches the target exactly; None if that is not known."""
+        if not self.teaches or self.lower is None:
+            return None
+        if self.size <= self.lower:
+            return True
+        return False if self.upper is not None and self.upper < self.size else None
+
+    def _json(self, digits: int) -> dict[str, Any]:
+        decision, kept = self._decision, min(digits, self._digits)
+        numbers = {
+            "distance": decision.distance,
+            "tolerance": self._tolerance,
+            "suggested_tolerance": decision.suggested_tolerance,
+        }
+        return {
+            "teaches": self.teaches,
+            "exact": self.exact,
+            "reason": self.reason,
+            "example": self.example,
+            **{key: None if x is None else decimal(x, kept) for key, x in numbers.items()},
+            "minimal": self.minimal,
+            "lower": self.lower,
+            "upper": self.upper,
+            **super()._json(digits),
+        }
+
+    def _report(self) -> Report:
+        decision, target = self._decision, self._target
+        what = "the target's direction" if self._learner.loss == "perceptron" else "the target"
+        verdict = f"the set {'teaches' if self.teaches else 'does not teach'} {what}"
+        if self._tolerance is not None and not self.exact:
+            verdict += f" to within {decimal(self._tolerance, 10)}"
+        facts: list[tuple[str, Fact]] = [
+            ("target", function_text(target) if isinstance(target, Learned) else target),
+            *self._setting_facts(),
+            ("result", f"{verdict}, exactly" if self.teaches and self.exact else verdict),
+            ("why", self.reason),
+        ]
+        if not self.teaches:
+            facts += self._output_facts()
+        if decision.distance:
+            facts.append(("distance", f"{decimal(decision.distance, 3)}, relative to the target"))
+        if self.teaches:
+            facts.append(("minimal", self._minimality()))
+        if decision.suggested_tolerance is None:
+            return Report(facts)
+        passing = decimal(decision.suggested_tolerance, 1)
+        return Report(facts, notes=[f"If the set is rounded: it passes with --tolerance {passing}"])
+
+    def _minimality(self) -> str:
+        lower, upper = self.lower, self.upper
+        if lower is None:
+            return "no set teaches this target exactly"
+        known = f"TD = {lower}" if lower == upper else f"{lower} ≤ TD ≤ {upper}"
+        known = f"TD ≥ {lower}" if upper is None else known
+        if self.size < lower:
+            return f"smaller than any exact teaching set: {known}"
+        if self.minimal is None:
+            return f"not known: {known}"
+        if self.minimal or upper is None:
+            return f"yes: {known}"
+        return f"no: {known}, and `teach` gives a set that is smaller by {self.size - upper}"
+
+
+def check(
+    target: Any,
+    examples: Any,
+    y: Any = None,
+    *,
+    tolerance: object = None,
+    variables: str | Sequence[object] | None = None,
+    weights: Any = None,
+    digits: int = KEPT_DIGITS,
+    time_limit: float | None = None,
+    seed: int = 0,
+    **learner: Unpack[LearnerOptions],
+) -> CheckResult:
+    """Whether the target is the learner's only minimizer on the set, and if so whether it is least.
+
+    The target is as for `teach` and the examples as for `train`; both may hold radicals. The
+    decision is exact, unless a `tolerance` bounds the relative distance of every minimizer from
+    the target. Raises UndecidedError if time runs out first, or two numbers cannot be compared.
+    """
+    started, seed = time.monotonic(), whole_number("seed", seed, 0)
+    allowed = None if tolerance is None else read_rational(tolerance, "tolerance")
+    if allowed is not None and allowed < 0:
+        raise InputError(f"the tolerance must be 0 or positive, not {tolerance}")
+    read = partial(_read_target, target, examples, variables, weights, learner)
+    work = partial(_verdicts, read, examples, y, allowed or None, read_digits(digits))
+    result, _ = best_answer(work, time_limit)
+    seconds = _SEARCH_SECONDS if time_limit is None else started + time_limit - time.monotonic()
+    if not result.teaches or isinstance(result._target, Learned) or seconds <= 0:
+        return result
+    # The verdict stands even if `teach` cannot take this target.
+    with suppress(UndecidedError, InputError):
+        search = partial(_bounds, result._target, result._learner, result.size, seed)
+        (lower, upper), _ = best_answer(search, min(seconds, _SEARCH_SECONDS))
+        sizes = [size for size in (upper, result.upper) if size is not None]
+        return replace(result, lower=lower, upper=min(sizes, default=None))
+    return result
+
+
+def _read_target(
+    given: Any,
+    examples: Any,
+    variables: str | Sequence[object] | None,
+    weights: Any,
+    options: LearnerOptions,
+) -> Claimed:
+    """A set's header may name variables that the target does not mention."""
+    claimed = read_claimed(given, variables, weights, options)
+    if variables is None and not claimed.target.terms:
+        named = header_variables(examples)
+        if set(named) > set(claimed.target.variables):
+            return read_claimed(given, named, weights, options)
+    return claimed
+
+
+def _verdicts(
+    read: partial[Claimed], examples: Any, y: Any, tolerance: fmpq | None, digits: int
+) -> Iterator[CheckResult]:
+    claimed = read()
+    target, learner = claimed.target, claimed.learner
+    given = read_set(examples, y, target.variables)
+    shown = claimed.rational or Learned.of(target, digits)
+    for decision in decisions(learner, given.samples, target, tolerance, digits):
+        trained = (given.variables, learner, decision.output, decision.second_minimizer, digits)
+        upper = given.size if decision.teaches and decision.exact else None
+        yield (result := CheckResult(given.size, *trained, shown, decision, tolerance, upper=upper))
+    if result.teaches and claimed.rational is None:
+        with suppress(UndecidedError, LimitError):
+            yield replace(result, lower=fewest_examples(learner, target))
+
+
+def _bounds(target: Target, learner: Learner, size: int, seed: int) -> Iterator[Bounds]:
+    for certificate in certificates(target, learner, seed):
+        proved = Theorem(certificate).certificate
+        yield proved.lower, proved.upper
+        if proved.lower is None or proved.lower >= size:
+            return

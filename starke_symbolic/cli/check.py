@@ -1,0 +1,31 @@
+from typing import Any
+
+import click
+
+import starke_symbolic
+from starke_symbolic.cli import options
+from starke_symbolic.cli.learner_options import learner
+from starke_symbolic.cli.output import emit, progress
+
+
+@options.command("starke check 'y - x' --loss hinge --examples set.csv")
+@options.target
+@learner
+@click.option("--examples", required=True, metavar="SET.csv", help="The set, with the label last.")
+@click.option(
+    "--tolerance",
+    metavar="T",
+    help="For a rounded set: how far the output may be from the target, relative to its norm.",
+)
+@options.stack(options.as_json, options.digits, options.time_limit(), options.seed)
+def check(as_json: bool, **arguments: Any) -> None:
+    """Decide whether a set teaches a target, and whether it is minimal.
+
+    TARGET is as for teach. It and the set may hold radicals, such as (1+sqrt(2))/2. The exit status
+    is 1 if the set does not teach the target.
+    """
+    with progress():
+        result = starke_symbolic.check(**arguments)
+    emit(result, as_json=as_json, digits=arguments["digits"])
+    if not result.teaches:
+        raise SystemExit(1)

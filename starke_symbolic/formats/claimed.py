@@ -1,0 +1,93 @@
+"""The target of a claimed teaching set. Unlike any other, it may hold radicals."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from starke_symbolic.errors import InputError, LimitError
+from starke_symbolic.formats import names
+from starke_symbolic.formats.files import read_text
+from starke_symbolic.formats.learners import LearnerOptions, read_learner
+from starke_symbolic.formats.radicals import read_radical_polynomial, read_real
+from starke_symbolic.formats.sets import columns_for, real_rows, table_rows
+from starke_symbolic.formats.tables import read_table
+from starke_symbolic.formats.tasks import read_task
+from starke_symbolic.model.learner import Learner
+from starke_symbolic.model.targets import Expansion, Polynomial, Target
+from starke_symbolic.training.data import Function
+from starke_symbolic.training.reals import ONE
+
+_IRRATIONAL = re.compile(r"[√∛]|(?:sqrt|cbrt|exp)\(|(?:\^|\*\*)\s*(?:[({][^)}]*/|[-(\d]*\.)")
+
+
+@dataclass(frozen=True)
+class Claimed:
+    target: Function
+    learner: Learner
+    rational: Target | None
+    """The same target, if it has no radicals."""
+
+
+def read_claimed(
+    given: Any, variables: str | Sequence[object] | None, weights: Any, options: LearnerOptions
+) -> Claimed:
+    try:
+        target, learner = read_task(given, variables, weights, options)
+    except InputError as error:
+        listed = None if variables is None else names.declared(variables)
+        function = None if isinstance(error, LimitError) else _with_radicals(given, listed, weights)
+        if function is None:
+            raise
+        # The learner's defaults depend only on which monomials there are.
+        shape: Target = Polynomial(function.variables, tuple((e, ONE) for e in function.monomials))
+        if function.terms:
+            shape = Expansion(function.variables, (), ())
+        return Claimed(function, read_learner(options, shape), None)
+    return Claimed(Function.of(target), learner, target)
+
+
+def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) -> Function | None:
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):
+        text = read_text(given)
+        if Path(given).suffix.lower() in (".csv", ".tsv") and _IRRATIONAL.search(text):
+            return _from_table(given, variables)
+        given = text
+    elif not isinstance(given, str) and (isinstance(given, Sequence) or np.ndim(given)):
+        if not _IRRATIONAL.search(f"{given} {weights}"):
+            return None
+        points = real_rows(given, "points")
+        alphas = [ONE] * len(points) if weights is None else real_rows([weights], "weights")[0]
+        found = names.numbered(len(points[0])) if variables is None else tuple(variables)
+        if len(alphas) != len(points) or len(found) != len(points[0]):
+            raise InputError("each point needs one weight, and one coordinate for each variable")
+        return Function(found, terms=list(zip(alphas, points, strict=True)))
+    if not _IRRATIONAL.search(str(given)):
+        return None
+    if hasattr(given, "free_symbols"):
+        return _from_sympy(given.as_expr(), variables)
+    return read_radical_polynomial(given, variables) if isinstance(given, str) else None
+
+
+def _from_table(path: str | os.PathLike[str], variables: Sequence[str] | None) -> Function:
+    table = read_table(path)
+    weight = table.column("weights") if table.column("weight") is None else table.column("weight")
+    found, columns = columns_for(table, [j for j in range(table.width) if j != weight], variables)
+    rows = table_rows(table)
+    terms = [(ONE if weight is None else r[weight], tuple(r[j] for j in columns)) for r in rows]
+    return Function(found, terms=terms)
+
+
+def _from_sympy(expression: Any, variables: Sequence[str] | None) -> Function | None:
+    import sympy
+
+    symbols = {str(symbol): symbol for symbol in expression.free_symbols}
+    found = names.natural_order(symbols) if variables is None else tuple(variables)
+    if not found or not expression.is_polynomial():
+        return None
+    polynomial = sympy.Poly(expression, *(symbols.get(n, sympy.Symbol(n)) for n in found))
+    return Function(found, {e: read_real(c, "a coefficient") for e, c in polynomial.terms() if c})

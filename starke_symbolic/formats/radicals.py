@@ -1,0 +1,128 @@
+"""Typed numbers and polynomials that may hold radicals and exp, such as 2^(1/3)*(4-sqrt(5))."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import reduce
+
+from flint import fmpq
+from lark import Token
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.monomials import Exponent, enforce_size, product, shifted
+from starke_symbolic.errors import InputError
+from starke_symbolic.formats import names
+from starke_symbolic.formats.grammar import Arithmetic, fault, parse, tokens
+from starke_symbolic.formats.scalars import from_decimal, from_python, is_decimal
+from starke_symbolic.training.data import Function
+from starke_symbolic.training.reals import (
+    ONE,
+    ZERO,
+    Real,
+    enclose,
+    exp,
+    is_plain_zero,
+    root,
+    sign,
+    simplified,
+    total,
+)
+from starke_symbolic.training.settled import approximation
+
+Coefficients = dict[Exponent, Real]
+
+_DIGITS_OF_E = fmpq(43, 100)
+
+
+class _RadicalArithmetic(Arithmetic[Coefficients]):
+    def __init__(self, variables: Sequence[str]) -> None:
+        self.variables, self.origin = list(variables), (0,) * len(variables)
+
+    def constant(self, value: Real) -> Coefficients:
+        return {self.origin: value}
+
+    def as_rational(self, value: Coefficients) -> fmpq | None:
+        number = self._number(value)
+        return number if isinstance(number, fmpq) else None
+
+    def name(self, token: Token) -> list[Coefficients]:
+        if self.variables:
+            pieces = [token] if token in self.variables else names.split(token, self.variables)
+            return [{shifted(self.origin, self.variables.index(name)): ONE} for name in pieces]
+        if token == "E":
+            # This is how sympy writes exp(1).
+            return [self.constant(exp(ONE))]
+        raise fault(token, f"{token[:40]!r} is not a number")
+
+    def add(self, values: list[Coefficients]) -> Coefficients:
+        parts: defaultdict[Exponent, list[Real]] = defaultdict(list)
+        for value in values:
+            for exponent, coefficient in value.items():
+                parts[exponent].append(coefficient)
+        return {exponent: _bounded(total(numbers)) for exponent, numbers in parts.items()}
+
+    def multiply(self, values: list[Coefficients]) -> Coefficients:
+        def times(first: Coefficients, second: Coefficients) -> Coefficients:
+            enforce_size(len(first) * len(second), len(self.variables))
+            limits.DEGREE.enforce(max(map(sum, first)) + max(map(sum, second)))
+            rows = [{product(e, f): a * b for f, b in second.items()} for e, a in first.items()]
+            return self.add(rows)
+
+        return reduce(times, values)
+
+    def power(self, base: Coefficients, exponent: fmpq, place: Token | None) -> Coefficients:
+        number, count = self._number(base), int(exponent.p)
+        if number is None:
+            if exponent.q != 1 or exponent < 0:
+                raise fault(place, "a polynomial cannot divide by a variable or take its root")
+            limits.DEGREE.enforce(count)
+            return self.multiply([self.constant(ONE), *[base] * count])
+        if is_plain_zero(number) and count < 0:
+            raise fault(place, "division by 0")
+        if exponent.q % 2 == 0 and sign(number) < 0:
+            raise fault(place, "an even root of a negative number is not real")
+        limits.DEGREE.enforce(int(exponent.q))
+        if isinstance(number, fmpq):
+            limits.DIGITS.enforce(max(number.height_bits() - 1, 1) * abs(count) * 3 // 10)
+        else:
+            limits.DEGREE.enforce(abs(count))
+        return self.constant(_bounded(root(number, int(exponent.q)) ** count))
+
+    def call(self, function: str, argument: Coefficients, place: Token) -> Coefficients:
+        if function in self.variables:
+            return self.multiply([*self.name(Token("NAME", function)), argument])
+        if function != "exp" or (number := self._number(argument)) is None:
+            raise fault(place, f"{function}(…) is not allowed here: only roots and exp of a number")
+        limits.DIGITS.enforce(int((approximation(number, 3) * _DIGITS_OF_E).floor()))
+        return self.constant(exp(number))
+
+    def _number(self, value: Coefficients) -> Real | None:
+        return None if set(value) - {self.origin} else simplified(value.get(self.origin, ZERO))
+
+
+def _bounded(number: Real) -> Real:
+    if isinstance(number, fmpq):
+        limits.DIGITS.enforce(number.height_bits() * 3 // 10)
+    elif (size := enclose(number).abs_lower()) > 1:
+        limits.DIGITS.enforce(int(float(size.log_base(10))))
+    return number
+
+
+def read_real(value: object, what: str) -> Real:
+    """A number, its text, or a sympy number. `what` names it in a message."""
+    try:
+        if getattr(value, "is_number", False) and not getattr(value, "is_Number", True):
+            value = str(value)
+        if not isinstance(value, str):
+            return from_python(value)
+        if is_decimal(value):
+            return from_decimal(value)
+        return simplified(_RadicalArithmetic(()).evaluate(parse(value))[()])
+    except InputError as error:
+        raise type(error)(f"{what}: {error}") from None
+
+
+def read_radical_polynomial(text: str, variables: Sequence[str] | None) -> Function:
+    tree = parse(text)
+    found = names.inferred(tokens(tree, "NAME")) if variables is None else tuple(variables)
+    coefficients = _RadicalArithmetic(found).evaluate(tree)
+    return Function(found, {e: simplified(c) for e, c in coefficients.items() if sign(c)})

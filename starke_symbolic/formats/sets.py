@@ -1,0 +1,157 @@
+"""A training set: a CSV file, rows that end in the label, or points and labels apart."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from starke_symbolic import limits
+from starke_symbolic.effort import report
+from starke_symbolic.errors import InputError
+from starke_symbolic.formats.files import FilePath
+from starke_symbolic.formats.learners import whole_number
+from starke_symbolic.formats.names import numbered
+from starke_symbolic.formats.radicals import read_real
+from starke_symbolic.formats.tables import Table, read_table
+from starke_symbolic.model.wording import counted
+from starke_symbolic.training.data import Point, Sample, numbered_samples
+from starke_symbolic.training.reals import Real
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    variables: tuple[str, ...]
+    samples: Sequence[Sample]
+
+    @property
+    def size(self) -> int:
+        return sum(sample.copies for sample in self.samples)
+
+
+def read_set(given: Any, labels: Any, variables: Sequence[str] | None) -> TrainingSet:
+    """With the coordinates in the order of the variables, if those are known."""
+    if isinstance(given, str | os.PathLike):
+        if labels is not None:
+            raise InputError("a file of examples holds its own labels, so leave out y")
+        return _read_file(given, variables)
+    if not isinstance(given, Sequence) and not hasattr(given, "__array__"):
+        raise InputError(f"examples are a CSV file or a list of rows, not {type(given).__name__}")
+    rows = _read_rows(given, labels)
+    if variables is None:
+        if not rows:
+            raise InputError("an empty set does not show its dimension; list the variables")
+        variables = numbered(len(rows[0][0]))
+    for x, _, _ in rows:
+        _require_width("an example", len(x), variables)
+    return TrainingSet(tuple(variables), numbered_samples(rows))
+
+
+def header_variables(given: Any) -> tuple[str, ...]:
+    """The names of the coordinates, if the set is a file that gives them."""
+    if not isinstance(given, str | os.PathLike) or not (table := read_table(given)).header:
+        return ()
+    return tuple(table.header[j] for j in _layout(table, None)[0])
+
+
+def table_rows(table: Table) -> list[Point]:
+    # A repeated cell becomes one number, so that repeated rows are seen to be equal.
+    known: dict[str, Real] = {}
+    for row in table.rows:
+        report("reading numbers")
+        for j, cell in enumerate(row.cells):
+            if cell not in known:
+                known[cell] = read_real(cell, table.place(row, j))
+    return [tuple(known[cell] for cell in row.cells) for row in table.rows]
+
+
+def real_rows(given: Any, what: str) -> list[Point]:
+    # Lists become object arrays, so that numpy rounds no long integer or fraction.
+    array = given if isinstance(given, np.ndarray) else np.array(given, dtype=object)
+    if array.ndim != 2 and len(array):
+        raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
+    limits.ROWS.enforce(len(array))
+    return [tuple(read_real(v, f"{what}[{i}]") for v in row) for i, row in enumerate(array)]
+
+
+def columns_for(
+    table: Table, columns: list[int], variables: Sequence[str] | None
+) -> tuple[tuple[str, ...], list[int]]:
+    """The variables and the column of each: by name if the header has them all, else in order."""
+    own = [table.header[j] for j in columns] if table.header else list(numbered(len(columns)))
+    if variables is None:
+        if len(set(own)) < len(own):
+            raise InputError(f"{table.path} has two columns with the same name")
+        return tuple(own), columns
+    _require_width(table.path, len(columns), variables)
+    for spelling in (str, str.casefold):
+        found, wanted = list(map(spelling, own)), list(map(spelling, variables))
+        if len(set(found)) == len(found) and set(found) == set(wanted):
+            return tuple(variables), [columns[found.index(name)] for name in wanted]
+    if table.header and any(a != b and a in variables for a, b in zip(own, variables, strict=True)):
+        raise InputError(
+            f"{table.path} has the columns {', '.join(own)}, and the variables are "
+            f"{', '.join(variables)}; rename the columns, or list the variables with --variables"
+        )
+    return tuple(variables), columns
+
+
+def _read_file(path: FilePath, variables: Sequence[str] | None) -> TrainingSet:
+    table = read_table(path)
+    coordinates, label, copies = _layout(table, variables)
+    found, columns = columns_for(table, coordinates, variables)
+    rows = []
+    for row, numbers in zip(table.rows, table_rows(table), strict=True):
+        count = (
+            1 if copies is None else whole_number(table.place(row, copies), row.cells[copies], 1)
+        )
+        rows.append((tuple(numbers[j] for j in columns), numbers[label], count))
+    return TrainingSet(found, numbered_samples(rows))
+
+
+def _layout(table: Table, variables: Sequence[str] | None) -> tuple[list[int], int, int | None]:
+    """The columns of the coordinates, the label and the copies. A variable may have either name."""
+    names = [name.casefold() for name in table.header or [""] * table.width]
+    last = {name: j for j, name in enumerate(names)}
+    taken = [name.casefold() for name in variables or ()]
+    copies = last["copies"] if names.count("copies") > taken.count("copies") else None
+    rest = [j for j in range(table.width) if j != copies]
+    if not rest:
+        raise InputError(f"{table.path} has no column of labels")
+    label = last["label"] if names.count("label") > taken.count("label") else rest[-1]
+    return [j for j in rest if j != label], label, copies
+
+
+def _read_rows(given: Any, labels: Any) -> list[tuple[Point, Real, int]]:
+    if labels is not None:
+        if np.ndim(labels) != 1:
+            raise InputError("y must be a one-dimensional array")
+        points, (ys,) = real_rows(given, "examples"), real_rows([list(labels)], "y")
+        if len(points) != len(ys):
+            raise InputError(f"there are {counted(len(points), 'point')} but {len(ys)} labels")
+        return [(x, y, 1) for x, y in zip(points, ys, strict=True)]
+    if isinstance(given, Sequence) and all(map(_is_pair, given)):
+        points = real_rows([list(row[0]) for row in given], "examples")
+        (ys,) = real_rows([[row[1] for row in given]], "labels")
+        copies = [whole_number("copies", row[2], 1) if len(row) == 3 else 1 for row in given]
+        return list(zip(points, ys, copies, strict=True))
+    rows = real_rows(given, "examples")
+    if not all(rows):
+        raise InputError("each example must end in its label")
+    return [(row[:-1], row[-1], 1) for row in rows]
+
+
+def _is_pair(row: Any) -> bool:
+    """(x, y), or (x, y, copies)."""
+    is_short = isinstance(row, tuple | list) and len(row) in (2, 3)
+    return is_short and isinstance(row[0], tuple | list | np.ndarray)
+
+
+def _require_width(where: str, width: int, variables: Sequence[str]) -> None:
+    if width != len(variables):
+        raise InputError(
+            f"{where} has {counted(width, 'coordinate')} beside the label, and there "
+            f"{'is' if len(variables) == 1 else 'are'} {counted(len(variables), 'variable')} "
+            f"({', '.join(variables)}); list them all with --variables"
+        )

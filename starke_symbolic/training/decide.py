@@ -1,0 +1,205 @@
+"""Whether a set teaches a target: the target must be a minimizer, and the only one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from flint import fmpq
+
+from starke_symbolic.algebra.decimals import decimal
+from starke_symbolic.errors import InputError, UndecidedError
+from starke_symbolic.model.learner import Learner
+from starke_symbolic.training.data import Function, Sample
+from starke_symbolic.training.learned import KEPT_DIGITS, Learned
+from starke_symbolic.training.minimize import minimize
+from starke_symbolic.training.objective import Hypothesis, Minimizer, Objective
+from starke_symbolic.training.optimality import Fault, as_minimizer, why_not_optimal
+from starke_symbolic.training.reals import magnitude, root, sign
+from starke_symbolic.training.settled import approximation, brief
+from starke_symbolic.training.tolerance import (
+    is_within,
+    snapped,
+    squared_angle,
+    squared_distance,
+    squared_slants,
+    stray_minimizer,
+)
+from starke_symbolic.training.uniqueness import is_direction, second_minimizer
+
+NO_MINIMIZER = (
+    "The objective has no minimizer: some direction raises a margin and lowers none, so logistic "
+    "loss falls along it for ever."
+)
+_NOT_OPTIMAL = "The target does not minimize the objective."
+_NARROW = fmpq(1, 100)
+
+
+@dataclass(frozen=True)
+class Decision:
+    teaches: bool
+    reason: str
+    exact: bool = True
+    """False if the verdict is about the tolerance."""
+    example: int | None = None
+    output: Learned | None = None
+    second_minimizer: Learned | None = None
+    distance: fmpq | None = None
+    suggested_tolerance: fmpq | None = None
+    """One at which a set that fails only narrowly passes."""
+
+
+def decisions(
+    learner: Learner,
+    samples: Sequence[Sample],
+    target: Function,
+    tolerance: fmpq | None = None,
+    digits: int = KEPT_DIGITS,
+) -> Iterator[Decision]:
+    """One verdict, ever more fully explained."""
+    objective = Objective.of(learner, samples, target)
+    for sample in samples:
+        if learner.labels == "sign" and sign(magnitude(sample.y) - 1):
+            said = f"Example {sample.number} has the label {brief(sample.y)}, which is not ±1."
+            yield Decision(False, said, example=sample.number)
+            return
+    case = _Case(objective, objective.locate(target), digits)
+    if learner.loss == "perceptron" and not is_direction(objective, case.target):
+        raise InputError("perceptron loss teaches a direction, and the target 0 has none")
+    try:
+        decision = case.exactly()
+    except UndecidedError as error:
+        if tolerance is None:
+            raise UndecidedError(f"{error}; --tolerance decides whether they are close") from None
+        yield case.within(tolerance)
+        return
+    if tolerance is not None and not decision.teaches:
+        near = case.within(tolerance)
+        if near.teaches or near.second_minimizer or not near.output:
+            yield near
+            return
+        # The output lies outside the tolerance. If the target is a minimizer, it is a second one.
+        second = near.output if decision.second_minimizer else None
+        decision = replace(decision, exact=False, second_minimizer=second)
+    yield decision
+    if decision.teaches:
+        return
+    # The verdict stands even if what the learner outputs instead cannot be worked out.
+    with suppress(UndecidedError):
+        yield from case.explained(decision)
+
+
+@dataclass(frozen=True)
+class _Case:
+    objective: Objective
+    target: Hypothesis
+    digits: int
+
+    def exactly(self) -> Decision:
+        if (found := as_minimizer(self.objective, self.target)) is None:
+            return Decision(False, _NOT_OPTIMAL)
+        shown = self._shown(self.target)
+        if (second := second_minimizer(self.objective, found)) is not None:
+            reason = f"The target is a minimizer, but not the only one: {self._freedom(second)}."
+            return Decision(False, reason, output=shown, second_minimizer=self._shown(second))
+        rest = "no other hypothesis does"
+        if is_direction(self.objective, self.target):
+            rest = "nothing else does but its nonnegative multiples"
+        reason = f"The target meets the optimality condition, and {rest}."
+        return Decision(True, reason, output=shown, distance=fmpq(0))
+
+    def within(self, tolerance: fmpq) -> Decision:
+        objective, target = self.objective, self.target
+        if is_direction(objective, target):
+            return replace(self, objective=snapped(objective, target, tolerance))._on_boundary()
+        if (found := self._found) is None:
+            return Decision(False, NO_MINIMIZER)
+        output = found.hypothesis
+        shown = self._with_output(Decision(False, "", exact=False), output)
+        if not is_within(output, target, tolerance):
+            return replace(shown, reason="The output is not within the tolerance of the target.")
+        has_others = second_minimizer(objective, found) is not None
+        if has_others and (stray := stray_minimizer(objective, output, target, tolerance)):
+            reason = "The minimizer is not unique, and some lie outside the tolerance."
+            return replace(shown, reason=reason, second_minimizer=self._shown(stray))
+        return replace(shown, teaches=True, reason="Every minimizer is within the tolerance.")
+
+    def explained(self, decision: Decision) -> Iterator[Decision]:
+        """The cheapest parts of the explanation come first."""
+        if decision.reason == _NOT_OPTIMAL:
+            if (found := self._found) is None:
+                yield replace(decision, reason=NO_MINIMIZER)
+                return
+            yield (decision := self._with_output(decision, found.hypothesis))
+            if (second := second_minimizer(self.objective, found)) is not None:
+                yield (decision := replace(decision, second_minimizer=self._shown(second)))
+        tolerance = self._passing_tolerance(decision)
+        yield (decision := replace(decision, suggested_tolerance=tolerance))
+        if decision.reason == _NOT_OPTIMAL:
+            yield self._with_fault(decision)
+
+    def _on_boundary(self) -> Decision:
+        decision = self.exactly()
+        if decision.reason == _NOT_OPTIMAL:
+            decision = self._with_fault(decision)
+        reason = f"Examples within the tolerance of the boundary count as on it. {decision.reason}"
+        return replace(decision, reason=reason, exact=False, distance=None)
+
+    def _with_fault(self, decision: Decision) -> Decision:
+        fault = why_not_optimal(self.objective, self.target) or self._worst_prediction()
+        return replace(decision, reason=f"{_NOT_OPTIMAL} {fault.reason}", example=fault.example)
+
+    @cached_property
+    def _found(self) -> Minimizer | None:
+        return minimize(self.objective)
+
+    def _shown(self, hypothesis: Hypothesis) -> Learned:
+        return Learned.of(self.objective.function(hypothesis), self.digits)
+
+    def _with_output(self, decision: Decision, output: Hypothesis) -> Decision:
+        by_angle = all(is_direction(self.objective, each) for each in (output, self.target))
+        squared = (squared_angle if by_angle else squared_distance)(output, self.target)
+        distance = approximation(root(approximation(squared, self.digits), 2), self.digits)
+        return replace(decision, output=self._shown(output), distance=distance)
+
+    def _passing_tolerance(self, decision: Decision) -> fmpq | None:
+        """A narrow tolerance, tried and found to pass."""
+        error = decision.distance or fmpq(0)
+        if is_direction(self.objective, self.target):
+            slants = squared_slants(self.objective, self.target)
+            errors = [approximation(root(approximation(s, 3), 2), 3) for s in slants]
+            error = max((e for e in errors if e < _NARROW), default=fmpq(0))
+        if not 0 < error < _NARROW:
+            return None
+        tolerance = fmpq(10) ** (Decimal(decimal(error, 1)).adjusted() + 1)
+        with suppress(UndecidedError):
+            return tolerance if self.within(tolerance).teaches else None
+        return None
+
+    def _freedom(self, second: Hypothesis) -> str:
+        if self.objective.is_regularized:
+            return "the examples do not fix the bias"
+        changes = self.objective.predictions(second - self.target)
+        for sample, change in zip(self.objective.samples, changes, strict=True):
+            if sign(change):
+                return f"the prediction at example {sample.number} can move at no cost"
+        return "the kernel terms at the examples' points do not span the space"
+
+    def _worst_prediction(self) -> Fault:
+        weights = ", with weights that sum to 0" * self.objective.learner.bias
+        reason = (
+            f"It is not a combination of the kernel terms at the examples' points{weights}, so no "
+            "change of labels can mend this set."
+        )
+        if self.objective.ignored:
+            reason += " Examples with the label 0 are left out of that: this loss ignores them."
+        assert self._found is not None
+        errors = self.objective.predictions(self._found.hypothesis - self.target)
+        pairs = zip(errors, self.objective.samples, strict=True)
+        sizes = {sample.number: abs(approximation(error, 3)) for error, sample in pairs}
+        if not any(sizes.values()):
+            return Fault(reason)
+        worst = max(sizes, key=sizes.__getitem__)
+        size = decimal(sizes[worst], 3)
+        return Fault(f"{reason} The output is furthest off at example {worst}, by {size}.", worst)

@@ -1,0 +1,88 @@
+"""Exact linear programs, all of one shape: minimize Σ max(0, bᵢ − ⟨aᵢ, u⟩) over every u.
+
+The dual maximizes Σ λᵢbᵢ subject to Σ λᵢaᵢ = 0 and 0 ≤ λᵢ ≤ 1. The simplex method starts it at
+λ = 0, and Bland's rule, the least index first, keeps it from cycling.
+"""
+
+from dataclasses import dataclass
+
+from starke_symbolic.effort import report
+from starke_symbolic.training.linear import (
+    Rows,
+    Vector,
+    combination,
+    echelon,
+    moved,
+    scaled,
+    solve,
+    transposed,
+)
+from starke_symbolic.training.reals import ONE, ZERO, Real, dot, is_plain_zero, sign
+
+
+@dataclass(frozen=True)
+class Optimum:
+    point: Vector
+    multipliers: Vector
+    value: Real
+
+
+def least_shortfall(rows: Rows, bounds: Vector, width: int) -> Optimum:
+    start = echelon(transposed(rows, width), len(rows))
+    table, basis = [list(row) for row in start.rows], list(start.pivots)
+    gains = moved(bounds, -ONE, combination([bounds[i] for i in basis], table, len(rows)))
+    multipliers: list[Real] = [ZERO] * len(rows)
+    while (entering := _entering(gains, multipliers, set(basis))) is not None:
+        report("solving a linear program exactly")
+        side = sign(gains[entering])
+        rates = [-row[entering] * side for row in table]
+        step: Real = ONE
+        leaving, stop = entering, ONE if side > 0 else ZERO
+        for i, rate in zip(basis, rates, strict=True):
+            if heading := sign(rate):
+                end = ONE if heading > 0 else ZERO
+                room = (end - multipliers[i]) / rate
+                if (sign(room - step), i) < (0, leaving):
+                    step, leaving, stop = room, i, end
+        for i, rate in (*zip(basis, rates, strict=True), (entering, ONE * side)):
+            multipliers[i] += rate * step
+        multipliers[leaving] = stop
+        if leaving != entering:
+            place = basis.index(leaving)
+            *table, gains = _pivoted([*table, gains], place, entering)
+            basis[place] = entering
+    point = solve([rows[i] for i in basis], [bounds[i] for i in basis], width)
+    return Optimum(point, multipliers, dot(multipliers, bounds))
+
+
+def _entering(gains: Vector, multipliers: Vector, basis: set[int]) -> int | None:
+    for j, (gain, multiplier) in enumerate(zip(gains, multipliers, strict=True)):
+        if j not in basis and sign(gain) == (1 if is_plain_zero(multiplier) else -1):
+            return j
+    return None
+
+
+def _pivoted(table: Rows, place: int, column: int) -> list[list[Real]]:
+    pivot = scaled(table[place], 1 / table[place][column])
+    pivot[column] = ONE
+    rows = [moved(row, -row[column], pivot) for row in table]
+    for row in rows:
+        row[column] = ZERO
+    rows[place] = pivot
+    return rows
+
+
+def rising_direction(rows: Rows, width: int) -> Vector | None:
+    """A d with every ⟨row, d⟩ ≥ 0 and at least one of them positive, if there is one."""
+    whole = combination([ONE] * len(rows), rows, width)
+    optimum = least_shortfall([*rows, whole], [*[ZERO] * len(rows), ONE], width)
+    return None if sign(optimum.value) else optimum.point
+
+
+def cone_direction(level: Rows, rising: Rows, width: int) -> Vector | None:
+    """A nonzero d orthogonal to the `level` rows, with ⟨row, d⟩ ≥ 0 for the `rising` ones."""
+    if both_ways := echelon([*level, *rising], width).kernel(width):
+        return both_ways[0]
+    basis = echelon(level, width).kernel(width)
+    found = rising_direction([[dot(row, v) for v in basis] for row in rising], len(basis))
+    return None if found is None else combination(found, basis, width)
