@@ -61,6 +61,21 @@ class Proved(Result, Generic[Certificate]):
     def save_certificate(self, path: FilePath) -> None:
         write_files({path: self.certificate})
 
+    def proof_text(self, digits: int = DIGITS, width: int = 100) -> str:
+        """The proof, as numbered steps that cite their theorems."""
+        from starke_symbolic.api.proofs import outline, proof_text
+
+        count = read_digits(digits)
+        return proof_text(outline(self._theorem, count), count, width)
+
+    def proof_latex(self, digits: int = DIGITS, *, standalone: bool = False) -> str:
+        """The proof, for a paper that uses amsmath and amssymb, or as a whole document."""
+        from starke_symbolic.api.paper_latex import proof_latex
+        from starke_symbolic.api.proofs import outline
+
+        count = read_digits(digits)
+        return proof_latex(outline(self._theorem, count), count, standalone=standalone)
+
 
 def status_of(lower: int | None, upper: int | None) -> Status:
     if lower is None:

@@ -1,0 +1,82 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latexwalker import LatexWalker
+
+from starke_symbolic import approximate, teach, teach_perceptron, verify, waring_rank
+
+SAMPLES = sorted((Path(__file__).parents[1] / "fixtures" / "version1").glob("*.json"))
+HOSTILE = ["a_b", r"\input{x}$%#&~^ é 字"]
+
+
+def read_back(latex):
+    """The text that a strict parser finds, which refuses an unclosed brace, $ or environment."""
+    assert latex.isascii()
+    nodes = LatexWalker(latex, tolerant_parsing=False).get_latex_nodes()[0]
+    return " ".join(LatexNodes2Text().nodelist_to_text(nodes).split())
+
+
+def assert_renders(result):
+    findings = result._theorem.findings
+    text, latex = result.proof_text(width=10**6), result.proof_latex()
+    numbers = re.findall(r"^(\d+)\. ", text, re.MULTILINE)
+    assert numbers == [str(i + 1) for i in range(len(numbers))]
+    shown = read_back(latex)
+    for step in (*findings.upper_steps, *findings.lower_steps):
+        assert step.text in text
+        assert step.source in text
+        assert all(word in shown for word in re.findall(r"[A-Za-z]{5,}", step.text + step.source))
+    assert "U+" not in latex
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+def test_every_kind_of_certificate_renders(sample):
+    assert_renders(verify(sample))
+
+
+def test_fresh_results_render():
+    assert_renders(waring_rank("x*y*z", field="complex"))
+    assert_renders(waring_rank("0"))
+    assert_renders(teach([[0]], kernel="gaussian", bias=True))
+    assert_renders(teach_perceptron([1, 2], start_norm=1, epsilon=0.01))
+    assert_renders(approximate([[0], [1], [3]], weights=[1, 2, 1], kernel="gaussian", size=2))
+
+
+def test_the_proof_states_the_target_the_set_and_the_sources():
+    result = teach("496*x^3 + 1740*x^2*y + 2040*x*y^2 + 800*y^3", regularizer="t/10^7")
+    text, latex = result.proof_text(width=200), result.proof_latex()
+    assert "Let θ = 496*x^3 + 1740*x^2*y" in text
+    assert "teaching dimension of θ is exactly 2." in text
+    assert "point (2^(1/3)*(4 - sqrt(5)), 2^(1/3)*(5 - sqrt(5)))" in text
+    assert r"\sqrt[3]{2} \left(4 - \sqrt{5}\right)" in latex
+    assert r"$\theta (x) + \alpha \cdot \Omega '(\|\theta \|^{2})$" in latex
+    assert "[Qian et al." in latex
+
+
+def test_the_target_is_replaced_by_its_symbol_only_where_it_is_meant():
+    assert "of θ is exactly 0." in teach("0", variables="x").proof_text(width=200)
+    assert "of θ is exactly 1." in teach("a").proof_text(width=200)
+
+
+def test_names_stay_text():
+    latex = teach([[1, 2]], degree=2, variables=HOSTILE).proof_latex(standalone=True)
+    assert r"\textit{a\_b}^{2}" in latex
+    assert r"\input" not in latex
+    assert not re.search(r"(?<!\\)[%#&]", latex)
+    assert "a_b" in read_back(latex)
+
+
+def test_verify_prints_the_proof_only_of_a_certificate_that_passes(starke):
+    starke("teach", "x^3 - 3*x*y^2", "--certificate", "proof.json")
+    assert "Sylvester" in starke("verify", "proof.json", "--proof", "text").stdout
+    document = starke("verify", "proof.json", "--proof", "standalone").stdout
+    fragment = json.loads(starke("verify", "proof.json", "--proof", "latex", "--json").stdout)
+    assert document.startswith(r"\documentclass")
+    assert fragment["proof"] in document
+    path = Path("proof.json")
+    path.write_text(path.read_text().replace('"lower": 3', '"lower": 4'))
+    run = starke("verify", "proof.json", "--proof", "latex")
+    assert (run.exit_code, run.stdout[:9]) == (1, "Rejected:")
