@@ -26,7 +26,8 @@ def as_latex(report: Report) -> str:
     if rows:
         body = [" & ".join(map(_cell, row)) for row in rows]
         body[0] = r"\hline " + body[0]
-        blocks.append(_array("r" * len(header), [" & ".join(map(text, header)), *body]))
+        side = "l" if report.is_prose else "r"
+        blocks.append(_array(side * len(header), [" & ".join(map(text, header)), *body]))
     for note in (*notes, *root_notes(rows, _DIGITS)):
         blocks += _fact(note)
     return "$\\displaystyle " + _array("l", blocks) + "$"

@@ -25,7 +25,9 @@ def as_text(report: Report, digits: int, width: int = 100) -> str:
         facts.add_row(Text(name), Text(fact if isinstance(fact, str) else fact.brief()))
     blocks = [_rendered(facts, width)]
     header, rows, notes = abridged(report)
-    if rows:
+    if report.is_prose:
+        blocks.append(_table(header, [list(map(str, row)) for row in rows], is_prose=True))
+    elif rows:
         decimals = [[rounded(cell, digits) for cell in row] for row in rows]
         exact = [[_exact(cell) for cell in row] for row in rows]
         if all(text is not None for row in exact for text in row):
@@ -42,13 +44,14 @@ def as_text(report: Report, digits: int, width: int = 100) -> str:
 
 def abridged(report: Report) -> tuple[list[str], list[list[Cell]], list[str]]:
     """The header, rows and notes, cut down to what fits on a screen."""
-    header, rows = list(report.header), [list(row) for row in report.rows[:SHOWN_ROWS]]
+    shown = report.rows if report.is_prose else report.rows[:SHOWN_ROWS]
+    header, rows = list(report.header), [list(row) for row in shown]
     notes = list(report.notes)
     if len(header) > SHOWN_COLUMNS:
         header[SHOWN_COLUMNS - 3 : -2] = ["…"]
         for row in rows:
             row[SHOWN_COLUMNS - 3 : -2] = ["…"]
-    if len(report.rows) > SHOWN_ROWS or len(report.header) > SHOWN_COLUMNS:
+    if len(report.rows) > len(rows) or len(report.header) > SHOWN_COLUMNS:
         notes.append(
             f"The whole table has {len(report.rows)} rows and {len(report.header)} columns; "
             "the JSON output holds it all."
@@ -63,11 +66,11 @@ def _exact(cell: Cell) -> str | None:
     return text if text is not None and len(text) <= LONGEST_EXACT else None
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], *, is_prose: bool = False) -> str:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, name in enumerate(header):
-        is_prose = any(row[column][:1].isalpha() and "(" not in row[column] for row in rows)
-        table.add_column(Text(name), justify="left" if is_prose else "right", no_wrap=True)
+        left = is_prose or any(row[column][:1].isalpha() and "(" not in row[column] for row in rows)
+        table.add_column(Text(name), justify="left" if left else "right", no_wrap=True)
     for row in rows:
         table.add_row(*map(Text, row))
     # A number is never folded or cut to fit the screen.

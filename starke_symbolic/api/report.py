@@ -25,6 +25,8 @@ class Report:
     header: Sequence[str] = ()
     rows: Sequence[Sequence[Cell]] = ()
     notes: Sequence[str] = ()
+    is_prose: bool = False
+    """Whether the table holds words, to be set flush left and shown whole."""
 
 
 def read_digits(digits: object) -> int:

@@ -1,0 +1,283 @@
+"""Appendix F of Qian et al.: teaching sets for one linear target and one cubic."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from flint import fmpq
+
+from starke_symbolic.algebra.decimals import approximate, decimal
+from starke_symbolic.algebra.matrices import Rows, dot
+from starke_symbolic.claims.appendix_c3 import TARGET as CUBIC
+from starke_symbolic.claims.claim import Claim, Mend, Trial
+from starke_symbolic.claims.numbers import number_claim
+from starke_symbolic.claims.tools import Task, expansion
+from starke_symbolic.formats.points import read_matrix
+from starke_symbolic.model.targets import Expansion
+from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.teaching.driver import certificates
+from starke_symbolic.training.data import Function
+from starke_symbolic.training.minimize import minimize
+from starke_symbolic.training.objective import Objective
+from starke_symbolic.training.reals import ONE, Real, root, sign
+from starke_symbolic.training.settled import approximation, brief
+from starke_symbolic.training.tolerance import squared_angle
+
+Printed = Sequence[Sequence[object]]
+
+_LINEAR = expansion([(-1, 1, 0)], [1])
+_ROUNDING = fmpq(1, 100)
+"""What a set may be off by when its points are printed to three digits."""
+
+_POINTS = (("2.22", "3.48"), ("7.86", "9.12"))
+_MISPRINTED = ("2.22", "3.18")
+_LABELS = ("123946.37", "3164724.12")
+_VALUES = (((1, 0), "496"), ((0, 1), "800"), ((1, 2), "18536"), ((2, 1), "15808"))
+_CROSS = (
+    ("(1+sqrt(2))/2", "(1-sqrt(2))/2", 0, 1),
+    ("sqrt(2)/2", "sqrt(2)/2", 1, 1),
+    ("(-1+sqrt(2))/2", "(-1-sqrt(2))/2", 0, 1),
+    ("sqrt(2)/2", "sqrt(2)/2", -1, 1),
+    ("-sqrt(2)/2", "-sqrt(2)/2", 0, 1),
+)
+_SIX = (
+    (1, 0, "1/496"),
+    (0, 1, "1/800"),
+    (1, 1, "1/5076"),
+    (-1, 1, "1/4"),
+    (2, 1, "-3e-5"),
+    (1, 2, "-2e-5"),
+)
+
+
+def _linear(loss: str, regularizer: str) -> Task:
+    return Task.of(_LINEAR, degree=1, loss=loss, regularizer=regularizer)
+
+
+def _cubic(loss: str = "square", regularizer: str = "t/10^7") -> Task:
+    return Task.of(CUBIC, degree=3, loss=loss, regularizer=regularizer)
+
+
+def _listed(rows: Printed) -> str:
+    return "; ".join(f"({', '.join(map(str, x))}) labelled {y}" for *x, y in rows)
+
+
+def _teaches(task: Task, tolerance: fmpq | None, rows: Printed) -> Trial:
+    decision = task.decide(task.samples(rows), tolerance)
+    if decision.teaches and decision.exact:
+        return Trial(True, "That set teaches the target exactly.")
+    away = f"at a relative distance of {decimal(decision.distance or fmpq(0), 2)} from the target"
+    if decision.teaches:
+        return Trial(True, f"The learner's output is then {away}, as rounding explains.")
+    several = "The minimizer is not unique, and one lies" if decision.second_minimizer else ""
+    return Trial(False, f"{decision.reason} {several or 'The output lies'} {away}.")
+
+
+def _angle(task: Task, rows: Printed) -> Real:
+    """The distance between the learner's output and the target, once both have norm 1."""
+    target = Function.of(task.target)
+    objective = Objective.of(task.learner, task.samples(rows), target)
+    found = minimize(objective)
+    assert found is not None
+    return root(approximation(squared_angle(found.hypothesis, objective.locate(target)), 9), 2)
+
+
+def _teaches_direction(task: Task, rows: Printed) -> Trial:
+    angle = _angle(task, rows)
+    evidence = f"Scaled to norm 1, the output and the target are {brief(angle, 2)} apart."
+    return Trial(sign(angle - _ROUNDING) <= 0, evidence)
+
+
+def _set_claim(
+    name: str,
+    title: str,
+    task: Task,
+    rows: Printed,
+    right: Printed = (),
+    advice: str = "",
+    tolerance: fmpq | None = None,
+) -> Claim:
+    """A mend keeps the result if its set is no larger than the printed one."""
+    mend = Mend(f"{advice} Take {_listed(right)}.", right, len(right) <= len(rows))
+    statement = f"This set teaches {task}: {_listed(rows)}."
+    test = partial(_teaches, task, tolerance)
+    return Claim(name, title, statement, test, rows, mend if right else None)
+
+
+def _is_orthogonal_basis(vectors: Printed) -> Trial:
+    rows = (*read_matrix(vectors, "the basis"), *_LINEAR.points)
+    products = [bool(dot(a, b)) == (a is b) for a in rows for b in rows]
+    holds = len(rows) == 3 and all(products)
+    return Trial(holds, f"With the target they are {'' if holds else 'not '}an orthogonal basis.")
+
+
+@cache
+def _solution() -> Rows:
+    """The two points that solve system (6), in ascending order, to 30 digits."""
+    task = _cubic()
+    *_, tightest = certificates(task.target, task.learner, 0)
+    examples = Theorem(tightest).findings.examples
+    return tuple(sorted(tuple(approximate(c, 30)[0] for c in example.x) for example in examples))
+
+
+def _coordinate(point: int, axis: int) -> Real:
+    return _solution()[point][axis]
+
+
+def _label(points: Rows, index: int) -> Real:
+    """Lemma 3's label, as mended, for the sum of the terms at these points."""
+    task = Task(Expansion(CUBIC.variables, points, (ONE, ONE)), _cubic().learner)
+    _, values, slope = task.terms()
+    return values[index] + slope
+
+
+def _exact_label(index: int) -> str:
+    return f"At the exact point, the label is {brief(_label(_solution(), index))}."
+
+
+def _value(point: tuple[int, int]) -> Real:
+    objective = _cubic().objective([tuple(map(fmpq, point))])
+    return objective.predictions(objective.locate(Function.of(CUBIC)))[0]
+
+
+def _is_teachable(claimed: bool) -> Trial:
+    task = _cubic("hinge", "0")
+    teaches = task.decide(task.samples(_SIX)).teaches
+    evidence = f"This set {'teaches' if teaches else 'does not teach'} it: {_listed(_SIX)}."
+    return Trial(
+        teaches == claimed, "The target is teachable." if claimed and teaches else evidence
+    )
+
+
+def _mistyped_hinge() -> str:
+    angle = _angle(_cubic("hinge"), [(*point, 1) for point in _POINTS])
+    return f"With 3.48 in place of 3.18 they are still {brief(angle, 2)} apart."
+
+
+_LINEAR_CLAIMS = (
+    _set_claim(
+        "f-linear-square",
+        "The linear set for square loss",
+        _linear("square", "t/2"),
+        [(-1, 1, 0, "3/2")],
+        [(-1, 1, 0, "5/2")],
+        "The label follows Lemma 3's wrong sign.",
+    ),
+    _set_claim(
+        "f-linear-hinge",
+        "The linear set for hinge loss",
+        _linear("hinge", "t/2"),
+        [(-1, 1, 0, 1)],
+        [(-1, 1, 0, "1/2")] * 2,
+        "The output is θ/2, which classifies as θ does. But θ itself takes two examples, as Lemma "
+        "4 says: this Ω does not meet Theorem 2's condition.",
+    ),
+    _set_claim(
+        "f-linear-plain-square",
+        "The linear set for unregularized square loss",
+        _linear("square", "0"),
+        [(1, 0, 0, -1), (0, 1, 0, 1), (0, 0, 1, 0)],
+    ),
+    Claim(
+        "f-linear-basis",
+        "The basis of the target's complement",
+        "(1/2, 1/2, 0) and (0, 0, 1) are an orthogonal basis of the complement of (−1, 1, 0).",
+        _is_orthogonal_basis,
+        [("1/2", "1/2", 0), (0, 0, 1)],
+    ),
+    _set_claim(
+        "f-linear-plain-hinge",
+        "The linear set for unregularized hinge loss",
+        _linear("hinge", "0"),
+        _CROSS,
+        [(-1, 0, 0, 1), (0, 1, 0, 1), (0, 1, 1, 1), ("1/2", -1, "-1/2", 1)],
+        "The points carry Proposition 3's θ/‖θ‖, with slips of sign. Four examples are enough.",
+    ),
+)
+_CUBIC_CLAIMS = (
+    *(
+        number_claim(
+            f"f-cubic-point-{i + 1}{'xy'[j]}",
+            f"Point {i + 1} has {'xy'[j]} = {{}}",
+            f"The cubic of appendix C.3 is a sum of two terms, and point {i + 1} has "
+            f"{'xy'[j]} = {{}}.",
+            printed,
+            partial(_coordinate, i, j),
+        )
+        for i, point in enumerate(_POINTS)
+        for j, printed in enumerate(point)
+    ),
+    number_claim(
+        "f-cubic-example-1y",
+        "The sets' first example has y = {}",
+        "In the sets for both losses, the first example is the first point, with y = {}.",
+        _MISPRINTED[1],
+        partial(_coordinate, 0, 1),
+        Mend("It is a misprint: the line above has the right value.", _POINTS[0][1]),
+    ),
+    *(
+        number_claim(
+            f"f-cubic-label-{i + 1}",
+            f"Label {i + 1} for square loss is {{}}",
+            f"For the two terms as rounded, and Ω(t) = t/10⁷, label {i + 1} is {{}}.",
+            printed,
+            partial(_label, read_matrix(_POINTS, "the points"), i),
+            remark=partial(_exact_label, i),
+        )
+        for i, printed in enumerate(_LABELS)
+    ),
+    _set_claim(
+        "f-cubic-square",
+        "The cubic's set for square loss",
+        _cubic(),
+        [(*_MISPRINTED, _LABELS[0]), (*_POINTS[1], _LABELS[1])],
+        [(*point, label) for point, label in zip(_POINTS, _LABELS, strict=True)],
+        "Only the misprint is at fault.",
+        _ROUNDING,
+    ),
+    Claim(
+        "f-cubic-hinge",
+        "The cubic's set for hinge loss",
+        f"This set teaches a positive multiple of {_cubic('hinge')}: "
+        f"{_listed([(*_MISPRINTED, 1), (*_POINTS[1], 1)])}.",
+        partial(_teaches_direction, _cubic("hinge")),
+        [(*_MISPRINTED, 1), (*_POINTS[1], 1)],
+        Mend(
+            "With the label 1, the second example lies beyond the margin, and the learner outputs "
+            "one term. Lemma 4's labels, 2·10⁻⁷ at both points, teach the target itself.",
+            [(*point, "2e-7") for point in _POINTS],
+        ),
+        _mistyped_hinge,
+    ),
+    *(
+        number_claim(
+            f"f-cubic-value-{number}",
+            f"The cubic is {{}} at {point}",
+            f"The cubic of appendix C.3 has the value {{}} at {point}.",
+            printed,
+            partial(_value, point),
+        )
+        for number, (point, printed) in enumerate(_VALUES, 1)
+    ),
+    _set_claim(
+        "f-cubic-plain-square",
+        "The cubic's set for unregularized square loss",
+        _cubic("square", "0"),
+        [(*point, value) for point, value in _VALUES],
+    ),
+    Claim(
+        "f-cubic-plain-hinge",
+        "Unregularized hinge loss cannot teach the cubic",
+        "With hinge loss and no regularizer, the cubic cannot be taught, since Assumption 4 fails. "
+        "Section 5 says so; the appendix says that the set cannot be constructed.",
+        _is_teachable,
+        False,
+        Mend(
+            "Assumption 4 does fail, as the target is not a single term, so the paper's "
+            "construction does not apply. But the assumption is not necessary. The comparison "
+            "survives: the regularized learner needs 2 examples, and this one more than 4.",
+            True,
+            keeps_the_result=False,
+        ),
+    ),
+)
+CLAIMS = (*_LINEAR_CLAIMS, *_CUBIC_CLAIMS)

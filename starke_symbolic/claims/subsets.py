@@ -1,0 +1,238 @@
+"""Section 3.1 of Qian et al. and its appendix: teaching a sum of m kernel terms."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from flint import fmpq
+from msgspec.structs import replace
+
+from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.claims.claim import Claim, Mend, Trial, on_instances
+from starke_symbolic.claims.tools import Task, expansion, random_rows, shortest_expansions
+from starke_symbolic.training.data import Function, Sample
+from starke_symbolic.training.linear import augmented, echelon, transposed
+from starke_symbolic.training.minimize import minimize
+from starke_symbolic.training.objective import Objective
+from starke_symbolic.training.reals import ONE, Real, dot, magnitude, root, sign
+from starke_symbolic.training.settled import approximation
+from starke_symbolic.training.uniqueness import second_minimizer
+
+_SAMPLED = "Sums of up to three linear, quadratic, cubic and Gaussian terms"
+
+
+def _representer(regularizers: tuple[str, ...]) -> Trial:
+    def faults() -> Iterator[str | None]:
+        generator = random.Random(0)
+        for regularizer in regularizers:
+            for degree in (1, 2, 3):
+                task = Task.of(expansion([[1, 0, 0]], [0]), degree=degree, regularizer=regularizer)
+                # With many more examples than dimensions, square loss is minimized over the whole
+                # space, with no appeal to the lemma. All their points lie in one plane.
+                rows = random_rows(generator, 2 * count_monomials(3, degree), 3)
+                samples = [Sample((a, b, a + b), y) for a, b, y in rows]
+                objective = Objective.of(task.learner, samples, Function.of(task.target))
+                found = minimize(objective)
+                assert found is not None
+                terms = transposed(objective.design, objective.width)
+                yield from (
+                    None
+                    if augmented(terms, f.weights, len(samples)).solution(len(samples))
+                    else f"With Ω(t) = {regularizer}, a minimizer lies outside the terms' span."
+                    for f in [second_minimizer(objective, found) or found.hypothesis]
+                )
+
+    return on_instances(faults(), "Square loss on points in a plane of R³, at degrees 1 to 3")
+
+
+def _lower_bound(beyond_m: int) -> Trial:
+    def fault(task: Task) -> str | None:
+        claimed, lower = len(task.expansion.points) + beyond_m, task.bounds()[0]
+        return None if lower >= claimed else f"TD ≥ {claimed} is not shown for {task}."
+
+    tasks = chain(shortest_expansions(), shortest_expansions(loss="hinge"))
+    return on_instances(map(fault, tasks), f"{_SAMPLED}, for both losses")
+
+
+@dataclass(frozen=True)
+class SquareLabels:
+    """Y = Kα + sign·Ω′(αᵀKα)·α"""
+
+    sign: int
+    weights_in_gram: bool
+
+
+def _square_set(formula: SquareLabels) -> Trial:
+    def fault(task: Task) -> str | None:
+        points, alphas = task.expansion.points, task.expansion.weights
+        objective = task.objective(points)
+        scales = alphas if formula.weights_in_gram else [ONE] * len(alphas)
+        scaled = [alpha * scale for alpha, scale in zip(alphas, scales, strict=True)]
+        values = [dot(row, scaled) * s for row, s in zip(objective.gram, scales, strict=True)]
+        pull = objective.slope(dot(values, alphas)) * formula.sign
+        terms = enumerate(zip(points, values, alphas, strict=True), 1)
+        return task.fault([Sample(x, value + pull * a, 1, i) for i, (x, value, a) in terms])
+
+    tasks = chain(shortest_expansions(), shortest_expansions(regularizer="t+t^2"))
+    return on_instances(map(fault, tasks), f"{_SAMPLED}, with two regularizers")
+
+
+def _square_dimension(beyond_m: int) -> Trial:
+    def fault(task: Task) -> str | None:
+        claimed, bounds = len(task.expansion.points) + beyond_m, task.bounds()
+        return None if bounds == (claimed, claimed) else f"TD is not {claimed} for {task}."
+
+    return on_instances(map(fault, shortest_expansions()), f"{_SAMPLED}, each with a certificate")
+
+
+def _hinge_samples(task: Task, factor: int) -> list[Sample]:
+    """Lemma 4's set, with Ω* = factor·Ω′(‖θ‖²)."""
+    _, values, slope = task.terms()
+    samples = []
+    for number, ((alpha, x), value) in enumerate(zip(task.expansion.terms, values, strict=True), 1):
+        pull = alpha * slope * factor
+        copies = max(1, int(approximation(pull * value, 30).ceil()))
+        samples.append(Sample(x, pull / copies, copies, number))
+    return samples
+
+
+def _hinge_set(factor: int) -> Trial:
+    tasks = shortest_expansions(loss="hinge")
+    return on_instances((task.fault(_hinge_samples(task, factor)) for task in tasks), _SAMPLED)
+
+
+def _hinge_count(factor: int) -> Trial:
+    def fault(task: Task) -> str | None:
+        count = sum(sample.copies for sample in _hinge_samples(task, factor))
+        return None if task.bounds()[1] <= count else f"TD ≤ {count} is not shown for {task}."
+
+    return on_instances(map(fault, shortest_expansions(loss="hinge")), _SAMPLED)
+
+
+def _count_is_not_least() -> str:
+    task = Task.of(expansion([[1, 0], [0, 1]], [4, 1]), degree=2, loss="hinge", regularizer="t/17")
+    count = sum(sample.copies for sample in _hinge_samples(task, 2))
+    shorter = task.decide(task.samples([[2, 1, "1/17"], [2, -1, "1/17"]]))
+    return (
+        f"The bound is one for each target, and need not be the least: for {task} it is {count}, "
+        f"and the two examples (2, ±1) labelled 1/17 {'do' if shorter.teaches else 'fail to'} "
+        "teach."
+    )
+
+
+def _with_small_slope(task: Task) -> Task:
+    """The hinge learner whose Ω(t) = μt just meets Theorem 2's condition, with |αᵢ| in β."""
+    gram, values, _ = task.terms()
+    alphas = task.expansion.weights
+    norm = root(dot(values, alphas), 2)
+    betas: list[Real] = [
+        magnitude(alpha) * root(gram[i][i], 2) * norm * 2
+        for i, alpha in enumerate(alphas)
+        if sign(alpha * values[i]) > 0
+    ]
+    largest = max(approximation(beta, 30) for beta in betas).ceil()
+    regularizer = replace(task.learner.regularizer, powers=((ONE, 1 / fmpq(largest)),))
+    return Task(task.target, replace(task.learner, loss="hinge", regularizer=regularizer))
+
+
+def hinge_needs_m(tasks: Iterator[Task], *, for_the_whole_space: bool) -> Iterator[str | None]:
+    for task in map(_with_small_slope, tasks):
+        target = task.expansion
+        for factor in (1, 2) if for_the_whole_space else (1,):
+            scaled = replace(target, weights=tuple(w * factor for w in target.weights))
+            lower, upper = Task(scaled, task.learner).bounds()
+            yield (
+                None
+                if lower == upper == len(target.points)
+                else f"The condition holds for {task}, yet {factor} times that "
+                f"target has as few terms and needs {lower} examples."
+            )
+
+
+def _hinge_dimension(for_the_whole_space: bool) -> Trial:
+    faults = hinge_needs_m(shortest_expansions(), for_the_whole_space=for_the_whole_space)
+    return on_instances(faults, _SAMPLED)
+
+
+def _gram_is_invertible(only_shortest: bool) -> Trial:
+    def fault(task: Task) -> str | None:
+        points = task.expansion.points * (1 if only_shortest else 2)
+        rank = len(echelon(task.objective(points).gram, len(points)).pivots)
+        return None if rank == len(points) else f"The Gram matrix for {task} is singular."
+
+    return on_instances(map(fault, shortest_expansions()), _SAMPLED)
+
+
+LEMMA_1 = Claim(
+    "lemma-1",
+    "The representer theorem",
+    "If Ω is increasing, the learner's output is a combination of the kernel terms at the "
+    "examples' points.",
+    _representer,
+    ("t/2", "t/100", "3*t"),
+)
+LEMMA_2 = Claim(
+    "lemma-2",
+    "m terms need at least m examples",
+    "A target that no fewer than m kernel terms give cannot be taught with fewer than m examples.",
+    _lower_bound,
+    0,
+)
+LEMMA_3 = Claim(
+    "lemma-3",
+    "The set for square loss",
+    "For square loss, the target's own points teach it with the labels Y = Kα − Ω′(αᵀKα)·α, where "
+    "Kᵢⱼ = αᵢαⱼk(xᵢ, xⱼ).",
+    _square_set,
+    SquareLabels(sign=-1, weights_in_gram=True),
+    Mend(
+        "Use Y = Kα + Ω′(αᵀKα)·α, with Kᵢⱼ = k(xᵢ, xⱼ) as in Lemma 9. The sign is lost in equation "
+        "(8). The points and the size of the set stay as they are.",
+        SquareLabels(sign=1, weights_in_gram=False),
+    ),
+)
+THEOREM_1 = Claim(
+    "theorem-1",
+    "TD is m for square loss",
+    "For square loss, a target whose shortest expansion has m terms has teaching dimension m.",
+    _square_dimension,
+    0,
+)
+LEMMA_4 = Claim(
+    "lemma-4",
+    "The set for hinge loss",
+    "For hinge loss with real labels, nᵢ = ⌈max(1, αᵢθ(xᵢ)Ω*)⌉ copies of each (xᵢ, αᵢΩ*/nᵢ) teach "
+    "the target, where Ω* = 2Ω′(‖θ‖²).",
+    _hinge_set,
+    2,
+)
+LEMMA_5 = Claim(
+    "lemma-5",
+    "An upper bound for hinge loss",
+    "For hinge loss, a target's teaching dimension is at most the sum of Lemma 4's counts nᵢ.",
+    _hinge_count,
+    2,
+    remark=_count_is_not_least,
+)
+THEOREM_2 = Claim(
+    "theorem-2",
+    "TD is m for hinge loss, if Ω′ is small",
+    "If Ω′ ≤ 1/β for each term with αᵢθ(xᵢ) > 0, where β = 2αᵢ√k(xᵢ, xᵢ)·‖θ‖, then the set of all "
+    "sums of m terms has teaching dimension m for hinge loss.",
+    _hinge_dimension,
+    True,
+    Mend(
+        "The condition depends on the target, and no one Ω meets it for all of them. Conclude "
+        "TD(θ) = m for the target that meets it, which is what the proof shows. Write |αᵢ| in β, "
+        "or a negative weight makes the condition impossible to meet.",
+        False,
+    ),
+)
+LEMMA_9 = Claim(
+    "lemma-9",
+    "A shortest expansion's Gram matrix",
+    "The Gram matrix of the points of a shortest expansion is invertible.",
+    _gram_is_invertible,
+    True,
+)

@@ -1,0 +1,118 @@
+"""What the tests of several claims share: small instances, and short ways to ask about them."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Unpack
+
+from flint import fmpq
+
+from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.formats.learners import LearnerOptions, read_learner
+from starke_symbolic.formats.polynomials import read_polynomial
+from starke_symbolic.formats.sets import read_set
+from starke_symbolic.model.kernels import PolynomialKernel
+from starke_symbolic.model.learner import Learner
+from starke_symbolic.model.targets import Expansion, Target
+from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.teaching.driver import certificates
+from starke_symbolic.training.data import Function, Point, Sample
+from starke_symbolic.training.decide import Decision, decisions
+from starke_symbolic.training.linear import Rows as RealRows
+from starke_symbolic.training.objective import Objective
+from starke_symbolic.training.reals import ONE, Real, dot
+
+VARIABLES = ("x", "y", "z", "w")
+_PER_SHAPE = 2
+
+
+@dataclass(frozen=True)
+class Task:
+    target: Target
+    learner: Learner
+
+    @staticmethod
+    def of(target: str | Target, **options: Unpack[LearnerOptions]) -> "Task":
+        read = read_polynomial(target) if isinstance(target, str) else target
+        return Task(read, read_learner(options, read))
+
+    def __str__(self) -> str:
+        kernel, target = self.learner.kernel, self.target
+        if isinstance(target, Expansion) and isinstance(kernel, PolynomialKernel):
+            target = kernel.expand(target)
+        return f"{target.brief()} ({self.learner})"
+
+    @property
+    def expansion(self) -> Expansion:
+        assert isinstance(self.target, Expansion)
+        return self.target
+
+    def bounds(self) -> tuple[int, int]:
+        """Proved bounds on the teaching dimension."""
+        return _bounds(self)
+
+    def samples(self, rows: Sequence[Sequence[object]]) -> Sequence[Sample]:
+        """From rows that end in the label."""
+        return read_set(rows, None, self.target.variables).samples
+
+    def decide(self, samples: Sequence[Sample], tolerance: fmpq | None = None) -> Decision:
+        *_, fullest = decisions(self.learner, samples, Function.of(self.target), tolerance)
+        return fullest
+
+    def fault(self, samples: Sequence[Sample]) -> str | None:
+        decision = self.decide(samples)
+        return None if decision.teaches else f"The set for {self} fails. {decision.reason}"
+
+    def objective(self, points: Sequence[Point]) -> Objective:
+        """With one example at each point, for the kernel's values there."""
+        return Objective.of(
+            self.learner, [Sample(x, ONE) for x in points], Function.of(self.target)
+        )
+
+    def terms(self) -> tuple[RealRows, list[Real], Real]:
+        """The Gram matrix K of the target's points, Kα, and Ω′(αᵀKα)."""
+        objective, alphas = self.objective(self.expansion.points), self.expansion.weights
+        values = [dot(row, alphas) for row in objective.gram]
+        return objective.gram, values, objective.slope(dot(values, alphas))
+
+
+@cache
+def _bounds(task: Task) -> tuple[int, int]:
+    *_, tightest = certificates(task.target, task.learner, 0)
+    proved = Theorem(tightest).certificate
+    assert proved.lower is not None
+    assert proved.upper is not None
+    return proved.lower, proved.upper
+
+
+def expansion(points: Sequence[Sequence[int]], weights: Sequence[int | fmpq]) -> Expansion:
+    rows = tuple(tuple(map(fmpq, point)) for point in points)
+    return Expansion(VARIABLES[: len(rows[0])], rows, tuple(ONE * weight for weight in weights))
+
+
+def random_rows(generator: random.Random, count: int, width: int) -> Rows:
+    return tuple(tuple(fmpq(generator.randint(-3, 3)) for _ in range(width)) for _ in range(count))
+
+
+def shortest_expansions(**options: Unpack[LearnerOptions]) -> Iterator[Task]:
+    """Targets of 1 to 3 terms that no fewer terms give, under four kernels, the simplest first.
+
+    The points are independent. So are their powers' catalecticant rows, and any radial terms.
+    """
+    generator = random.Random(0)
+    kernels: list[tuple[LearnerOptions, int]] = [
+        ({"degree": 1}, 1),
+        ({"degree": 2}, 3),
+        ({"degree": 3}, 3),
+        ({"kernel": "gaussian"}, 3),
+    ]
+    yield Task.of(expansion([[1]], [1]), **(options | kernels[0][0]))
+    for kernel, most in kernels:
+        for count in sorted([*range(1, most + 1)] * _PER_SHAPE):
+            rows = random_rows(generator, count, 3)
+            points = [
+                [*[0] * i, 1, *(int(c.p) for c in row[i + 1 :])] for i, row in enumerate(rows)
+            ]
+            weights = [generator.choice((-2, -1, 1, 2)) for _ in points]
+            yield Task.of(expansion(points, weights), **(options | kernel))

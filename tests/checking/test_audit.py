@@ -1,0 +1,123 @@
+import json
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+from flint import fmpq
+
+from starke_symbolic import audit, groebner
+from starke_symbolic.claims.catalogue import CLAIMS
+from starke_symbolic.claims.claim import Claim, Mend
+from starke_symbolic.claims.subsets import SquareLabels
+from starke_symbolic.claims.unregularized import Offset
+
+BY_ID = {claim.id: claim for claim in CLAIMS}
+ERRATA = Path(__file__).parents[2] / "docs" / "errata.md"
+CUBIC = "496*x^3 + 1740*x^2*y + 2040*x*y^2 + 800*y^3"
+
+
+@cache
+def findings():
+    return {finding.id: finding for finding in audit().claims}
+
+
+def verdict_with(name, printed):
+    return replace(BY_ID[name], printed=printed).judge().verdict
+
+
+def test_every_numbered_statement_has_a_row():
+    counts = {"lemma": 14, "theorem": 5, "corollary": 4, "proposition": 3}
+    numbered = {f"{kind}-{i + 1}" for kind, count in counts.items() for i in range(count)}
+    assert numbered | {"perceptron-exact", "perceptron-approximate"} <= set(findings())
+    assert len(findings()) == len(CLAIMS)
+
+
+def test_the_errata_page_gives_every_verdict_and_explains_every_fault():
+    page = ERRATA.read_text("utf-8")
+    listed = {}
+    for verdict, section in re.findall(r"^## .*`(\w+)`\n((?:(?!## ).*\n)*)", page, re.MULTILINE):
+        for cell in re.findall(r"^\| ([^|]*) \|", section, re.MULTILINE):
+            listed |= dict.fromkeys(re.findall(r"`([\w-]+)`", cell), verdict)
+    assert listed == {name: finding.verdict for name, finding in findings().items()}
+
+
+@pytest.mark.parametrize("name", [c.id for c in CLAIMS if isinstance(c, Claim) and c.mend])
+def test_a_verdict_flips_when_the_printed_values_are_mended(name):
+    assert findings()[name].verdict in ("corrected", "false")
+    assert findings()[name].mend
+    assert verdict_with(name, BY_ID[name].mend.values) == "holds"
+
+
+def test_verdicts_flip_with_right_values_that_the_audit_does_not_hold():
+    assert verdict_with("c3-basis-2", tuple(map(str, groebner(CUBIC).basis))) == "holds"
+    assert verdict_with("f-linear-square", [(-2, 2, 0, "17/4")]) == "holds"
+    assert verdict_with("f-linear-hinge", [("-1/2", "1/2", 0, 1)] * 2) == "holds"
+    assert verdict_with("f-cubic-example-1y", "3.4823") == "holds"
+    exact = [(f"2^(1/3)*(4{s}√5)", f"2^(1/3)*(5{s}√5)", f"1641208{s}678456√5+1e-7") for s in "-+"]
+    assert verdict_with("f-cubic-square", exact) == "holds"
+
+
+def test_half_a_mend_is_not_enough():
+    assert verdict_with("lemma-3", SquareLabels(1, weights_in_gram=True)) == "corrected"
+    assert verdict_with("lemma-3", SquareLabels(-1, weights_in_gram=False)) == "corrected"
+    assert verdict_with("proposition-3", Offset(power=2, least_dimension=1)) == "corrected"
+
+
+def test_a_mend_that_fails_its_own_test_is_not_offered():
+    finding = replace(BY_ID["f-cubic-example-1y"], mend=Mend("Try this.", "3.38")).judge()
+    assert (finding.verdict, finding.mend) == ("false", None)
+
+
+WRONG = {
+    "lemma-1": ("0",),
+    "lemma-2": 1,
+    "theorem-1": -1,
+    "lemma-4": 1,
+    "lemma-5": 1,
+    "theorem-3": -2,
+    "lemma-7": 1,
+    "lemma-8": -1,
+    "lemma-9": False,
+    "lemma-11": 1,
+    "proposition-2": 1,
+    "c3-basis-1": ("y1_1 - 1",),
+    "f-linear-plain-square": [(1, 0, 0, -1), (0, 1, 0, 1)],
+    "f-linear-basis": [("1/2", "-1/2", 0), (0, 0, 1)],
+    "f-cubic-plain-square": [(1, 0, 496), (0, 1, 800), (1, 2, 18536), (2, 1, 15809)],
+}
+
+
+def test_every_claim_that_holds_could_have_failed():
+    for name, finding in findings().items():
+        if finding.verdict == "holds":
+            printed = BY_ID[name].printed
+            wrong = WRONG[name] if name in WRONG else f"{printed[:-1]}{(int(printed[-1]) + 3) % 10}"
+            assert verdict_with(name, wrong) == "false", name
+
+
+def test_a_series_of_constant_weights_diverges_and_a_geometric_one_does_not():
+    assert verdict_with("proposition-1", fmpq(1, 3)) == "holds"
+    assert verdict_with("proposition-1", fmpq(2)) == "corrected"
+
+
+def test_sampling_is_never_called_proof(starke):
+    text = starke("audit").stdout
+    assert re.search(r"lemma-4 +holds on \d+ instances", text)
+    assert re.search(r"c3-moment-1 +holds  ", text)
+    assert all(name in text for name in BY_ID)
+
+
+@pytest.mark.parametrize("name", ["lemma-1", "Lemma 1", "lemma1"])
+def test_one_claim_is_found_as_people_write_it(starke, name):
+    (row,) = json.loads(starke("audit", name, "--json").stdout)["claims"]
+    assert (row["id"], row["verdict"]) == ("lemma-1", "holds")
+
+
+def test_a_group_of_claims_and_an_unknown_one(starke):
+    assert {finding.id[:3] for finding in audit("Appendix C.3").claims} == {"c3-"}
+    assert "asymptotic" in starke("audit", "theorem-5").stdout
+    run = starke("audit", "lema-3")
+    assert run.exit_code == 2
+    assert "lemma-3" in run.stderr
