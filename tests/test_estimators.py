@@ -17,9 +17,10 @@ from sklearn.svm import SVC, SVR, LinearSVC, NuSVC
 
 from starke_symbolic import InputError, LimitError
 from starke_symbolic.algebra.decimals import to_float
+from starke_symbolic.formats import tall_models
 from starke_symbolic.formats.floats import exact_floats
 from starke_symbolic.formats.scalars import from_python
-from starke_symbolic.formats.targets import read_target
+from starke_symbolic.formats.targets import read_source, read_target
 from starke_symbolic.formats.tasks import read_task
 from starke_symbolic.model.kernels import PolynomialKernel
 
@@ -117,6 +118,24 @@ def test_the_target_is_the_decision_function(model, loss, regularizer, bias, con
     wanted = (model.decision_function if is_classifier else model.predict)(new)
     assert [value(target, learner.kernel, x) for x in new] == pytest.approx(wanted, abs=1e-10)
     assert (learner.loss, str(learner.regularizer), learner.bias) == (loss, regularizer, bias)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        KernelRidge(),
+        KernelRidge(kernel="poly", degree=1, coef0=0.3),
+        KernelRidge(kernel="poly", degree=2, gamma=0.7, coef0=2),
+        SVR(kernel="poly", degree=2, epsilon=0),
+    ],
+    ids=str,
+)
+def test_a_model_of_many_rows_expands_to_the_same_polynomial_by_either_route(model, monkeypatch):
+    monkeypatch.setattr(tall_models, "BLOCK_ENTRIES", 1000)
+    rows = np.random.default_rng(2).normal(size=(600, 3)) * [1, 1e-20, 0]
+    rows[::7, 2] = 3
+    target, learner = task(model.fit(rows, np.sin(rows[:, 0])))
+    assert read_source(model, None, None, expand=True).target == learner.kernel.expand(target)
 
 
 def test_a_radial_svm_has_weights_that_sum_to_exactly_zero():

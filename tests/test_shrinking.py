@@ -60,9 +60,10 @@ def test_a_quadratic_model_comes_back_from_one_example_more_than_its_features(se
     assert distance(result.X, rows) < 20
 
 
-def test_the_points_follow_the_units_of_each_feature():
-    rows = X * [1000, 1, 0.01, 30]
-    result = teach(KernelRidge(**QUADRATIC, gamma=1e-6).fit(rows, Y))
+@pytest.mark.parametrize("repeats", [1, 12])
+def test_the_points_follow_the_units_of_each_feature(repeats):
+    rows = np.tile(X, (repeats, 1)) * [1000, 1, 0.01, 30]
+    result = teach(KernelRidge(**QUADRATIC, gamma=1e-6).fit(rows, np.tile(Y, repeats)))
     assert 0.3 < distance(result.X, rows) < 3
 
 

@@ -56,12 +56,17 @@ def _enclosed(squares: Squares, bits: int) -> list[list[arb]]:
     """For each square: its weight, its point, and its load if there is a gauge."""
     count = len(squares.rows)
     with ctx.workprec(bits):
-        rows, table = [arb_mat([list(row)]) for row in squares.rows], []
-        for i in range(count):
-            weight = 1 / rows[i][0, i]
+        reduced, table = arb_mat(count, len(squares.rows[0])), []
+        lower = [[arb(0)] * count for _ in range(count)]
+        for i, given in enumerate(squares.rows):
+            row = (arb_mat([list(given)]) - arb_mat([lower[i]]) * reduced).entries()
+            weight = 1 / row[i]
+            for j in range(i + 1, len(row)):
+                reduced[i, j] = row[j]
+            # E is symmetric, so this row of D·Lᵀ gives a column of L.
             for j in range(i + 1, count):
-                rows[j] -= rows[i] * (rows[j][0, i] * weight)
-            table.append([weight, *rows[i].entries()[count:]])
+                lower[j][i] = row[j] * weight
+            table.append([weight, *row[count:]])
         if squares.gauge:
             images = arb_mat([row[1:] for row in table]) * arb_mat(list(map(list, squares.gauge)))
             for row, image in zip(table, images.tolist(), strict=True):

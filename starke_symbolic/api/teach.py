@@ -165,6 +165,6 @@ def _search(
     seed: int,
     options: LearnerOptions,
 ) -> Iterator[tuple[Theorem[TeachCertificate], FittedModel | None]]:
-    source = read_source(given, variables, weights)
-    for certificate in certificates(*task_of(source, options), seed):
+    source = read_source(given, variables, weights, expand=True)
+    for certificate in certificates(*task_of(source, options), seed, source.sample):
         yield Theorem(certificate), source.model

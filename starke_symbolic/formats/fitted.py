@@ -1,7 +1,7 @@
 """A fitted model, whichever library it came from, as an exact target and a learner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ from starke_symbolic.model.targets import Expansion
 from starke_symbolic.model.wording import counted
 
 Floats = NDArray[np.float64]
+
+_SAMPLED_ROWS = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +95,11 @@ class FittedModel:
                 "sets that teach nearly the same function."
             )
         return notes
+
+    def sample(self) -> "FittedModel":
+        """Some of the terms, which show where the data lie."""
+        step = len(self.points) // _SAMPLED_ROWS + 1
+        return replace(self, points=self.points[::step], weights=self.weights[::step])
 
     def target(self, variables: Sequence[str] | None) -> Expansion:
         names = self.variables if variables is None else tuple(variables)

@@ -1,5 +1,7 @@
 """Whole arrays of doubles as exact rationals: each is the shortest decimal that prints it."""
 
+from typing import Any
+
 import msgspec
 import numpy as np
 from flint import fmpq, fmpz
@@ -7,13 +9,16 @@ from numpy.typing import NDArray
 
 from starke_symbolic.algebra.matrices import Rows
 
-_BLOCK = 100_000
+BLOCK_ENTRIES = 100_000
 
 
 def exact_floats(values: NDArray[np.float64]) -> list[fmpq]:
     """What `from_python` gives for each finite entry, several times quicker."""
-    flat = values.ravel()
-    return [x for i in range(0, len(flat), _BLOCK) for x in _exact_block(flat[i : i + _BLOCK])]
+    flat, found = values.ravel(), []
+    for start in range(0, len(flat), BLOCK_ENTRIES):
+        digits, shifts = _decimals(flat[start : start + BLOCK_ENTRIES])
+        found += (_powers(fmpq(1, 10), shifts) * digits).tolist()
+    return found
 
 
 def exact_rows(values: NDArray[np.float64]) -> Rows:
@@ -21,13 +26,24 @@ def exact_rows(values: NDArray[np.float64]) -> Rows:
     return tuple(tuple(entries[i * width : (i + 1) * width]) for i in range(len(values)))
 
 
-def _exact_block(values: NDArray[np.float64]) -> list[fmpq]:
+def over_one_unit(values: NDArray[np.float64]) -> tuple[NDArray[Any], fmpz]:
+    """The entries, of which there are some, as integers over one power of 10; and that power."""
+    digits, shifts = _decimals(values.ravel())
+    most = max(int(shifts.max()), 0)
+    return (_powers(fmpz(10), most - shifts) * digits).reshape(values.shape), fmpz(10) ** most
+
+
+def _decimals(values: NDArray[np.float64]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Python integers m, and shifts s, for which the values are m/10ˢ."""
     # The JSON encoder prints the same digits as repr, in a tenth of the time.
     texts = np.array(msgspec.json.encode(values.tolist())[1:-1].split(b","))
     mantissas, _, powers = np.strings.partition(texts, b"e")
     wholes, _, fractions = np.strings.partition(mantissas, b".")
     shifts = np.strings.str_len(fractions)
     shifts[powers != b""] -= powers[powers != b""].astype(int)
-    digits = map(int, np.strings.add(wholes, fractions).tolist())
-    units = {shift: fmpq(1, fmpz(10)) ** shift for shift in np.unique(shifts).tolist()}
-    return [units[shift] * number for number, shift in zip(digits, shifts.tolist(), strict=True)]
+    return np.array(list(map(int, np.strings.add(wholes, fractions).tolist())), object), shifts
+
+
+def _powers(base: fmpq | fmpz, exponents: NDArray[Any]) -> NDArray[Any]:
+    distinct, places = np.unique(exponents, return_inverse=True)
+    return np.array([base**exponent for exponent in distinct.tolist()], object)[places]

@@ -23,7 +23,6 @@ from starke_symbolic.model.learner import Learner
 _TOLERANCE = 1e-12
 """The solvers' own tolerances would stop them at three or four digits."""
 _MOST_STEPS = 1_000_000
-_PROBED_ROWS = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,5 +153,5 @@ def _probes(model: FittedModel) -> Floats:
     width = len(model.variables)
     if len(model.points) < 2:
         return np.eye(width + 1, width)
-    rows = model.points[:: len(model.points) // _PROBED_ROWS + 1]
+    rows = model.sample().points
     return np.vstack([rows, np.random.default_rng(0).permuted(rows, axis=0)])

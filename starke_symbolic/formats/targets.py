@@ -15,6 +15,7 @@ from starke_symbolic.formats.learners import LearnerOptions, read_learner
 from starke_symbolic.formats.libsvm_models import is_libsvm_model, read_libsvm_model
 from starke_symbolic.formats.points import read_points, read_points_file
 from starke_symbolic.formats.polynomials import read_polynomial
+from starke_symbolic.formats.tall_models import is_tall, tall_polynomial
 from starke_symbolic.formats.target_files import read_target_file
 from starke_symbolic.model.targets import Expansion, Polynomial, Target
 
@@ -29,6 +30,8 @@ class Source:
     target: Target
     options: LearnerOptions = field(default_factory=LearnerOptions)
     model: FittedModel | None = None
+    sample: Expansion | None = None
+    """Some of the model's terms, if the target is their polynomial and so shows none."""
 
     @property
     def binds_kernel(self) -> bool:
@@ -45,15 +48,18 @@ class Source:
 def read_target(
     given: Any, variables: str | Sequence[object] | None = None, weights: Any = None
 ) -> Target:
-    return read_source(given, variables, weights).free_target()
+    return read_source(given, variables, weights, expand=True).free_target()
 
 
-def read_source(given: Any, variables: str | Sequence[object] | None, weights: Any) -> Source:
+def read_source(
+    given: Any, variables: str | Sequence[object] | None, weights: Any, *, expand: bool = False
+) -> Source:
+    """With `expand`, a model of many rows may come as its polynomial, which is quicker to get."""
     listed = None if variables is None else names.declared(variables)
     if isinstance(given, Polynomial | Expansion):
         source = Source(given)
     elif isinstance(given, os.PathLike) or (isinstance(given, str) and _names_a_file(given)):
-        source = _read_file(given, listed)
+        source = _read_file(given, listed, expand)
     elif isinstance(given, str | int):
         source = Source(read_polynomial(str(given), listed))
     elif _is_a(given, "sympy", "Expr", "Poly"):
@@ -63,7 +69,7 @@ def read_source(given: Any, variables: str | Sequence[object] | None, weights: A
     elif _is_a(given, "sklearn.base", "BaseEstimator"):
         from starke_symbolic.formats.estimators import read_estimator
 
-        source = _of_model(read_estimator(given), listed)
+        source = _of_model(read_estimator(given), listed, expand)
     elif isinstance(given, Sequence) or hasattr(given, "__array__"):
         return Source(read_points(given, weights, listed))
     else:
@@ -88,18 +94,21 @@ def _names_a_file(text: str) -> bool:
     return text.lower().endswith(_SUFFIXES) or (len(text) > 2 and os.path.isfile(text))
 
 
-def _of_model(model: FittedModel, variables: Sequence[str] | None) -> Source:
+def _of_model(model: FittedModel, variables: Sequence[str] | None, expand: bool) -> Source:
+    if expand and is_tall(model):
+        sample = model.sample().target(variables)
+        return Source(tall_polynomial(model, sample.variables), model.options, model, sample)
     return Source(model.target(variables), model.options, model)
 
 
-def _read_file(path: FilePath, variables: Sequence[str] | None) -> Source:
+def _read_file(path: FilePath, variables: Sequence[str] | None, expand: bool) -> Source:
     suffix = Path(path).suffix.lower()
     if suffix in (".csv", ".tsv"):
         return Source(read_points_file(path, variables))
     text = read_text(path)
     try:
         if is_libsvm_model(text):
-            return _of_model(read_libsvm_model(text, variables), variables)
+            return _of_model(read_libsvm_model(text, variables), variables, expand)
         if suffix == ".model":
             raise InputError("not a LIBSVM model, whose first word is svm_type")
         if suffix == ".json":

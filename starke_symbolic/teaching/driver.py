@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from starke_symbolic.model.kernels import PolynomialKernel
 from starke_symbolic.model.learner import Family, Learner, Loss
-from starke_symbolic.model.targets import Polynomial, Target
+from starke_symbolic.model.targets import Expansion, Polynomial, Target
 from starke_symbolic.proof.learners.evidence import Unteachable
 from starke_symbolic.proof.learners.unteachable import obstacle
 from starke_symbolic.proof.teach_claim import TeachCertificate
@@ -35,14 +35,19 @@ _TEACHERS: dict[tuple[Family, Loss], Callable[[Request], Iterator[TeachCertifica
 }
 
 
-def certificates(target: Target, learner: Learner, seed: int) -> Iterator[TeachCertificate]:
-    """Ever tighter certificates, none of them checked yet."""
+def certificates(
+    target: Target, learner: Learner, seed: int, sample: Expansion | None = None
+) -> Iterator[TeachCertificate]:
+    """Ever tighter certificates, none of them checked yet.
+
+    A sample of the terms that a polynomial was expanded from shows where to put the examples.
+    """
     if isinstance(target, Polynomial) and not target.variables and learner.regularizer.is_zero:
         # This learner's TD depends on the variables, and a bare number names none.
         target = Polynomial(("x",), tuple(((0,), c) for _, c in target.terms))
     request = None
     if isinstance(learner.kernel, PolynomialKernel):
-        request = Request.of(target, learner, seed)
+        request = Request.of(target, learner, seed, sample)
         target = request.target
     if obstacle(target, learner):
         yield TeachCertificate(

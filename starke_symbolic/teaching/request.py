@@ -25,12 +25,15 @@ class Request:
     """Where those terms lie, if they come from a fitted model."""
 
     @staticmethod
-    def of(target: Target, learner: Learner, seed: int) -> "Request":
+    def of(
+        target: Target, learner: Learner, seed: int, sample: Expansion | None = None
+    ) -> "Request":
         if isinstance(target, Expansion):
             kernel = learner.polynomial_kernel
             known = own_terms(_without_constant(target) if learner.bias else target, kernel)
             return Request(kernel.expand(target), learner, seed, known, Scale.of(target, kernel))
-        return Request(target, learner, seed)
+        scale = Scale.of(sample, learner.polynomial_kernel) if sample else None
+        return Request(target, learner, seed, scale=scale)
 
     @property
     def problem(self) -> RankProblem:
