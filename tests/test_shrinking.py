@@ -237,11 +237,13 @@ def test_a_learner_that_scikit_learn_lacks_is_named(target, options, message):
         teach(target, **options).to_sklearn()
 
 
+@pytest.mark.filterwarnings("ignore:.*(ill-conditioned|Singular matrix)")
 def test_the_refit_error_shows_a_fit_that_float64_cannot_repeat():
     model = KernelRidge(**QUADRATIC).fit(RAW * 30, Y)
     result = teach(model)
     assert 1e-10 < result.refit_error < 1e-3
     assert 0.01 < result.refit_error / gap(result, model, RAW * 30) < 100
+    assert "float64 loses digits" in teach(model.fit(RAW * 300, Y)).notes[0]
 
 
 def test_a_result_survives_pickling_and_a_time_limit_and_leaves_the_model_alone():

@@ -6,6 +6,9 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
 from starke_symbolic.errors import InputError
 from starke_symbolic.extras import require_library
 from starke_symbolic.formats.files import FilePath
@@ -13,7 +16,11 @@ from starke_symbolic.formats.files import FilePath
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+RED, BLUE = "#b2182b", "#2166ac"
+"""Positive and negative."""
+
 _FORMATS = ("png", "svg", "pdf")
+_GRID = 200
 
 
 def picture_format(path: FilePath) -> str:
@@ -30,6 +37,12 @@ def new_figure(width: float = 6.4, height: float = 4.8) -> Figure:
     from matplotlib.figure import Figure
 
     return Figure(figsize=(width, height), dpi=150, layout="constrained")
+
+
+def grid_axes(points: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    """For each coordinate, evenly spaced values that cover the points with a margin."""
+    margins = np.where(np.ptp(points, axis=0) > 0, 0.08 * np.ptp(points, axis=0), 2)
+    return list(np.linspace(points.min(axis=0) - margins, points.max(axis=0) + margins, _GRID).T)
 
 
 def literal(text: str) -> str:

@@ -26,9 +26,12 @@ from starke_symbolic.proof.teach_claim import TeachCertificate
 from starke_symbolic.teaching.driver import certificates
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from starke_symbolic.formats.refits import Refit
 
 
+_POOR_REFIT = 1e-5
 _MOST_REFITTED_ROWS = 10_000
 """Past this, scikit-learn's fit needs gigabytes, so nobody is made to wait for it unasked."""
 
@@ -71,7 +74,14 @@ class TeachResult(Proved[TeachCertificate], HasExamples):
         if self._model is None:
             return ()
         notes, refit = self._model.notes(self._theorem.certificate.learner), self._model_refit
-        return (*notes, refit.note) if refit and refit.note else tuple(notes)
+        if refit and refit.note:
+            notes.append(refit.note)
+        if not (self.refit_error or 0) < _POOR_REFIT:
+            notes.append(
+                "The set is exact, but float64 loses digits on this model, in its own predictions "
+                "or in the refit. Standardizing the features before fitting usually mends that."
+            )
+        return tuple(notes)
 
     def to_sklearn(self) -> tuple[Any, NDArray[np.float64], NDArray[Any]]:
         """An unfitted scikit-learn estimator, X and y, such that one fit gives the target.
@@ -81,6 +91,12 @@ class TeachResult(Proved[TeachCertificate], HasExamples):
         """
         refit = self._refit()
         return refit.estimator, refit.points, refit.labels
+
+    def plot(self) -> Figure:
+        """For one or two variables: the target's curve or regions, with the set on top."""
+        from starke_symbolic.api.teach_figure import draw
+
+        return draw(self._theorem, self._model)
 
     def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
         """The object that `--json` prints. `distinct` lists a repeated example once."""

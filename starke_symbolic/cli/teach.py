@@ -1,3 +1,4 @@
+import time
 from functools import partial
 from typing import Any
 
@@ -15,12 +16,16 @@ from starke_symbolic.cli.output import emit, progress
 @click.option("--output", metavar="SET.csv", help="Save the set.")
 @click.option("--exact", is_flag=True, help="Save fractions and radicals, not decimals.")
 @click.option("--distinct", is_flag=True, help="List a repeated example once, with its copies.")
+@click.option("--plot", metavar="FILE", help="Save a picture: .png, .svg or .pdf.")
+@click.option("--compare", is_flag=True, help="Show TD for each loss, regularized and not.")
 @options.stack(options.certificate, options.as_json, options.digits)
 @options.stack(options.time_limit(), options.seed)
 def teach(
     output: str | None,
     exact: bool,
     distinct: bool,
+    plot: str | None,
+    compare: bool,
     certificate: str | None,
     as_json: bool,
     digits: int,
@@ -28,12 +33,52 @@ def teach(
 ) -> None:
     """Find the smallest teaching set, with proof.
 
-    TARGET is a polynomial, or a file: a polynomial (.txt), or points and weights (.csv).
+    TARGET is a polynomial, or a file: a polynomial (.txt), points and weights (.csv), either with
+    its learner (.json), or a LIBSVM model.
     """
+    if compare:
+        for_one_set = ("output", "exact", "distinct", "plot", "certificate")
+        if given := [name for name in for_one_set if click.get_current_context().params[name]]:
+            raise starke_symbolic.InputError(
+                f"--compare prints a table and no set, so it does not go with --{given[0]}"
+            )
+        with progress():
+            table = starke_symbolic.compare(**arguments)
+        emit(table, as_json=as_json, digits=digits)
+        return
     with progress():
+        if plot is not None:
+            arguments["time_limit"] = _time_left_if_drawable(plot, arguments)
         result = starke_symbolic.teach(**arguments)
     files = {
         output: partial(result.to_csv, digits, exact=exact, distinct=distinct),
         certificate: partial(getattr, result, "certificate"),
+        plot: partial(_picture, result, plot),
     }
     emit(result, as_json=as_json, digits=digits, files=files, distinct=distinct)
+
+
+def _time_left_if_drawable(path: str, arguments: dict[str, Any]) -> float:
+    """A picture that cannot be drawn is refused before the search, not after it."""
+    from starke_symbolic.api.figures import picture_format
+    from starke_symbolic.api.teach_figure import require_drawable
+    from starke_symbolic.effort import within
+
+    picture_format(path)
+    limit, started = arguments["time_limit"], time.monotonic()
+    require_drawable(
+        within(limit, partial(_variables, arguments["target"], arguments["variables"]))
+    )
+    return float(max(limit - (time.monotonic() - started), limit / 100))
+
+
+def _variables(target: str, variables: str | None) -> tuple[str, ...]:
+    from starke_symbolic.formats.targets import read_source
+
+    return read_source(target, variables, None, expand=True).target.variables
+
+
+def _picture(result: Any, path: Any) -> bytes:
+    from starke_symbolic.api.figures import picture
+
+    return picture(result.plot(), path)
