@@ -7,8 +7,6 @@ from random import Random
 import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
-from scipy.linalg import qr
-from scipy.optimize import nnls
 
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.monomials import monomials, multinomial
@@ -28,6 +26,10 @@ _NEGLIGIBLE = 1e-9
 
 def proposals(space: Space, count: int, random: Random) -> Iterator[tuple[list[Vector], Pulls]]:
     """N points and so many pulls, of small height first. None of them is checked."""
+    # Every learner's teacher is loaded with this one, and scipy takes longer than most of them.
+    from scipy.linalg import qr
+    from scipy.optimize import nnls
+
     generator = np.random.default_rng(random.getrandbits(64))
     for height in _HEIGHTS:
         size = min(_POOL_PER_DIMENSION * height * space.dimension, _MOST_ENTRIES // space.dimension)

@@ -85,7 +85,7 @@ class NumericalSearch:
             report(f"looking for {size} terms numerically")
             penalty = 10 ** self._generator.uniform(-7, -2)
             fit, steps = descend(
-                balanced.tables, balanced.moments, start or self._start(size), penalty, _MOST_STEPS
+                balanced.tables, balanced.moments, start or self.start(size), penalty, _MOST_STEPS
             )
             start, left = None, left - steps
             if fit is not None and self.is_finite(fit):
@@ -122,7 +122,7 @@ class NumericalSearch:
     def _shaken(self, fit: Fit, size: int) -> Iterator[Fit]:
         """Nearby solutions. The penalty favours special ones, whose equations are dependent."""
         for share in _SHAKES:
-            noise = self._start(size)
+            noise = self.start(size)
             points, signs = noise.points * share, noise.signs
             points[: len(fit)] += fit.points
             signs[: len(fit)] = fit.signs
@@ -136,7 +136,7 @@ class NumericalSearch:
         longer = self._found.get(size + 1)
         return longer and longer.keeping(np.argsort(longer.sizes(1))[1:])
 
-    def _start(self, size: int) -> Fit:
+    def start(self, size: int) -> Fit:
         form, normal = self.problem.form, self._generator.normal
         points = normal(size=(size, form.dimension))
         if not self.problem.real:
