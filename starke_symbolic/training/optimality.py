@@ -65,21 +65,27 @@ def why_not_optimal(objective: Objective, target: Hypothesis) -> Fault | None:
     worst = max(misses, key=lambda i: approximation(misses[i], 6))
     sample, pull = objective.samples[worst], nearest[0][worst]
     if objective.learner.loss == "square":
-        kind, said = "labels", f"has the label {brief(sample.y)}"
-        needed = predictions[worst] + pull / (2 * sample.copies)
-        miss = misses[worst] / (2 * sample.copies)
+        label, needed = _told_apart(sample.y, predictions[worst] + pull / (2 * sample.copies))
+        kind, said, miss = "labels", f"has the label {label}", misses[worst] / (2 * sample.copies)
     else:
         low, high = ranges[worst]
-        weight = f"of {brief(low)}" if low is high else f"between {brief(low)} and {brief(high)}"
+        (least, below), (most, above) = _told_apart(low, pull), _told_apart(high, pull)
+        weight = f"of {least}" if low is high else f"between {least} and {most}"
         margin = _margin(objective, sample, predictions[worst])
         kind, said = "weights", f"{margin}, so it pulls on k(x, ·) with a weight {weight}"
-        needed, miss = pull, misses[worst]
+        needed, miss = max(below, above, key=len), misses[worst]
     others = f" They differ at {counted(len(misses) - 1, 'other example')} too." * (len(misses) > 1)
     return Fault(
         f"Example {sample.number} {said}. The nearest {kind} that make the target optimal have "
-        f"{brief(needed)} there, so it is off by {brief(miss, 3)}.{others}",
+        f"{needed} there, so it is off by {brief(miss, 3)}.{others}",
         sample.number,
     )
+
+
+def _told_apart(first: Real, second: Real) -> tuple[str, str]:
+    """With more digits if they would look the same."""
+    digits = 12 if brief(first) != brief(second) else 30
+    return brief(first, digits), brief(second, digits)
 
 
 def _margin(objective: Objective, sample: Sample, prediction: Real) -> str:

@@ -1,7 +1,7 @@
 """Exact linear programs, all of one shape: minimize Σ max(0, bᵢ − ⟨aᵢ, u⟩) over every u.
 
 The dual maximizes Σ λᵢbᵢ subject to Σ λᵢaᵢ = 0 and 0 ≤ λᵢ ≤ 1. The simplex method starts it at
-λ = 0, and Bland's rule, the least index first, keeps it from cycling.
+λ = 0, and when it stalls, Bland's rule, the least index first, keeps it from cycling.
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from starke_symbolic.training.linear import (
     solve,
     transposed,
 )
-from starke_symbolic.training.reals import ONE, ZERO, Real, dot, is_plain_zero, sign
+from starke_symbolic.training.reals import ONE, ZERO, Real, dot, enclose, is_plain_zero, sign
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ def least_shortfall(rows: Rows, bounds: Vector, width: int) -> Optimum:
     table, basis = [list(row) for row in start.rows], list(start.pivots)
     gains = moved(bounds, -ONE, combination([bounds[i] for i in basis], table, len(rows)))
     multipliers: list[Real] = [ZERO] * len(rows)
-    while (entering := _entering(gains, multipliers, set(basis))) is not None:
+    stalled = 0
+    while (entering := _entering(gains, multipliers, basis, stalled > len(rows))) is not None:
         report("solving a linear program exactly")
         side = sign(gains[entering])
         rates = [-row[entering] * side for row in table]
@@ -47,6 +48,7 @@ def least_shortfall(rows: Rows, bounds: Vector, width: int) -> Optimum:
         for i, rate in (*zip(basis, rates, strict=True), (entering, ONE * side)):
             multipliers[i] += rate * step
         multipliers[leaving] = stop
+        stalled = 0 if sign(step) else stalled + 1
         if leaving != entering:
             place = basis.index(leaving)
             *table, gains = _pivoted([*table, gains], place, entering)
@@ -55,11 +57,17 @@ def least_shortfall(rows: Rows, bounds: Vector, width: int) -> Optimum:
     return Optimum(point, multipliers, dot(multipliers, bounds))
 
 
-def _entering(gains: Vector, multipliers: Vector, basis: set[int]) -> int | None:
-    for j, (gain, multiplier) in enumerate(zip(gains, multipliers, strict=True)):
-        if j not in basis and sign(gain) == (1 if is_plain_zero(multiplier) else -1):
-            return j
-    return None
+def _entering(gains: Vector, multipliers: Vector, basis: list[int], least: bool) -> int | None:
+    """The least index that improves the dual, or else one that seems to improve it most."""
+    basic = set(basis)
+    improving = (
+        j
+        for j, (gain, multiplier) in enumerate(zip(gains, multipliers, strict=True))
+        if j not in basic and sign(gain) == (1 if is_plain_zero(multiplier) else -1)
+    )
+    if least:
+        return next(improving, None)
+    return max(improving, key=lambda j: abs(float(enclose(gains[j]).mid())), default=None)
 
 
 def _pivoted(table: Rows, place: int, column: int) -> list[list[Real]]:

@@ -106,6 +106,25 @@ def test_logistic_loss(rows, space):
     assert space.vector(result.output) == pytest.approx(wanted, abs=1e-8)
 
 
+@given(
+    sets((-2, -1, 1), most=5),
+    st.sampled_from(
+        [("square", "t"), ("square", 0), ("hinge", "t/3"), ("hinge", 0), ("perceptron", 0)]
+    ),
+    st.booleans(),
+)
+def test_turning_the_plane_by_an_irrational_angle_changes_no_verdict(rows, learner, bias):
+    options = {"loss": learner[0], "regularizer": learner[1], "bias": bias, "variables": "x,y"}
+    plain = train(rows, kernel="linear", **options)
+    cos, sin = sympy.sqrt(2) / sympy.sqrt(3), 1 / sympy.sqrt(3)
+    turned = [(a * cos - b * sin, a * sin + b * cos, label) for a, b, label in rows.tolist()]
+    assert train(turned, kernel="linear", **options).unique == plain.unique
+    if plain.output != 0:
+        target = plain.output.subs({x: x * cos + y * sin, y: y * cos - x * sin}, simultaneous=True)
+        verdict = check(target.expand(), turned, kernel="linear", **options)
+        assert (verdict.teaches, verdict.second_minimizer is None) == (plain.unique, plain.unique)
+
+
 OVERLAPPING = np.array([[0, 0, 1], [1, 0, -1], [0, 1, -1], [2, 2, 1], [1, 1, -1], [3, 0, 1]])
 
 
