@@ -46,6 +46,8 @@ class CheckResult(Trained):
     """For a set that teaches: a proved lower bound on TD, or None if nothing teaches exactly."""
     upper: int | None = None
     """For a set that teaches: the size of the smallest exact teaching set that is known."""
+    interrupted: bool = False
+    """Whether a limit on time cut short the explanation, or the search for a smaller set."""
 
     def __bool__(self) -> bool:
         return self.teaches
@@ -98,6 +100,7 @@ class CheckResult(Trained):
             "minimal": self.minimal,
             "lower": self.lower,
             "upper": self.upper,
+            "interrupted": self.interrupted,
             **super()._json(digits),
         }
 
@@ -119,10 +122,14 @@ class CheckResult(Trained):
             facts.append(("distance", f"{decimal(decision.distance, 3)}, relative to the target"))
         if self.teaches:
             facts.append(("minimal", self._minimality()))
-        if decision.suggested_tolerance is None:
-            return Report(facts)
-        passing = decimal(decision.suggested_tolerance, 1)
-        return Report(facts, notes=[f"If the set is rounded: it passes with --tolerance {passing}"])
+        notes = []
+        if decision.suggested_tolerance is not None:
+            passing = decimal(decision.suggested_tolerance, 1)
+            notes.append(f"If the set is rounded: it passes with --tolerance {passing}")
+        if self.interrupted:
+            cut = "search for a smaller set" if self.teaches else "explanation"
+            notes.append(f"The verdict is final, but the {cut} was stopped early.")
+        return Report(facts, notes=notes)
 
     def _minimality(self) -> str:
         lower, upper = self.lower, self.upper
@@ -164,16 +171,17 @@ def check(
         raise InputError(f"the tolerance must be 0 or positive, not {tolerance}")
     read = partial(_read_target, target, examples, variables, weights, learner)
     work = partial(_verdicts, read, examples, y, allowed or None, read_digits(digits))
-    result, _ = best_answer(work, time_limit)
+    result, interrupted = best_answer(work, time_limit)
+    result = replace(result, interrupted=interrupted)
     seconds = _SEARCH_SECONDS if time_limit is None else started + time_limit - time.monotonic()
-    if not result.teaches or isinstance(result._target, Learned) or seconds <= 0:
+    if not result.teaches or isinstance(result._target, Learned) or seconds <= 0 or interrupted:
         return result
     # The verdict stands even if `teach` cannot take this target.
     with suppress(UndecidedError, InputError):
         search = partial(_bounds, result._target, result._learner, result.size, seed)
-        (lower, upper), _ = best_answer(search, min(seconds, _SEARCH_SECONDS))
+        (lower, upper), interrupted = best_answer(search, min(seconds, _SEARCH_SECONDS))
         sizes = [size for size in (upper, result.upper) if size is not None]
-        return replace(result, lower=lower, upper=min(sizes, default=None))
+        return replace(result, lower=lower, upper=min(sizes, default=None), interrupted=interrupted)
     return result
 
 

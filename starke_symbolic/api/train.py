@@ -24,6 +24,8 @@ from starke_symbolic.training.learned import KEPT_DIGITS, Learned, learn
 if TYPE_CHECKING:
     import sympy
 
+_NAMED = 12
+
 
 @dataclass(frozen=True, repr=False)
 class Trained(Result):
@@ -58,7 +60,11 @@ class Trained(Result):
         }
 
     def _setting_facts(self) -> list[tuple[str, Fact]]:
-        return [("learner", str(self._learner)), ("set", counted(self.size, "example"))]
+        # A stray column of the set becomes a variable, so the reader must see them.
+        names = self.variables
+        space = ", ".join(names) if 0 < len(names) <= _NAMED else counted(len(names), "variable")
+        size = counted(self.size, "example")
+        return [("learner", str(self._learner)), ("set", f"{size} in {space}")]
 
     def _output_facts(self) -> list[tuple[str, Fact]]:
         found = (("output", self._output), ("or else", self._second))

@@ -225,6 +225,11 @@ def test_bad_input_is_refused_with_its_cause(starke, text, options, cause):
     assert cause in run.stderr
 
 
+def test_a_stray_column_shows_as_a_variable(starke):
+    Path("set.csv").write_text("id,x,y,label\n7,-1,1,2.5\n")
+    assert "1 example in id, x, y" in starke("check", "y - x", "--examples", "set.csv").stdout
+
+
 def test_the_time_limit_holds():
     rows = [[f"{i}^(1/2)", (-1) ** i] for i in range(900)]
     with pytest.raises(UndecidedError, match="time limit"):
