@@ -48,8 +48,9 @@ def _representer(regularizers: tuple[str, ...]) -> Trial:
 
 def _lower_bound(beyond_m: int) -> Trial:
     def fault(task: Task) -> str | None:
-        claimed, lower = len(task.expansion.points) + beyond_m, task.bounds()[0]
-        return None if lower >= claimed else f"TD ≥ {claimed} is not shown for {task}."
+        claimed = len(task.expansion.points) + beyond_m
+        shown = any(lower >= claimed for lower, _ in task.narrowing())
+        return None if shown else f"TD ≥ {claimed} is not shown for {task}."
 
     tasks = chain(shortest_expansions(), shortest_expansions(loss="hinge"))
     return on_instances(map(fault, tasks), f"{_SAMPLED}, for both losses")
@@ -105,7 +106,8 @@ def _hinge_set(factor: int) -> Trial:
 def _hinge_count(factor: int) -> Trial:
     def fault(task: Task) -> str | None:
         count = sum(sample.copies for sample in _hinge_samples(task, factor))
-        return None if task.bounds()[1] <= count else f"TD ≤ {count} is not shown for {task}."
+        shown = any(upper <= count for _, upper in task.narrowing())
+        return None if shown else f"TD ≤ {count} is not shown for {task}."
 
     return on_instances(map(fault, shortest_expansions(loss="hinge")), _SAMPLED)
 
