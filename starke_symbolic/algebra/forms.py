@@ -99,7 +99,13 @@ class Form:
 
     def __call__(self, *point: Any) -> Any:
         """The value at a point with coordinates in any ring that holds the rationals."""
+        if point and all(isinstance(coordinate, fmpq) for coordinate in point):
+            return self._evaluator(*point)
         return sum((monomial_value(e, point) * c for e, c in self.terms), _ZERO)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the cached properties, since FLINT's polynomials do not pickle."""
+        return Form, (self.dimension, self.degree, self.moments)
 
     def __add__(self, other: Form) -> Form:
         total = dict(self.moments)
@@ -178,6 +184,10 @@ class Form:
         for power in exponent:
             code = code * (self.degree + 1) + power
         return code
+
+    @cached_property
+    def _evaluator(self) -> fmpq_mpoly:
+        return self.polynomial()
 
     @cached_property
     def _moments_by_code(self) -> dict[int, fmpq]:
