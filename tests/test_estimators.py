@@ -168,6 +168,7 @@ def test_options_change_the_learner_and_never_the_function():
         (KernelRidge(kernel=np.dot).fit(X, Y), "a function as its kernel"),
         (make_pipeline(StandardScaler(), Ridge()).fit(X, Y), r"pipeline\[-1\]"),
         (OneVsRestClassifier(SVC()).fit(X, CLASSES), "estimators_"),
+        ((X, Y), "two-dimensional array"),
         (StandardScaler().fit(X), "pass a fitted KernelRidge"),
     ],
 )

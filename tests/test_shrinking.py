@@ -181,6 +181,7 @@ def test_a_model_is_taught_to_its_own_learner(model, tolerance):
         (SVC(), "a kernel, a free intercept and labels ±1"),
         (SVR(kernel="linear"), "the ε-insensitive loss"),
         (SVR(epsilon=9), "the ε-insensitive loss"),
+        (KernelRidge(kernel="laplacian", alpha=0), "no penalty"),
         (LinearSVC(), "the squared hinge loss"),
         (LogisticRegression(solver="liblinear"), "a penalized intercept"),
     ],

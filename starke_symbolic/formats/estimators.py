@@ -56,7 +56,11 @@ def read_estimator(estimator: Any) -> FittedModel:
 def _kernel_ridge(estimator: Any) -> FittedModel:
     kernel = _kernel_options(estimator, "auto" if estimator.gamma is None else estimator.gamma)
     weights = _one_output(estimator, estimator.dual_coef_.T)
-    return _model(estimator, estimator.X_fit_, weights, None, kernel, penalty=_alpha(estimator))
+    penalty, obstacle = _alpha(estimator), ""
+    if penalty == 0 and kernel["kernel"] in ("gaussian", "laplacian"):
+        penalty, obstacle = fmpq(1), "no penalty, and so many minimizers"
+    rows = estimator.X_fit_
+    return _model(estimator, rows, weights, None, kernel, penalty=penalty, obstacle=obstacle)
 
 
 def _support_vectors(estimator: Any) -> FittedModel:

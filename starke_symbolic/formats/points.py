@@ -90,4 +90,8 @@ def read_vector(given: Any, what: str) -> Vector:
 
 def _array(given: Any) -> Any:
     """Lists become object arrays, so that numpy rounds no long integer or fraction."""
-    return given if isinstance(given, np.ndarray) else np.array(given, dtype=object)
+    try:
+        return given if isinstance(given, np.ndarray) else np.array(given, dtype=object)
+    except ValueError:
+        # Arrays of unlike shapes, which every caller refuses by the count of dimensions.
+        return np.array(None)
