@@ -85,57 +85,6 @@ class Task:
         return objective.gram, values, objective.slope(dot(values, alphas))
 
 
-def expansion(self) -> Expansion:
-        assert isinstance(self.target, Expansion)
-        return self.target
-
-    def bounds(self) -> tuple[int, int]:
-        """The tightest proved bounds on the teaching dimension."""
-        *_, tightest = self.narrowing()
-        return tightest
-
-    def narrowing(self) -> Iterator[tuple[int, int]]:
-        """Ever tighter ones, for a test that can stop early."""
-        for certificate in certificates(self.target, self.learner, 0):
-            proved = Theorem(certificate).certificate
-            assert proved.lower is not None
-            assert proved.upper is not None
-            yield proved.lower, proved.upper
-
-    def samples(self, rows: Sequence[Sequence[object]]) -> Sequence[Sample]:
-        """From rows that end in the label."""
-        return read_set(rows, None, self.target.variables).samples
-
-    def decide(self, samples: Sequence[Sample], tolerance: fmpq | None = None) -> Decision:
-        *_, fullest = decisions(self.learner, samples, Function.of(self.target), tolerance)
-        return fullest
-
-    def fault(self, samples: Sequence[Sample]) -> str | None:
-        decision = self.decide(samples)
-        return None if decision.teaches else f"The set for {self} fails. {decision.reason}"
-
-    def objective(self, points: Sequence[Point]) -> Objective:
-        """With one example at each point, for the kernel's values there."""
-        return Objective.of(
-            self.learner, [Sample(x, ONE) for x in points], Function.of(self.target)
-        )
-
-    def terms(self) -> tuple[RealRows, list[Real], Real]:
-        """The Gram matrix K of the target's points, Kα, and Ω′(αᵀKα)."""
-        objective, alphas = self.objective(self.expansion.points), self.expansion.weights
-        values = [dot(row, alphas) for row in objective.gram]
-        return objective.gram, values, objective.slope(dot(values, alphas))
-
-
-@cache
-def _bounds(task: Task) -> tuple[int, int]:
-    *_, tightest = certificates(task.target, task.learner, 0)
-    proved = Theorem(tightest).certificate
-    assert proved.lower is not None
-    assert proved.upper is not None
-    return proved.lower, proved.upper
-
-
 def expansion(points: Sequence[Sequence[int]], weights: Sequence[int | fmpq]) -> Expansion:
     rows = tuple(tuple(map(fmpq, point)) for point in points)
     return Expansion(VARIABLES[: len(rows[0])], rows, tuple(ONE * weight for weight in weights))
