@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.api.examples import ExampleTable, HasExamples
+from starke_symbolic.api.plain_text import SHOWN_ROWS
 from starke_symbolic.api.report import DIGITS, Fact, Report, read_digits, rounded
 from starke_symbolic.api.results import Proved
 from starke_symbolic.approximation.driver import Method, Settings
@@ -150,9 +151,9 @@ class ApproximateResult(Proved[ApproximateCertificate], HasExamples):
                 rates = f"{scores.error_rate:.2%}, and θ* has {scores.target_error_rate:.2%}"
                 facts.append(("error rate", rates))
         header, rows = self._table.cells()
-        shown = [[rounded(cell, _SHOWN_DIGITS) for cell in row] for row in rows]
+        rows[:SHOWN_ROWS] = ([rounded(c, _SHOWN_DIGITS) for c in row] for row in rows[:SHOWN_ROWS])
         note = f"Shown to {_SHOWN_DIGITS} digits; the CSV and JSON output have as many as you ask."
-        return Report(facts, header, shown, [note if rows else "The set is empty."])
+        return Report(facts, header, rows, [note if rows else "The set is empty."])
 
 
 def approximate(

@@ -71,16 +71,18 @@ def check_approximate(certificate: ApproximateCertificate) -> Findings:
         0 <= low <= high and low**2 <= proved[0] and proved[1] <= high**2,
         f"the distance is not proved to lie between {least} and {most}",
     )
-    growth = "·√k(x,x)" * isinstance(learner.kernel, PolynomialKernel)
-    gap = f"|θ̂(x) − θ*(x)| ≤ {most}{growth} at every x"
+    is_polynomial = isinstance(learner.kernel, PolynomialKernel)
+    gap = f"|θ̂(x) − θ*(x)| ≤ {most}{'·√k(x,x)' * is_polynomial} at every x"
+    arithmetic = "exactly" if is_polynomial else "in ball arithmetic"
     return Findings(
         f"For the learner with {learner}, a set of {counted(size, 'example')} teaches θ̂, and "
         f"{least} ≤ ‖θ̂ − θ*‖ ≤ {most}, so {gap}. "
         f"Here θ* is the target as stated: {target.brief()}.",
         upper_steps=(
+            Step("Let θ = θ̂ be the certificate's sum of terms α·k(x, ·), one at each example."),
             SQUARE_STEP if learner.loss == "square" else HINGE_STEP,
             *[BIAS_STEP] * learner.bias,
-            Step("‖θ̂ − θ*‖² is the sum of αᵢαⱼk(xᵢ, xⱼ) over the terms of the difference."),
+            Step(f"Computing ‖θ̂ − θ*‖² {arithmetic} gives {least} ≤ ‖θ̂ − θ*‖ ≤ {most}."),
             Step(f"So {gap}.", "the reproducing property and the Cauchy–Schwarz inequality"),
         ),
         examples=examples,

@@ -1,7 +1,5 @@
 """‖Σ αᵢk(xᵢ, ·)‖² = Σᵢ αᵢ·Σⱼ αⱼk(xᵢ, xⱼ): exactly under a polynomial kernel, else in a ball."""
 
-from functools import lru_cache
-
 from flint import ctx, fmpq
 
 from starke_symbolic import limits
@@ -21,8 +19,6 @@ TIGHT = fmpq(1, 10**5)
 _MOST_TERMS_IN_ARB = 1000
 
 
-# The search states the enclosure and the checker confirms it at once, at the price of one.
-@lru_cache(maxsize=1)
 def squared_distance(kernel: Kernel, taught: Expansion, target: Target) -> tuple[fmpq, fmpq]:
     """Two numbers between which ‖taught − target‖² lies."""
     require(taught.variables == target.variables, "the two hypotheses differ in their variables")
@@ -37,8 +33,8 @@ def squared_distance(kernel: Kernel, taught: Expansion, target: Target) -> tuple
         return exact, exact
     require(taught.bias == target.bias, "the two hypotheses differ in their bias")
     weights = (*target.weights, *(-weight for weight in taught.weights))
-    difference = Expansion(target.variables, target.points + taught.points, weights).merged()
-    if not difference.points:
+    difference = Expansion(target.variables, target.points + taught.points, weights)
+    if taught == target or not any(weights):
         return fmpq(0), fmpq(0)
     if isinstance(kernel, PolynomialKernel):
         exact = polynomial_squared_norm(kernel, difference)
@@ -78,7 +74,8 @@ def _radial_squared_norm(kernel: RadialKernel, function: Expansion) -> tuple[fmp
         if high - low <= TIGHT * high or len(function.points) > _MOST_TERMS_IN_ARB:
             return max(low, fmpq(0)), high
     report("enclosing the distance at a higher precision")
-    pairs = zip(function.weights, values_of_the_others(kernel, function), strict=True)
+    merged = function.merged()
+    pairs = zip(merged.weights, values_of_the_others(kernel, merged), strict=True)
     for enclosure in enclosures(total((rest + weight) * weight for weight, rest in pairs)):
         low, high = ends(enclosure.real)
         if high - low <= TIGHT * high:
