@@ -15,9 +15,9 @@ from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
 from starke_symbolic.proof.lower.rules import BaseLocus
 from starke_symbolic.rank.eigenpoints import eigenpoints
+from starke_symbolic.rank.forbidden import kept_or_refuted
 from starke_symbolic.rank.parts import Floor
 from starke_symbolic.rank.state import Found, Search
-from starke_symbolic.rank.uniqueness import kept_or_refuted
 from starke_symbolic.rank.weights import fit_weights
 from starke_symbolic.rank.zeros import Zeros, common_zeros, random_vector
 

@@ -10,8 +10,8 @@ from starke_symbolic.algebra.matrices import independent_columns, modular
 from starke_symbolic.algebra.monomials import shifted
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.rank.eigenpoints import eigenpoints
+from starke_symbolic.rank.forbidden import kept_or_refuted
 from starke_symbolic.rank.state import Found, Search
-from starke_symbolic.rank.uniqueness import kept_or_refuted
 from starke_symbolic.rank.weights import fit_weights
 
 

@@ -22,7 +22,7 @@ from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.weights import fit_weights
 
 _GRIDS = ((1, -1), (0, 1, -1), (0, 1, -1, 2, -2))
-_MOST_POINTS = 700
+_MOST_POINTS = 1100
 _MOST_MONOMIALS = 500
 _MOST_DEGREE = 16
 _REWEIGHTINGS = 4

@@ -59,6 +59,8 @@ def _root_terms(orbit: Orbit, degree: int) -> RootTerms:
     if max(c.height_bits() for c in primitive(entries)) <= _READABLE_BITS:
         side = 1 if next(c for c in entries if c) > 0 else -1
         orbit = _rescaled(orbit, fmpq_poly([side / content(entries)]), degree)
+    if orbit.size == 2 and next((x[1] for x in orbit.point if x[1]), 0) < 0:
+        orbit = _in_terms_of(orbit, -T) or orbit
     return RootTerms(
         primitive(orbit.polynomial.coeffs()[::-1])[::-1],
         tuple(orbit.weight.coeffs()),

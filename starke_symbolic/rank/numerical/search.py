@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
 from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.balance import balance
 from starke_symbolic.rank.numerical.boxes import boxed
 from starke_symbolic.rank.numerical.descent import Fit, descend
@@ -77,22 +78,33 @@ class NumericalSearch:
             return
         if size in self._found:
             yield self._found[size]
-        balanced, unknowns = self.balanced, size * self.problem.form.dimension
-        price = 1 + (unknowns / _SMALL_STEP) ** 2
+        form = self.problem.form
+        price = 1 + (size * form.dimension / _SMALL_STEP) ** 2
         left = patience * max(_STEPS_A_SIZE / price, _LEAST_STEPS_A_SIZE)
-        start = self._shortened(size)
+        start, hold = self._shortened(size), False
         while left > 0:
             report(f"looking for {size} terms numerically")
-            penalty = 10 ** self._generator.uniform(-7, -2)
-            fit, steps = descend(
-                balanced.tables, balanced.moments, start or self.start(size), penalty, _MOST_STEPS
-            )
+            fit, steps = self._descended(start or self.start(size), hold=hold)
             start, left = None, left - steps
+            # If the caller comes back, that solution was too special to be proved or allowed.
+            hold = fit is not None and size > generic_rank(form.dimension, form.degree)
             if fit is not None and self.is_finite(fit):
                 self._found[len(fit)] = fit
                 yield fit
         if patience >= 1 and min(self._found, default=size + 1) > size:
             self._hopeless = size
+
+    def _descended(self, start: Fit, *, hold: bool) -> tuple[Fit | None, int]:
+        """Holding one term at random leaves the others a general form to decompose."""
+        tables, penalty = self.balanced.tables, 10 ** self._generator.uniform(-7, -2)
+        held, moving = (
+            start.keeping(part) for part in np.split(np.arange(len(start)), [int(hold)])
+        )
+        rest = -held.residual(tables, self.balanced.moments)
+        fit, steps = descend(tables, rest, moving, penalty, _MOST_STEPS)
+        if fit is None:
+            return None, steps
+        return Fit(np.vstack([held.points, fit.points]), np.append(held.signs, fit.signs)), steps
 
     def is_finite(self, fit: Fit) -> bool:
         """Whether the points are clear of infinity, if the problem asks for that."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.rank.forbidden import kept_or_refuted
 from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.search import NumericalSearch, is_within_reach
 from starke_symbolic.rank.state import Found, Search
-from starke_symbolic.rank.uniqueness import kept_or_refuted
 
 _GLANCE = 0.25
 
