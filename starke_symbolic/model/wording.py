@@ -10,8 +10,13 @@ _SHOWN_ENTRIES = 12
 
 
 def monomial_text(exponent: Exponent, variables: Sequence[str]) -> str:
-    powers = zip(variables, exponent, strict=True)
-    return "*".join(name if power == 1 else f"{name}^{power}" for name, power in powers if power)
+    powers = ((_atom(name), n) for name, n in zip(variables, exponent, strict=True) if n)
+    return "*".join(name if power == 1 else f"{name}^{power}" for name, power in powers)
+
+
+def _atom(name: str) -> str:
+    """A column may be called x*y or x², which unquoted would read as another polynomial."""
+    return name if name.rstrip("₀₁₂₃₄₅₆₇₈₉").isidentifier() else repr(name)
 
 
 def join_terms(terms: Iterable[tuple[fmpq, str]]) -> str:

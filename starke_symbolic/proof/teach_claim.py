@@ -6,6 +6,7 @@ from typing import Any
 from starke_symbolic.errors import CertificateError
 from starke_symbolic.model.learner import Family, Learner, Loss
 from starke_symbolic.model.targets import Polynomial, Target
+from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.findings import Findings, require_bounds
 from starke_symbolic.proof.header import Header
 from starke_symbolic.proof.learners import evidence as kinds
@@ -54,12 +55,16 @@ def check_teach(certificate: TeachCertificate) -> Findings:
     target, learner, evidence = certificate.target, certificate.learner, certificate.evidence
     stated = (certificate.lower, certificate.upper)
     taught = "the direction of " * (learner.loss == "perceptron") + target.brief()
+    setting = f"For the learner with {learner}"
+    if learner.family == "unregularized":
+        # The answer then depends on the variables that the target lacks, too.
+        setting += f", in {counted(len(target.variables), 'variable')}"
     if isinstance(evidence, kinds.Unteachable):
         require(stated == (None, None), "an unteachable target has no bounds")
         reason = obstacle(target, learner)
         if reason is None:
             raise CertificateError("nothing is known that keeps this target from being taught")
-        return Findings(f"For the learner with {learner}, no set teaches {taught}.", (reason,))
+        return Findings(f"{setting}, no set teaches {taught}.", (reason,))
     check = _CHECKS.get((learner.family, learner.loss, type(evidence)))
     if check is None:
         raise CertificateError(f"this kind of evidence is not for the learner with {learner}")
@@ -70,7 +75,7 @@ def check_teach(certificate: TeachCertificate) -> Findings:
     lesson = check(target, learner, evidence)
     bounds = require_bounds(stated, lesson.lower.value, lesson.size)
     return Findings(
-        f"For the learner with {learner}, the teaching dimension of {taught} is {bounds}.",
+        f"{setting}, the teaching dimension of {taught} is {bounds}.",
         lesson.lower.steps,
         lesson.steps,
         examples=lesson.examples,

@@ -54,7 +54,8 @@ def balanced_lesson(
 ) -> Lesson:
     kernel, penalized = learner.polynomial_kernel, target.without_constant()
     expanded = expand_target(penalized, learner, decomposition)
-    if not expanded.terms:
+    # Not the decomposition's terms: those can cancel, and the bounds below need f ≠ 0.
+    if not penalized.terms:
         example = LabelledPoint((fmpq(0),) * len(target.variables), target.constant)
         step = Step("The objective is at its least at the constant that fits the one example.")
         return Lesson((example,), (step,), NEEDS_AN_EXAMPLE)
