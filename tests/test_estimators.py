@@ -79,6 +79,17 @@ def test_gamma_scale_is_read_as_its_number():
     assert task(SVC().fit([[0, 0], [4, 4]], [0, 1]))[1].kernel.gamma == fmpq(1, 8)
 
 
+@given(st.floats(allow_nan=False, allow_infinity=False).filter(bool))
+def test_a_double_is_printed_so_that_it_reads_back(number):
+    target = read_target(f"{number!r}*x + 1/3")
+    assert read_target(str(target)) == target
+
+
+def test_a_long_gamma_is_printed_as_a_decimal():
+    kernel = task(SVC(gamma=0.9306015791741613).fit(X, CLASSES))[1].kernel
+    assert str(kernel) == "exp(-0.9306015791741613*‖x−z‖²)"
+
+
 def test_the_laplacian_kernel_has_the_l1_norm():
     target, learner = task(KernelRidge(kernel="laplacian", gamma=1).fit([[0, 0]], [2]))
     assert value(target, learner.kernel, np.array([3.0, 4.0])) == pytest.approx(np.exp(-7))

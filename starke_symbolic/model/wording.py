@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
+from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.monomials import Exponent
 
 _SHOWN_ENTRIES = 12
+_LONGEST_NUMERATOR = 10**9
+_MOST_PLACES = 2000
 
 
 def monomial_text(exponent: Exponent, variables: Sequence[str]) -> str:
@@ -23,12 +26,20 @@ def join_terms(terms: Iterable[tuple[fmpq, str]]) -> str:
     """A sum of coefficients times factors; an empty factor stands for 1."""
     pieces = []
     for coefficient, factor in terms:
-        numerator, denominator = abs(coefficient.p), coefficient.q
-        text = factor if numerator == 1 and factor else f"{numerator}{factor and '*'}{factor}"
+        numerator, denominator = _parts(abs(coefficient))
+        text = factor if numerator == "1" and factor else f"{numerator}{factor and '*'}{factor}"
         pieces += ["-" if coefficient < 0 else "+", text + f"/{denominator}" * (denominator != 1)]
     if not pieces:
         return "0"
     return ("-" if pieces[0] == "-" else "") + " ".join(pieces[1:])
+
+
+def _parts(size: fmpq) -> tuple[str, fmpz]:
+    """A numerator and a denominator. A double reads better as the decimal that it exactly is."""
+    places = size.q.bit_length()
+    if size.p > _LONGEST_NUMERATOR and 1 < places < _MOST_PLACES and 10**places % size.q == 0:
+        return decimal(size, size.p.bit_length() + places), fmpz(1)
+    return str(size.p), size.q
 
 
 def vector_text(vector: Sequence[fmpq]) -> str:
