@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from starke_symbolic.algebra.decimals import to_float
-from starke_symbolic.api.figures import literal, new_figure
+from starke_symbolic.api.figures import BLUE, RED, grid_axes, literal, new_figure
 from starke_symbolic.approximation.exact import in_floats
 from starke_symbolic.approximation.hypotheses import KernelSum
 from starke_symbolic.approximation.kernels import Floats
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 Frontier = Sequence[tuple[int, float]]
 
 _PANEL = 4.0
-_GRID = 160
-_RED, _BLUE = "#b2182b", "#2166ac"
 _STAR: dict[str, Any] = {"marker": "*", "s": 200, "edgecolors": "black", "zorder": 3}
 
 
@@ -74,7 +72,7 @@ def draw_hypotheses(
     centres = np.reshape([[to_float(x) for x in e.x] for e in examples], (-1, len(names)))
     labels = np.array([to_float(example.y) for example in examples])
     own = pair[0].points if isinstance(pair[0], KernelSum) else centres
-    axes = _axes(np.vstack([centres, sample.points if sample else own]))
+    axes = grid_axes(np.vstack([centres, sample.points if sample else own]))
     grid = np.stack(np.meshgrid(*axes), axis=-1)
     values = [h(grid.reshape(-1, len(names))).reshape(grid.shape[:-1]) for h in pair]
     titles = ("target θ*", f"θ̂, taught by {counted(certificate.size, 'example')}")
@@ -88,22 +86,15 @@ def draw_hypotheses(
         panels[1].legend()
     else:
         _draw_maps(panels, axes, values, sample)
-        panels[1].scatter(*centres.T, c=np.where(labels > 0, _RED, _BLUE), **_STAR)
-
-
-def _axes(points: Floats) -> list[Floats]:
-    if not len(points):
-        points = np.zeros((1, points.shape[1]))
-    margins = np.where(np.ptp(points, axis=0) > 0, 0.08 * np.ptp(points, axis=0), 2)
-    return list(np.linspace(points.min(axis=0) - margins, points.max(axis=0) + margins, _GRID).T)
+        panels[1].scatter(*centres.T, c=np.where(labels > 0, RED, BLUE), **_STAR)
 
 
 def _draw_curves(panels: Any, inputs: Floats, values: list[Floats], sample: Sample | None) -> None:
     if sample:
         panels[0].scatter(sample.points[:, 0], sample.labels, s=8, c="black")
-    panels[0].plot(inputs, values[0], color=_RED)
+    panels[0].plot(inputs, values[0], color=RED)
     panels[1].plot(inputs, values[0], color="0.75", linewidth=3, label="θ*")
-    panels[1].plot(inputs, values[1], color=_RED, linestyle="--", label="θ̂")
+    panels[1].plot(inputs, values[1], color=RED, linestyle="--", label="θ̂")
 
 
 def _draw_maps(

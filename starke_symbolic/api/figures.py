@@ -41,6 +41,8 @@ def new_figure(width: float = 6.4, height: float = 4.8) -> Figure:
 
 def grid_axes(points: NDArray[np.float64]) -> list[NDArray[np.float64]]:
     """For each coordinate, evenly spaced values that cover the points with a margin."""
+    if not len(points):
+        points = np.zeros((1, points.shape[1]))
     margins = np.where(np.ptp(points, axis=0) > 0, 0.08 * np.ptp(points, axis=0), 2)
     return list(np.linspace(points.min(axis=0) - margins, points.max(axis=0) + margins, _GRID).T)
 

@@ -6,7 +6,7 @@ import click
 import starke_symbolic
 from starke_symbolic.cli import options
 from starke_symbolic.cli.learner_options import learner
-from starke_symbolic.cli.output import emit, progress
+from starke_symbolic.cli.output import emit, picture_of, progress
 
 
 @options.command("starke approximate data.csv --sigma 3 --size 20 --output set.csv")
@@ -55,12 +55,6 @@ def approximate(
     files = {
         output: partial(result.to_csv, digits, distinct=distinct),
         certificate: partial(getattr, result, "certificate"),
-        plot: partial(_picture, result, plot),
+        plot: partial(picture_of, result, plot),
     }
     emit(result, as_json=as_json, digits=digits, files=files, distinct=distinct)
-
-
-def _picture(result: Any, path: Any) -> bytes:
-    from starke_symbolic.api.figures import picture
-
-    return picture(result.plot(), path)

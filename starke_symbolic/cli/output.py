@@ -89,6 +89,12 @@ def emit(
     click.echo(text)
 
 
+def picture_of(result: Any, path: Any) -> bytes:
+    from starke_symbolic.api.figures import picture
+
+    return picture(result.plot(), path)
+
+
 def _json_text(result: Result, digits: int, options: dict[str, Any]) -> str:
     return json.dumps(result.to_json(digits, **options))
 

@@ -7,7 +7,7 @@ import click
 import starke_symbolic
 from starke_symbolic.cli import options
 from starke_symbolic.cli.learner_options import learner
-from starke_symbolic.cli.output import emit, progress
+from starke_symbolic.cli.output import emit, picture_of, progress
 
 
 @options.command("starke teach 'x^3 - 3*x*y^2' --loss hinge --output set.csv")
@@ -53,7 +53,7 @@ def teach(
     files = {
         output: partial(result.to_csv, digits, exact=exact, distinct=distinct),
         certificate: partial(getattr, result, "certificate"),
-        plot: partial(_picture, result, plot),
+        plot: partial(picture_of, result, plot),
     }
     emit(result, as_json=as_json, digits=digits, files=files, distinct=distinct)
 
@@ -76,9 +76,3 @@ def _variables(target: str, variables: str | None) -> tuple[str, ...]:
     from starke_symbolic.formats.targets import read_source
 
     return read_source(target, variables, None, expand=True).target.variables
-
-
-def _picture(result: Any, path: Any) -> bytes:
-    from starke_symbolic.api.figures import picture
-
-    return picture(result.plot(), path)

@@ -16,7 +16,7 @@ from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.files import FilePath, read_text
 from starke_symbolic.formats.fitted import Floats, enforce_shape
-from starke_symbolic.formats.libsvm_models import _term, is_libsvm_model
+from starke_symbolic.formats.libsvm_models import dense_rows, is_libsvm_model, read_row
 from starke_symbolic.formats.names import numbered
 from starke_symbolic.formats.number_styles import is_numeric
 from starke_symbolic.formats.polynomials import read_rational
@@ -173,24 +173,17 @@ def _read_csv(path: FilePath) -> Data:
 
 
 def _read_libsvm(text: str, path: FilePath) -> Data:
-    """Lines of a label and index:value pairs. Indices start at 1, unless a 0 is among them."""
+    """Lines of a label and index:value pairs."""
     lines, rows = [], []
     for number, line in enumerate(text.split("\n"), 1):
         words = [word for word in line.partition("#")[0].split() if not word.startswith("qid:")]
         if words:
             try:
-                rows.append(_term(number, words))
+                rows.append(read_row(number, words))
             except InputError as error:
                 raise InputError(f"{path}, {error}") from None
             lines.append(number)
             limits.ROWS.enforce(len(rows))
-    indices = {index for _, features in rows for index in features}
-    first = 0 if 0 in indices else 1
-    width = max(indices, default=1) + 1 - first
-    enforce_shape(len(rows), width)
-    points = np.zeros((len(rows), width))
-    for point, (_, features) in zip(points, rows, strict=True):
-        point[[index - first for index in features]] = list(features.values())
-    variables = tuple(f"x{first + i}" for i in range(width))
+    variables, points = dense_rows(rows)
     labels = np.array([label for label, _ in rows])
     return Data(variables, points, labels, lambda i: f"{path}, line {lines[i]}", is_sparse=True)

@@ -12,7 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from starke_symbolic.errors import InputError
-from starke_symbolic.formats.fitted import FittedModel, enforce_shape
+from starke_symbolic.formats.fitted import FittedModel, Floats, enforce_shape
 from starke_symbolic.formats.learners import LearnerOptions
 from starke_symbolic.formats.scalars import is_decimal
 
@@ -20,6 +20,7 @@ _CLASSIFIERS = ("c_svc", "nu_svc")
 _TYPES = (*_CLASSIFIERS, "epsilon_svr", "nu_svr", "one_class")
 
 Header = dict[str, list[str]]
+SparseRow = tuple[float, dict[int, float]]
 
 
 def is_libsvm_model(text: str) -> bool:
@@ -43,22 +44,16 @@ def read_libsvm_model(text: str, variables: Sequence[str] | None) -> FittedModel
             f"the model has {count:g} classes, and a target is one function; train it on two"
         )
     kernel = _kernel_options(header)
-    terms = [_term(number, words) for number, words in lines[end + 1 :]]
+    terms = [read_row(number, words) for number, words in lines[end + 1 :]]
     if len(terms) != (total := _value(header, "total_sv")):
         raise InputError(f"total_sv is {total:g}, but the file has {len(terms)} support vectors")
 
-    indices = {index for _, features in terms for index in features}
-    first = 0 if 0 in indices else 1
-    width = max(max(indices, default=1) + 1 - first, len(variables or ()))
-    enforce_shape(len(terms), width)
-    points = np.zeros((len(terms), width))
-    for point, (_, features) in zip(points, terms, strict=True):
-        point[[index - first for index in features]] = list(features.values())
+    names, points = dense_rows(terms, len(variables or ()))
     labels = _labels(header) if kind in _CLASSIFIERS else []
     side = -1 if labels and labels[0] < labels[1] else 1
     return FittedModel(
         f"LIBSVM {kind} model",
-        tuple(f"x{first + i}" for i in range(width)),
+        names,
         points,
         side * np.array([weight for weight, _ in terms], dtype=float),
         -side * _value(header, "rho"),
@@ -94,7 +89,20 @@ def _labels(header: Header) -> list[int]:
     return list(map(int, labels))
 
 
-def _term(line: int, words: list[str]) -> tuple[float, dict[int, float]]:
+def dense_rows(rows: Sequence[SparseRow], least_width: int = 0) -> tuple[tuple[str, ...], Floats]:
+    """The features' names and values. Indices start at 1, unless a 0 is among them."""
+    indices = {index for _, features in rows for index in features}
+    first = 0 if 0 in indices else 1
+    width = max(max(indices, default=1) + 1 - first, least_width)
+    enforce_shape(len(rows), width)
+    points = np.zeros((len(rows), width))
+    for point, (_, features) in zip(points, rows, strict=True):
+        point[[index - first for index in features]] = list(features.values())
+    return tuple(f"x{first + i}" for i in range(width)), points
+
+
+def read_row(line: int, words: list[str]) -> SparseRow:
+    """A number, then pairs index:value. LIBSVM's data files have the same lines."""
     features: dict[int, float] = {}
     for word in words[1:]:
         index, colon, value = word.partition(":")
