@@ -19,7 +19,7 @@ from starke_symbolic.rank.numerical.veronese import Array
 from starke_symbolic.rank.whitening import as_floats
 
 _MOST_STEPS = 40
-_WORK = 2e10
+_WORK = 1e11
 """Steps times the cube of the unknowns."""
 _CORRECTIONS = 25
 _SOLVED = 1e-12
