@@ -47,6 +47,12 @@ def linear_polynomial(coefficients: Sequence[fmpq]) -> fmpq_mpoly:
     return sum((space.gen(i) * c for i, c in enumerate(coefficients) if c), space.constant(0))
 
 
+def enforce_digits(count: int, degree: int, factors: Iterable[fmpq], scale: fmpq = _ZERO) -> None:
+    """Refuse to make so many numbers, each the scale times a monomial in the factors."""
+    bits = max((factor.height_bits() for factor in factors), default=0)
+    limits.EXPANDED_DIGITS.enforce(count * (degree * bits + scale.height_bits()) // 3)
+
+
 @dataclass(frozen=True)
 class Form:
     dimension: int
@@ -82,8 +88,7 @@ class Form:
         for weight, point in powers:
             size = count_monomials(sum(map(bool, point)), degree)
             enforce_size(max(size, len(total)), dimension)
-            bits = max((coordinate.height_bits() for coordinate in point), default=0)
-            limits.EXPANDED_DIGITS.enforce(size * degree * bits // 3)
+            enforce_digits(size, degree, point, weight)
             total += linear_polynomial(point) ** degree * weight
         return Form.from_polynomial(total, degree)
 
@@ -137,7 +142,9 @@ class Form:
             return Form(len(rows), self.degree, {})
         widths = [sum(map(bool, column)) for column in columns]
         sizes = (prod(map(count_monomials, widths, e)) for e in self.moments)
-        enforce_size(min(sum(sizes), count_monomials(len(rows), self.degree)), len(rows))
+        size = min(sum(sizes), count_monomials(len(rows), self.degree))
+        enforce_size(size, len(rows))
+        enforce_digits(size, self.degree, (entry for row in rows for entry in row))
         image = self.polynomial().compose(*map(linear_polynomial, columns), ctx=ring(len(rows)))
         return Form.from_polynomial(image, self.degree)
 

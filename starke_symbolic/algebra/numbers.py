@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from flint import acb, acb_poly, ctx, fmpq, fmpq_poly
+from flint import acb, acb_poly, ctx, fmpq, fmpq_poly, fmpz
 
+from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.errors import UndecidedError
@@ -182,14 +183,20 @@ def is_nonzero(number: Number) -> bool:
     return any(ball.abs_lower() > 0 for ball in enclosures(number))
 
 
+def as_count(whole: fmpz | int) -> int:
+    """A count that Python will print."""
+    limits.COUNT_DIGITS.enforce(whole.bit_length() * 3 // 10)
+    return int(whole)
+
+
 def ceiling(number: Number) -> int:
     if isinstance(number, fmpq):
-        return int(number.ceil())
+        return as_count(number.ceil())
     for ball in enclosures(number):
         with ctx.workprec(max(_FIRST_BITS, ball.bits())):
             whole = ball.real.ceil().unique_fmpz()
         if whole is not None:
-            return int(whole)
+            return as_count(whole)
     raise UndecidedError("a number is too close to an integer to be rounded up with proof")
 
 

@@ -7,9 +7,15 @@ from dataclasses import dataclass
 
 from flint import fmpq, fmpq_poly
 
-from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.forms import Form, enforce_digits
 from starke_symbolic.algebra.matrices import Rows, Vector, dot
-from starke_symbolic.algebra.monomials import Exponent, monomials, shifted
+from starke_symbolic.algebra.monomials import (
+    Exponent,
+    count_monomials,
+    enforce_size,
+    monomials,
+    shifted,
+)
 from starke_symbolic.algebra.roots import real_roots
 
 T = fmpq_poly([0, 1])
@@ -79,7 +85,10 @@ class Orbit:
 
     def form(self, degree: int) -> Form:
         support = [i for i, x in enumerate(self.point) if x]
-        exponents = []
+        count, exponents = count_monomials(len(support), degree), []
+        enforce_size(count, len(self.point))
+        parts = (self.polynomial, self.weight, *self.point)
+        enforce_digits(count, degree, (c for part in parts for c in part.coeffs()))
         for powers in monomials(len(support), degree):
             placed = dict(zip(support, powers, strict=True))
             exponents.append(tuple(placed.get(i, 0) for i in range(len(self.point))))

@@ -7,7 +7,7 @@ from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.forms import Form, enforce_digits
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.numbers import Number, exponential, radical
 from starke_symbolic.errors import InputError
@@ -92,6 +92,7 @@ class PolynomialKernel(
 
     def gauge(self, form: Form) -> Form:
         """The form G with G(a) = ⟨θ, the power of a⟩ in the kernel's inner product."""
+        enforce_digits(len(form.moments), self.degree, (self.gamma, self.coef0))
         moments = {}
         for exponent, moment in form.moments.items():
             constant = exponent[-1] if self.is_affine else 0

@@ -55,7 +55,7 @@ class Regularizer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
         for k, _ in self.exponentials:
             limits.DIGITS.enforce(int((k * approximate(t, 3)[0] * _DIGITS_OF_E).floor()))
         parts = [
-            c if q == 1 else c * q * radical(t ** int(q.p - q.q), int(q.q))
+            c if q == 1 else c * q * radical(t, int(q.q)) ** int(q.p - q.q)
             for q, c in self.powers
             if q
         ]

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.matrices import dot
-from starke_symbolic.algebra.numbers import ceiling
+from starke_symbolic.algebra.numbers import as_count, ceiling
 from starke_symbolic.errors import InputError
 from starke_symbolic.model.kernels import PolynomialKernel
 from starke_symbolic.model.learner import Learner
@@ -56,7 +56,7 @@ def check_approximate(certificate: ApproximateCertificate) -> Findings:
     require(len(certificate.copies) == len(sites), "there is not one count of copies a term")
     examples = tuple(s.example(n, learner) for s, n in zip(sites, certificate.copies, strict=True))
     require_labels(certificate.labels, examples)
-    size = sum(certificate.copies)
+    size = as_count(sum(certificate.copies))
     require(certificate.size == size, f"the stated size is {certificate.size}, not {size}")
 
     low, high = certificate.distance

@@ -6,7 +6,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import dot, matrix, rows_of
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.numbers import enclosures, total
-from starke_symbolic.algebra.roots import ends
+from starke_symbolic.algebra.roots import ends, exact_value
 from starke_symbolic.effort import report
 from starke_symbolic.model.kernels import Kernel, PolynomialKernel, RadialKernel
 from starke_symbolic.model.radial_values import values_of_the_others
@@ -77,7 +77,8 @@ def _radial_squared_norm(kernel: RadialKernel, function: Expansion) -> tuple[fmp
     merged = function.merged()
     pairs = zip(merged.weights, values_of_the_others(kernel, merged), strict=True)
     for enclosure in enclosures(total((rest + weight) * weight for weight, rest in pairs)):
-        low, high = ends(enclosure.real)
+        # Rounded outward: beside far points, the radius can be too small to write as a fraction.
+        low, high = map(exact_value, (enclosure.real.lower(), enclosure.real.upper()))
         if high - low <= TIGHT * high:
             break
     return max(low, fmpq(0)), high

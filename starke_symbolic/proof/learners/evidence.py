@@ -8,6 +8,7 @@ from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic.algebra.matrices import Rows, Vector
+from starke_symbolic.algebra.numbers import as_count
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.lower.rules import LowerProof
 from starke_symbolic.proof.reasons import Bound, Step, require
@@ -145,7 +146,7 @@ class Lesson:
 
     @property
     def size(self) -> int:
-        return sum(example.copies for example in self.examples)
+        return as_count(sum(example.copies for example in self.examples))
 
 
 def require_labels(stated: Sequence[Stated], examples: Sequence[LabelledPoint]) -> None:

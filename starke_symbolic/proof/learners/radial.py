@@ -15,7 +15,7 @@ from itertools import islice
 
 from flint import ctx, fmpq
 
-from starke_symbolic.algebra.numbers import Computed, Number, enclosures, total
+from starke_symbolic.algebra.numbers import Computed, Number, as_count, enclosures, total
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.model.kernels import RadialKernel
 from starke_symbolic.model.learner import Learner
@@ -102,7 +102,7 @@ def radial_sites(given: Target, learner: Learner) -> list[Site]:
         norm = Computed(operator.pos, (norm,))
     pull = 2 * learner.regularizer.slope(norm)
     return [
-        Site(term, pull, *(max(1, count) for count in _copies(term, rest, pull, learner)))
+        Site(term, pull, *(as_count(max(1, count)) for count in _copies(term, rest, pull, learner)))
         for term, rest in zip(terms, others, strict=True)
     ]
 

@@ -25,7 +25,8 @@ def check_koszul(problem: RankProblem, rule: Koszul) -> Bound:
     require(0 <= wedge < count and 0 <= rule.order < form.degree, "a Koszul degree is out of range")
     rows, columns = form.divisors(rule.order), form.divisors(form.degree - 1 - rule.order)
     height, width = comb(count, wedge) * len(rows), comb(count, wedge + 1) * len(columns)
-    limits.MATRIX_ENTRIES.enforce(max(height * width, comb(count, wedge + 1)))
+    subsets = comb(count, wedge) + comb(count, wedge + 1)
+    limits.MATRIX_ENTRIES.enforce(max(height * width, subsets * (wedge + 1)))
     derivatives = [form.derivative(direction) for direction in rule.directions]
     # One scale clears every denominator, so that the blocks are reduced alike.
     scale = content(m for derived in derivatives for m in derived.moments.values()) or fmpq(1)
