@@ -37,6 +37,7 @@ def monomials(dimension: int, degree: int) -> tuple[Exponent, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=2**16)
 def multinomial(exponent: Exponent) -> int:
     return factorial(sum(exponent)) // prod(factorial(power) for power in exponent if power > 1)
 

@@ -19,8 +19,12 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWER_RAISED = str.maketrans(_RAISED + "⁻", "0123456789-")
 _NAME = rf"[^\W\d{_RAISED}][^\W{_RAISED}]*"
 _ROOT_SIGNS = {"√": 2, "∛": 3}
+# A plain term such as "- 3*x^2*y" is one token, which makes a long sum several times quicker.
+_FACTOR = r"[A-Za-z][A-Za-z0-9_]*(?:(?:\^|\*\*)[0-9]+)?"
+_TERM = rf"(?<=[\w)]) ?[-+] ?(?:[0-9]+(?:\.[0-9]+)?\*)?{_FACTOR}(?:\*{_FACTOR})*(?=\s*(?:[-+]|\Z))"
+_TERM_PIECE = re.compile(rf"[-+]|[0-9.]+|{_FACTOR}")
 _GRAMMAR = rf"""
-?sum: SIGN* product (SIGN+ product)*
+?sum: SIGN* product (SIGN+ product | TERM)*
 ?product: power ((_TIMES | OVER) SIGN* power | adjacent)*
 ?power: atom | atom POWER SIGN* power | atom RAISED
 ?atom: NUMBER | symbolic
@@ -30,6 +34,7 @@ group: OPEN sum ")" | BRACE sum "}}"
 call: FUNCTION sum ")"
 root: ROOT atom
 
+TERM.3: /{_TERM}/
 SIGN: /[-+−–]/
 POWER.2: "^" | "**"
 _TIMES: /[*·⋅×∗]/
@@ -65,12 +70,35 @@ def parse(text: str) -> Node:
         depth += 1 if bracket in "({" else -1
         limits.NESTING.enforce(depth)
     try:
-        return _parser().parse(text)
+        tree = _parser().parse(text)
     except UnexpectedCharacters as error:
         hint = "; write decimals with a point" if error.char == "," else ""
         raise fault(error, f"the character {error.char!r} has no meaning here{hint}") from None
     except UnexpectedToken as error:
         raise _unexpected(error.token, unclosed=depth > 0) from None
+    pieces: dict[str, Node] = {}
+    for node in list(tree.find_data("sum")) if isinstance(tree, Tree) else []:
+        node.children = [part for child in node.children for part in _opened(child, pieces)]
+    return tree
+
+
+def _opened(child: Node, pieces: dict[str, Node]) -> list[Node]:
+    """A plain term as its sign and its product. A piece that recurs shares its first node."""
+    if isinstance(child, Tree) or child.type != "TERM":
+        return [child]
+    nodes = []
+    for found in _TERM_PIECE.finditer(child):
+        if found[0] not in pieces:
+            column = (child.column or 0) + found.start()
+            base, raised, exponent = found[0].replace("**", "^").partition("^")
+            kind = "SIGN" if base in "+-" else "NUMBER" if base[0].isdigit() else "NAME"
+            texts = ((kind, base, 0), ("POWER", raised, len(base)), ("NUMBER", exponent, len(base)))
+            parts: list[Node] = [
+                Token(k, t, None, child.line, column + at) for k, t, at in texts if t
+            ]
+            pieces[found[0]] = Tree("power", parts) if raised else parts[0]
+        nodes.append(pieces[found[0]])
+    return [nodes[0], Tree("product", nodes[1:])]
 
 
 def _unexpected(token: Token, *, unclosed: bool) -> InputError:

@@ -25,6 +25,8 @@ Node = fmpq | None
 """The point (t, 1), or (1, 0) for None."""
 
 _TIDY_TRIES = 40
+_TIDY_ROOTS = 2
+"""If more roots than this are left to chance and none is rational, no other choice is tried."""
 _QUICK_SPACE = 2
 
 
@@ -48,6 +50,8 @@ def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | No
             orbits = _roots(member)
             best = orbits if best is None else min(best, orbits, key=_ugliness)
             if len(orbits) == size and _ugliness(orbits)[1] <= 2:
+                break
+            if size - spare > _TIDY_ROOTS and len(orbits) == spare + 1:
                 break
     return None if best is None else fit_weights(problem.form, best)
 
