@@ -12,27 +12,58 @@ from starke_symbolic.errors import (
 )
 
 if TYPE_CHECKING:
+    from starke_symbolic.api.approximate import ApproximateResult, approximate
+    from starke_symbolic.api.audit import AuditResult, audit
+    from starke_symbolic.api.check import CheckResult, check
+    from starke_symbolic.api.compare import CompareResult, compare
+    from starke_symbolic.api.counterexample import Counterexample, find_counterexample
     from starke_symbolic.api.examples import Example
     from starke_symbolic.api.groebner import GroebnerResult, groebner
+    from starke_symbolic.api.perceptron import (
+        Perceptron,
+        PerceptronResult,
+        PerceptronTeacher,
+        teach_perceptron,
+    )
     from starke_symbolic.api.rank import Power, RankResult, waring_rank
+    from starke_symbolic.api.space import SpaceResult, space
     from starke_symbolic.api.teach import TeachResult, teach
+    from starke_symbolic.api.train import TrainResult, train
     from starke_symbolic.api.verify import verify
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "ApproximateResult",
+    "AuditResult",
     "CertificateError",
+    "CheckResult",
+    "CompareResult",
+    "Counterexample",
     "Example",
     "GroebnerResult",
     "InputError",
     "LimitError",
+    "Perceptron",
+    "PerceptronResult",
+    "PerceptronTeacher",
     "Power",
     "RankResult",
+    "SpaceResult",
     "StarkeError",
     "TeachResult",
+    "TrainResult",
     "UndecidedError",
+    "approximate",
+    "audit",
+    "check",
+    "compare",
+    "find_counterexample",
     "groebner",
+    "space",
     "teach",
+    "teach_perceptron",
+    "train",
     "verify",
     "waring_rank",
 ]
@@ -44,13 +75,13 @@ _MODULES = {
     "check": ("CheckResult", "check"),
     "compare": ("CompareResult", "compare"),
     "counterexample": ("Counterexample", "find_counterexample"),
-    "perceptron": ("Perceptron", "PerceptronResult", "PerceptronTeacher", "teach_perceptron"),
-    "space": ("SpaceResult", "space"),
-    "train": ("TrainResult", "train"),
     "examples": ("Example",),
     "groebner": ("GroebnerResult", "groebner"),
+    "perceptron": ("Perceptron", "PerceptronResult", "PerceptronTeacher", "teach_perceptron"),
     "rank": ("Power", "RankResult", "waring_rank"),
+    "space": ("SpaceResult", "space"),
     "teach": ("TeachResult", "teach"),
+    "train": ("TrainResult", "train"),
     "verify": ("verify",),
 }
 

@@ -71,10 +71,9 @@ class CompareResult(Result):
         }
 
     def _json(self, digits: int) -> dict[str, Any]:
-        keys = ("status", "lower", "upper", "claim", "reason")
         columns = {
             column: {
-                loss: None if result is None else {key: getattr(result, key) for key in keys}
+                loss: None if result is None else result._bounds_json()
                 for loss, result in self._column(column).items()
             }
             for column in _COLUMNS

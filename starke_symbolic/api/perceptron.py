@@ -11,7 +11,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.report import Cell, Fact, Report
-from starke_symbolic.api.results import Proved, Status, bounds_facts, sentences, status_of
+from starke_symbolic.api.results import Bounded, bounds_facts, sentences
 from starke_symbolic.effort import within
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.learners import choice
@@ -98,25 +98,8 @@ class PerceptronTeacher:
         return len(self._updates)
 
 
-class PerceptronResult(Proved[PerceptronCertificate], HasExamples):
+class PerceptronResult(Bounded[PerceptronCertificate, int], HasExamples):
     """A lesson of at most `upper` examples, with a proof that none has fewer than `lower`."""
-
-    @property
-    def lower(self) -> int:
-        return self._theorem.certificate.lower
-
-    @property
-    def upper(self) -> int:
-        return self._theorem.certificate.upper
-
-    @property
-    def status(self) -> Status:
-        return status_of(self.lower, self.upper)
-
-    @property
-    def reason(self) -> str:
-        """Why no lesson of fewer than `lower` examples does it."""
-        return sentences(self._theorem.findings.lower_steps)
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -151,11 +134,7 @@ class PerceptronResult(Proved[PerceptronCertificate], HasExamples):
 
     def _json(self, digits: int) -> dict[str, Any]:
         entries: dict[str, Any] = {
-            "status": self.status,
-            "lower": self.lower,
-            "upper": self.upper,
-            "claim": self.claim,
-            "reason": self.reason,
+            **self._bounds_json(),
             "variables": list(self.variables),
         }
         if not self._branches:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.api.forms import read_form
 from starke_symbolic.api.report import Report, exact_text
-from starke_symbolic.api.results import Proved, Status, bounds_facts, sentences, status_of
+from starke_symbolic.api.results import Bounded, bounds_facts
 from starke_symbolic.effort import best_answer
 from starke_symbolic.formats.learners import choice, whole_number
 from starke_symbolic.proof.checker import Theorem
@@ -28,20 +28,8 @@ class Power(NamedTuple):
     point: tuple[sympy.Expr, ...]
 
 
-class RankResult(Proved[RankCertificate]):
+class RankResult(Bounded[RankCertificate, int]):
     """A decomposition into `upper` powers, with a proof that none has fewer than `lower`."""
-
-    @property
-    def lower(self) -> int:
-        return self._theorem.certificate.lower
-
-    @property
-    def upper(self) -> int:
-        return self._theorem.certificate.upper
-
-    @property
-    def status(self) -> Status:
-        return status_of(self.lower, self.upper)
 
     @property
     def field(self) -> Field:
@@ -50,11 +38,6 @@ class RankResult(Proved[RankCertificate]):
     @property
     def variables(self) -> tuple[str, ...]:
         return self._theorem.certificate.target.variables
-
-    @property
-    def reason(self) -> str:
-        """Why the rank is no less than `lower`."""
-        return sentences(self._theorem.findings.lower_steps)
 
     @property
     def powers(self) -> tuple[Power, ...]:
@@ -66,11 +49,7 @@ class RankResult(Proved[RankCertificate]):
     def _json(self, digits: int) -> dict[str, Any]:
         terms = self._theorem.findings.terms
         return {
-            "status": self.status,
-            "lower": self.lower,
-            "upper": self.upper,
-            "claim": self.claim,
-            "reason": self.reason,
+            **self._bounds_json(),
             "interrupted": self.interrupted,
             "field": self.field,
             "variables": list(self.variables),

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Generic, Literal
+from typing import Any, Generic, Literal, TypeVar, cast
 
 from starke_symbolic.api.report import DIGITS, Fact, Report, read_digits
 from starke_symbolic.formats.files import FilePath, write_files
@@ -11,6 +11,7 @@ from starke_symbolic.proof.encoding import encode
 from starke_symbolic.proof.reasons import Step
 
 Status = Literal["exact", "bounded", "unteachable"]
+Count = TypeVar("Count", bound=int | None)
 
 
 class Result(ABC):
@@ -75,6 +76,30 @@ class Proved(Result, Generic[Certificate]):
 
         count = read_digits(digits)
         return proof_latex(outline(self._theorem, count), count, standalone=standalone)
+
+
+class Bounded(Proved[Certificate], Generic[Certificate, Count]):
+    """A least count lies from `lower` to `upper`. Both are None for an unteachable target."""
+
+    @property
+    def lower(self) -> Count:
+        return cast(Count, cast(Any, self._theorem.certificate).lower)
+
+    @property
+    def upper(self) -> Count:
+        return cast(Count, cast(Any, self._theorem.certificate).upper)
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.lower, self.upper)
+
+    @property
+    def reason(self) -> str:
+        """Why the count is no less than `lower`, or why there is none."""
+        return sentences(self._theorem.findings.lower_steps)
+
+    def _bounds_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("status", "lower", "upper", "claim", "reason")}
 
 
 def status_of(lower: int | None, upper: int | None) -> Status:

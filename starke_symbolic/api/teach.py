@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.report import DIGITS, Report, read_digits
-from starke_symbolic.api.results import Proved, Status, bounds_facts, sentences, status_of
+from starke_symbolic.api.results import Bounded, bounds_facts
 from starke_symbolic.effort import best_answer
 from starke_symbolic.errors import InputError
 from starke_symbolic.extras import require_library
@@ -37,27 +37,10 @@ _MOST_REFITTED_ROWS = 10_000
 
 
 @dataclass(frozen=True, repr=False)
-class TeachResult(Proved[TeachCertificate], HasExamples):
+class TeachResult(Bounded[TeachCertificate, int | None], HasExamples):
     """A teaching set of `upper` examples, with a proof that none has fewer than `lower`."""
 
     _model: FittedModel | None = field(default=None, compare=False, kw_only=True)
-
-    @property
-    def lower(self) -> int | None:
-        return self._theorem.certificate.lower
-
-    @property
-    def upper(self) -> int | None:
-        return self._theorem.certificate.upper
-
-    @property
-    def status(self) -> Status:
-        return status_of(self.lower, self.upper)
-
-    @property
-    def reason(self) -> str:
-        """Why no smaller set than `lower` teaches the target, or why none does."""
-        return sentences(self._theorem.findings.lower_steps)
 
     @cached_property
     def refit_error(self) -> float | None:
@@ -126,11 +109,7 @@ class TeachResult(Proved[TeachCertificate], HasExamples):
 
     def _json(self, digits: int, *, distinct: bool = False) -> dict[str, Any]:
         return {
-            "status": self.status,
-            "lower": self.lower,
-            "upper": self.upper,
-            "claim": self.claim,
-            "reason": self.reason,
+            **self._bounds_json(),
             "interrupted": self.interrupted,
             "refit_error": self.refit_error,
             "notes": list(self.notes),

@@ -1,15 +1,29 @@
 """`verify`: check a stored certificate."""
 
 from functools import partial
-from importlib import import_module
 from typing import Any
 
+from starke_symbolic.api.approximate import ApproximateResult
+from starke_symbolic.api.perceptron import PerceptronResult
+from starke_symbolic.api.rank import RankResult
 from starke_symbolic.api.results import Proved
+from starke_symbolic.api.teach import TeachResult
 from starke_symbolic.effort import within
 from starke_symbolic.formats.files import FilePath, read_text
-from starke_symbolic.proof.checker import Theorem, claim_of
+from starke_symbolic.proof.approximate_claim import ApproximateCertificate
+from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.encoding import decode
 from starke_symbolic.proof.header import Header
+from starke_symbolic.proof.perceptron_claim import PerceptronCertificate
+from starke_symbolic.proof.rank_claim import RankCertificate
+from starke_symbolic.proof.teach_claim import TeachCertificate
+
+_RESULTS: dict[type[Header], type[Proved[Any]]] = {
+    RankCertificate: RankResult,
+    TeachCertificate: TeachResult,
+    PerceptronCertificate: PerceptronResult,
+    ApproximateCertificate: ApproximateResult,
+}
 
 
 def verify(certificate: FilePath, *, time_limit: float | None = None) -> Proved[Any]:
@@ -18,10 +32,7 @@ def verify(certificate: FilePath, *, time_limit: float | None = None) -> Proved[
     Raises CertificateError if it does not prove its claim.
     """
     theorem = within(time_limit, partial(_check, certificate))
-    claim = claim_of(theorem.certificate)
-    kind = getattr(import_module(f"starke_symbolic.api.{claim}"), f"{claim.title()}Result")
-    result: Proved[Any] = kind(theorem)
-    return result
+    return _RESULTS[type(theorem.certificate)](theorem)
 
 
 def _check(given: FilePath) -> Theorem[Header]:

@@ -2,28 +2,24 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
 from starke_symbolic import __version__
+from starke_symbolic.cli.approximate import approximate
+from starke_symbolic.cli.audit import audit
+from starke_symbolic.cli.check import check
+from starke_symbolic.cli.groebner import groebner
 from starke_symbolic.cli.output import start_clock
+from starke_symbolic.cli.perceptron import perceptron
+from starke_symbolic.cli.rank import rank
+from starke_symbolic.cli.space import space
+from starke_symbolic.cli.teach import teach
+from starke_symbolic.cli.verify import verify
 from starke_symbolic.errors import InputError, StarkeError, UndecidedError
 
 _BAD_INPUT, _UNDECIDED = 2, 3
-_COMMANDS = (
-    "teach",
-    "rank",
-    "verify",
-    "check",
-    "approximate",
-    "perceptron",
-    "space",
-    "groebner",
-    "audit",
-)
 
 
 class _Starke(click.Group):
@@ -37,22 +33,21 @@ class _Starke(click.Group):
             message, status = str(error), _UNDECIDED
         except StarkeError as error:
             message, status = f"the checker refused the search's result: {error}", _UNDECIDED
+        except MemoryError:
+            message, status = "the computation ran out of memory", _UNDECIDED
         except KeyboardInterrupt:
             message, status = "interrupted before there was any answer", _UNDECIDED
         click.echo(f"Error: {message}", err=True)
         raise SystemExit(status)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in _COMMANDS if find_spec(f"{__package__}.{name}")]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> Any:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        return getattr(import_module(f"{__package__}.{cmd_name}"), cmd_name)
+        """The main job first, where click would sort by name."""
+        return list(self.commands)
 
 
 @click.group(
     cls=_Starke,
+    commands=[teach, rank, verify, check, approximate, perceptron, space, groebner, audit],
     epilog="\b\nExample:\n  starke teach 'x^3 - 3*x*y^2'\n\n"
     "Exit status: 0 an answer, 1 a check says no, 2 bad input, 3 undecided in time.",
 )

@@ -68,9 +68,13 @@ def table_rows(table: Table) -> list[Point]:
 
 def real_rows(given: Any, what: str) -> list[Point]:
     # Lists become object arrays, so that numpy rounds no long integer or fraction.
-    array = given if isinstance(given, np.ndarray) else np.array(given, dtype=object)
-    if array.ndim != 2 and len(array):
-        raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
+    misshapen = InputError(f"{what} must be a two-dimensional array with rows of equal length")
+    try:
+        array = given if isinstance(given, np.ndarray) else np.array(given, dtype=object)
+    except ValueError:
+        raise misshapen from None
+    if array.ndim == 0 or (array.ndim != 2 and len(array)):
+        raise misshapen
     limits.ROWS.enforce(len(array))
     return [tuple(read_real(v, f"{what}[{i}]") for v in row) for i, row in enumerate(array)]
 

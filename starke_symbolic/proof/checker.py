@@ -1,29 +1,25 @@
 """The checker: the only maker of theorems."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from starke_symbolic.errors import CertificateError, InputError, LimitError, UndecidedError
+from starke_symbolic.proof.approximate_claim import ApproximateCertificate, check_approximate
 from starke_symbolic.proof.findings import Findings
 from starke_symbolic.proof.header import Header
+from starke_symbolic.proof.perceptron_claim import PerceptronCertificate, check_perceptron
+from starke_symbolic.proof.rank_claim import RankCertificate, check_rank
+from starke_symbolic.proof.teach_claim import TeachCertificate, check_teach
 
 Certificate = TypeVar("Certificate", bound=Header, covariant=True)
 
-CLAIMS = ("rank", "teach", "perceptron", "approximate")
-"""The module proof/NAME_claim.py defines NameCertificate and check_NAME."""
-
-
-def certificate_type(claim: str) -> Any:
-    return getattr(_module(claim), f"{claim.title()}Certificate")
-
-
-def claim_of(certificate: Header) -> str:
-    return str(certificate.__struct_config__.tag)
-
-
-def _module(claim: str) -> Any:
-    return import_module(f"starke_symbolic.proof.{claim}_claim")
+CHECKS: dict[type[Header], Callable[[Any], Findings]] = {
+    RankCertificate: check_rank,
+    TeachCertificate: check_teach,
+    PerceptronCertificate: check_perceptron,
+    ApproximateCertificate: check_approximate,
+}
 
 
 @dataclass(frozen=True, init=False)
@@ -35,8 +31,7 @@ class Theorem(Generic[Certificate]):
 
     def __init__(self, certificate: Certificate) -> None:
         try:
-            claim = claim_of(certificate)
-            findings = getattr(_module(claim), f"check_{claim}")(certificate)
+            findings = CHECKS[type(certificate)](certificate)
         except LimitError:
             raise
         except (InputError, UndecidedError) as error:

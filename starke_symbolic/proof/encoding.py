@@ -1,6 +1,8 @@
 """Certificates as JSON. docs/certificates.md is the specification."""
 
 import re
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import msgspec
@@ -8,9 +10,10 @@ from flint import fmpq
 
 from starke_symbolic import limits
 from starke_symbolic.errors import CertificateError, InputError, LimitError
-from starke_symbolic.proof.checker import CLAIMS, certificate_type
+from starke_symbolic.proof.checker import CHECKS
 from starke_symbolic.proof.header import FORMAT, VERSION, Header
 
+_ANY_CLAIM = reduce(or_, CHECKS)
 _RATIONAL = re.compile(r"-?[0-9]+(/0*[1-9][0-9]*)?")
 
 
@@ -48,10 +51,8 @@ def decode(text: str) -> Header:
             f"the certificate has format version {entries.get('version')!r}, and this release "
             f"reads version {VERSION}"
         )
-    if entries.get("claim") not in CLAIMS:
-        raise CertificateError(f"the certificate's claim is not one of {', '.join(CLAIMS)}")
     try:
-        certificate: Header = from_plain(entries, certificate_type(entries["claim"]))
+        certificate: Header = from_plain(entries, _ANY_CLAIM)
     except (msgspec.ValidationError, RecursionError) as error:
         raise CertificateError(f"the certificate is malformed: {error}") from None
     return certificate

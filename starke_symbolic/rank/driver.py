@@ -22,6 +22,9 @@ from starke_symbolic.rank.scale import Scale
 from starke_symbolic.rank.state import Found, Method, Search
 from starke_symbolic.rank.tidy import witnesses
 
+_SLOW_TO_START = 2000
+"""Monomials, past which even the quick methods may outlast a time limit."""
+
 
 def narrow(
     problem: RankProblem, seed: int, known: Parts = (), scale: Scale | None = None
@@ -56,6 +59,8 @@ def _improvements(
         parts = known if size(known) == search.ceiling else reduction.parts(search.parts)
         return reduction.floor(search.floor), parts
 
+    if known and not search.is_settled and len(core.form.moments) > _SLOW_TO_START:
+        yield best()
     deque(_run(search, _quick_methods(core)), maxlen=0)
     yield best()
     if not search.is_settled:

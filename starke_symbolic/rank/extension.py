@@ -19,24 +19,24 @@ from starke_symbolic.rank.forbidden import kept_or_refuted
 from starke_symbolic.rank.parts import Floor
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.weights import fit_weights
-from starke_symbolic.rank.zeros import Zeros, common_zeros, random_vector
-
-_MOST_MONOMIALS = 500
+from starke_symbolic.rank.zeros import Zeros, common_zeros, is_within_reach, random_vector
 
 
 def by_extension(search: Search) -> Iterator[Found]:
     problem, form = search.problem, search.problem.form
     for order in range(form.degree // 2, form.degree // 2 + 2):
-        if count_monomials(form.dimension, order) > _MOST_MONOMIALS:
-            return
-        apolar = apolar_forms(form, order)
-        if len(apolar) < form.dimension - 1:
+        size = rank_at_least(form.catalecticant(order))
+        count = count_monomials(form.dimension, order) - size
+        if count < form.dimension - 1 or not is_within_reach(
+            form.dimension, count, order, order + 1
+        ):
             continue
+        apolar = apolar_forms(form, order)
         report(f"extending the catalecticant of order {order}")
         if (zeros := common_zeros(apolar, search.random)) is None:
             continue
         yield from kept_or_refuted(problem, decomposed_at(zeros, form, search.random))
-        if rank_at_least(form.catalecticant(order)) >= search.floor.value:
+        if size >= search.floor.value:
             pencil = tuple(random_vector(form.dimension, search.random) for _ in range(2))
             yield Floor.attempt(problem, BaseLocus(order, zeros.degree, pencil))
 

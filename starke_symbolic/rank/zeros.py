@@ -33,18 +33,24 @@ class Zeros:
     """Square, one a variable; none if there are no zeros, or exact work on them is too long."""
 
 
+def is_within_reach(dimension: int, forms: int, first: int, degree: int) -> bool:
+    """Whether to list the multiples, in this degree, of so many forms of degree `first`."""
+    height = forms * count_monomials(dimension, degree - first)
+    return (
+        degree <= dimension * first and height * count_monomials(dimension, degree) <= _MOST_ENTRIES
+    )
+
+
 def common_zeros(forms: Sequence[fmpq_mpoly], random: Random) -> Zeros | None:
     """Of independent forms of one degree; None unless they turn out to be finitely many."""
     dimension, first = forms[0].context().nvars(), int(forms[0].total_degree())
     bits = max(c.height_bits() for form in forms for c in form.coeffs())
     before = count_monomials(dimension, first) - len(forms)
     for degree in count(first + 1):
-        height = len(forms) * count_monomials(dimension, degree - first)
-        entries = height * count_monomials(dimension, degree)
-        if entries > _MOST_ENTRIES or degree > dimension * first:
+        if not is_within_reach(dimension, len(forms), first, degree):
             break
         ideal = multiples(forms, dimension, degree)
-        zeros = ideal.ncols() - rank_at_least(ideal)
+        zeros, entries = ideal.ncols() - rank_at_least(ideal), ideal.nrows() * ideal.ncols()
         if zeros == 0 or (zeros == before and entries * bits > _MOST_EXACT_WORK):
             return Zeros(degree)
         if zeros == before:

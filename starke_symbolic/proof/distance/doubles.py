@@ -23,7 +23,6 @@ from math import fsum
 import numpy as np
 from flint import arb, ctx, fmpq
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from starke_symbolic.algebra.roots import exact_value
 from starke_symbolic.effort import report
@@ -41,6 +40,8 @@ _LAST = 40
 
 def squared_norm_in_doubles(kernel: RadialKernel, function: Expansion) -> arb | None:
     """None if a number is out of range. The function has a nonzero weight."""
+    from scipy.spatial.distance import cdist  # Slow to load, and no other claim needs it.
+
     origin, (power, root) = function.points[0], kernel.shape
     shifted = [[a - b for a, b in zip(x, origin, strict=True)] for x in function.points]
     if not 1 / _RANGE < kernel.gamma < _RANGE or any(abs(a) > _RANGE for x in shifted for a in x):
