@@ -19,12 +19,8 @@ if TYPE_CHECKING:
     from starke_symbolic.api.counterexample import Counterexample, find_counterexample
     from starke_symbolic.api.examples import Example
     from starke_symbolic.api.groebner import GroebnerResult, groebner
-    from starke_symbolic.api.perceptron import (
-        Perceptron,
-        PerceptronResult,
-        PerceptronTeacher,
-        teach_perceptron,
-    )
+    from starke_symbolic.api.online import Perceptron, PerceptronTeacher
+    from starke_symbolic.api.perceptron import PerceptronResult, teach_perceptron
     from starke_symbolic.api.rank import Power, RankResult, waring_rank
     from starke_symbolic.api.space import SpaceResult, space
     from starke_symbolic.api.teach import TeachResult, teach
@@ -77,7 +73,8 @@ _MODULES = {
     "counterexample": ("Counterexample", "find_counterexample"),
     "examples": ("Example",),
     "groebner": ("GroebnerResult", "groebner"),
-    "perceptron": ("Perceptron", "PerceptronResult", "PerceptronTeacher", "teach_perceptron"),
+    "online": ("Perceptron", "PerceptronTeacher"),
+    "perceptron": ("PerceptronResult", "teach_perceptron"),
     "rank": ("Power", "RankResult", "waring_rank"),
     "space": ("SpaceResult", "space"),
     "teach": ("TeachResult", "teach"),

@@ -9,7 +9,7 @@ from flint import fmpq
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.monomials import monomial_value
 from starke_symbolic.algebra.numbers import Number
-from starke_symbolic.api.report import exact_text
+from starke_symbolic.api.report import exact_text, short_exact_text
 from starke_symbolic.model.kernels import Kernel, RadialKernel
 from starke_symbolic.model.wording import counted, monomial_text
 from starke_symbolic.training.learned import Learned
@@ -83,9 +83,7 @@ def _term(coefficient: str, factor: str) -> str:
 
 
 def _exact(number: Number) -> str | None:
-    text = exact_text(number)
-    longest = _LONGEST_EXACT // (2 if isinstance(number, fmpq) else 1)
-    return text if text is not None and len(text) <= longest else None
+    return short_exact_text(number, _LONGEST_EXACT // (2 if isinstance(number, fmpq) else 1))
 
 
 def _short(number: Number) -> str:

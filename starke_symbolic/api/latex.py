@@ -8,7 +8,7 @@ from flint import fmpq
 
 from starke_symbolic.algebra.symbolic import closed_form, expression
 from starke_symbolic.api.plain_text import LONGEST_EXACT, abridged
-from starke_symbolic.api.report import Cell, Fact, Report, exact_text, root_notes, rounded
+from starke_symbolic.api.report import Cell, Fact, Report, root_notes, rounded, short_exact_text
 from starke_symbolic.model.targets import Polynomial
 
 _DIGITS = 10
@@ -61,8 +61,7 @@ def _cell(cell: Cell) -> str:
     if isinstance(cell, str):
         return text(cell)
     digits = re.sub(r"e\+?(-?\d+)", r"\\cdot 10^{\1}", rounded(cell, _DIGITS)).replace("j", "i")
-    exact = exact_text(cell)
-    if exact is None or len(exact) > LONGEST_EXACT:
+    if short_exact_text(cell, LONGEST_EXACT) is None:
         return digits
     shown = str(sympy.latex(closed_form(cell)))
     return shown if isinstance(cell, fmpq) else rf"{shown} \approx {digits}"

@@ -1,24 +1,17 @@
 """`teach_perceptron`: the fewest examples that bring an online perceptron to a target."""
 
-from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 from typing import Any, get_args
 
-from flint import fmpq
-
-from starke_symbolic import limits
-from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.api.examples import ExampleTable, HasExamples
+from starke_symbolic.api.online import PerceptronTeacher
 from starke_symbolic.api.report import Cell, Fact, Report
 from starke_symbolic.api.results import Bounded, bounds_facts, sentences
 from starke_symbolic.effort import within
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.learners import choice
 from starke_symbolic.formats.names import numbered
-from starke_symbolic.formats.points import read_vector
-from starke_symbolic.formats.polynomials import read_rational
-from starke_symbolic.model.perceptron import update
+from starke_symbolic.formats.weights import read_positive, read_weights
 from starke_symbolic.model.wording import vector_text
 from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.findings import LabelledPoint
@@ -26,76 +19,8 @@ from starke_symbolic.proof.perceptron_claim import (
     Goal,
     KnownStart,
     PerceptronCertificate,
-    UnknownStart,
 )
 from starke_symbolic.teaching.perceptron import from_known_start, from_unknown_start
-
-Fractions = tuple[Fraction, ...]
-
-
-class Perceptron:
-    """The online perceptron, in exact arithmetic. It updates whenever y·⟨x, w⟩ ≤ 0."""
-
-    def __init__(self, start: Any, rate: object = 1) -> None:
-        self._weights, self._rate = _read_weights(start, "start"), _read_positive(rate, "rate")
-
-    def __repr__(self) -> str:
-        return f"Perceptron at {vector_text(self._weights)}, rate {self._rate}"
-
-    @property
-    def weights(self) -> Fractions:
-        return _fractions(self._weights)
-
-    def learn(self, x: Any, y: object) -> bool:
-        """Take one example, labelled 1 or −1, and say whether it caused an update."""
-        point, label = _read_weights(x, "x", len(self._weights)), read_rational(y, "y")
-        if abs(label) != 1:
-            raise InputError(f"a perceptron's label is 1 or -1, not {label}")
-        updated = update(self._weights, self._rate, point, label)
-        self._weights = updated or self._weights
-        return updated is not None
-
-
-class PerceptronTeacher:
-    """Gives one learner its examples, one at a time. `PerceptronResult.teacher()` makes one."""
-
-    def __init__(self, plan: KnownStart | UnknownStart) -> None:
-        self._plan = plan
-        self._updates: list[bool] = []
-
-    def __repr__(self) -> str:
-        state = "finished" if self.next_example() is None else "not finished"
-        return f"PerceptronTeacher after {len(self._updates)} of its examples, {state}"
-
-    def next_example(self) -> tuple[Fractions, int] | None:
-        """The x and y to give now, or None once the learner is taught."""
-        plan, given = self._plan, len(self._updates)
-        if isinstance(plan, KnownStart):
-            examples = plan.examples
-        else:
-            examples = plan.examples(first_updated=any(self._updates[:1]))
-        if given == len(examples):
-            return None
-        return _fractions(examples[given].x), int(examples[given].y)
-
-    def observe(self, updated: bool) -> None:
-        """Hear whether that example caused an update."""
-        if self.next_example() is None:
-            raise InputError("the lesson is over, so there is no example to report on")
-        if choice("updated", updated, (True, False)) or (
-            isinstance(self._plan, UnknownStart) and not self._updates
-        ):
-            self._updates.append(bool(updated))
-        else:
-            raise InputError(
-                "this example must cause an update; the learner's start or rate is not as stated"
-            )
-
-    def teach(self, learn: Callable[[Fractions, int], bool]) -> int:
-        """Give the rest of the lesson to a function like `Perceptron.learn`; count the examples."""
-        while (example := self.next_example()) is not None:
-            self.observe(learn(*example))
-        return len(self._updates)
 
 
 class PerceptronResult(Bounded[PerceptronCertificate, int], HasExamples):
@@ -187,46 +112,21 @@ def teach_perceptron(
 def _prove(
     given: Any, start: Any, goal: Goal, start_norm: object, epsilon: object, given_rate: object
 ) -> Theorem[PerceptronCertificate]:
-    target, rate = _read_weights(given, "target"), _read_positive(given_rate, "rate")
+    target, rate = read_weights(given, "target"), read_positive(given_rate, "rate")
     if choice("goal", goal, get_args(Goal)) == "direction" and not any(target):
         raise InputError("the target is 0, which has no direction")
     if start is not None and start_norm is None and epsilon is None:
-        known = _read_weights(start, "start", len(target))
+        known = read_weights(start, "start", len(target))
         return Theorem(from_known_start(target, rate, known, goal))
     if start is not None or start_norm is None or epsilon is None:
         raise InputError("give either the start, or both a bound on the start's norm and epsilon")
     if goal == "vector":
         raise InputError("from an unknown start only a direction can be taught, not the vector")
-    gap = _read_positive(epsilon, "epsilon")
+    gap = read_positive(epsilon, "epsilon")
     if gap >= 1:
         raise InputError(f"epsilon must be below 1, since 1 − epsilon is a cosine, not {gap}")
-    bound = _read_positive(start_norm, "the bound on the start's norm")
+    bound = read_positive(start_norm, "the bound on the start's norm")
     return Theorem(from_unknown_start(target, rate, bound, gap))
-
-
-def _read_weights(given: Any, what: str, length: int | None = None) -> Vector:
-    if isinstance(given, str):
-        bare = given.strip()
-        bare = bare[1:-1] if "," in bare and bare[0] + bare[-1] in ("()", "[]") else bare
-        given = [entry.strip() for entry in bare.split(",")]
-    vector = read_vector(given, what)
-    limits.VARIABLES.enforce(len(vector))
-    if not vector:
-        raise InputError(f"{what} has no entries")
-    if length not in (None, len(vector)):
-        raise InputError(f"{what} has length {len(vector)}, and must have length {length}")
-    return vector
-
-
-def _read_positive(given: object, what: str) -> fmpq:
-    number = read_rational(given, what)
-    if number <= 0:
-        raise InputError(f"{what} must be positive, not {number}")
-    return number
-
-
-def _fractions(vector: Vector) -> Fractions:
-    return tuple(Fraction(int(entry.p), int(entry.q)) for entry in vector)
 
 
 def _listed(table: ExampleTable, digits: int) -> dict[str, Any]:

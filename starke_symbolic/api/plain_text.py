@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from starke_symbolic.api.report import Cell, Report, exact_text, root_notes, rounded
+from starke_symbolic.api.report import Cell, Report, root_notes, rounded, short_exact_text
 
 SHOWN_ROWS = 30
 SHOWN_COLUMNS = 12
@@ -60,10 +60,7 @@ def abridged(report: Report) -> tuple[list[str], list[list[Cell]], list[str]]:
 
 
 def _exact(cell: Cell) -> str | None:
-    if isinstance(cell, str):
-        return cell
-    text = exact_text(cell)
-    return text if text is not None and len(text) <= LONGEST_EXACT else None
+    return cell if isinstance(cell, str) else short_exact_text(cell, LONGEST_EXACT)
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], *, is_prose: bool = False) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Number
-from starke_symbolic.api.report import exact_text, root_notes
+from starke_symbolic.api.report import root_notes, short_exact_text
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Expansion, Polynomial
 from starke_symbolic.model.wording import counted
@@ -19,7 +19,7 @@ from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.findings import Findings
 from starke_symbolic.proof.reasons import Step
 
-LONGEST_EXACT = 80
+_LONGEST_EXACT = 80
 _LOSSES = {
     "square": "(f(xᵢ) − yᵢ)²",
     "hinge": "max(0, 1 − yᵢf(xᵢ))",
@@ -123,8 +123,7 @@ def _witness(findings: Findings, digits: int) -> list[Passage]:
 
 
 def short_exact(number: Number) -> str | None:
-    text = exact_text(number)
-    return text if text is not None and len(text) <= LONGEST_EXACT else None
+    return short_exact_text(number, _LONGEST_EXACT)
 
 
 def as_numbers(value: Number | Sequence[Number]) -> tuple[Sequence[Number], bool]:

@@ -47,6 +47,11 @@ def exact_text(number: Number) -> str | None:
     return None if expression is None else str(expression).replace("**", "^")
 
 
+def short_exact_text(number: Number, longest: int) -> str | None:
+    text = exact_text(number)
+    return text if text is not None and len(text) <= longest else None
+
+
 def is_elementary(number: Number) -> bool:
     """Whether it is built from short rationals by arithmetic, radicals and exp alone."""
     match number:

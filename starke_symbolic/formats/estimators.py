@@ -60,7 +60,8 @@ def _kernel_ridge(estimator: Any) -> FittedModel:
     if penalty == 0 and kernel["kernel"] in ("gaussian", "laplacian"):
         penalty, obstacle = fmpq(1), "no penalty, and so many minimizers"
     rows = estimator.X_fit_
-    return _model(estimator, rows, weights, None, kernel, penalty=penalty, obstacle=obstacle)
+    training = {"penalty": penalty, "loss": None if obstacle else "square", "obstacle": obstacle}
+    return _model(estimator, rows, weights, None, kernel, **training)
 
 
 def _support_vectors(estimator: Any) -> FittedModel:
@@ -81,7 +82,7 @@ def _support_vectors(estimator: Any) -> FittedModel:
         estimator.intercept_,
         kernel,
         penalty=_from_c(estimator.C if has_c else 1),
-        loss="square" if obstacle else "hinge",
+        loss="hinge" if has_c and _classes(estimator) else None,
         obstacle=obstacle,
         balanced=True,
     )
@@ -134,7 +135,7 @@ def _linear(estimator: Any, penalty: fmpq, loss: str, obstacle: str) -> FittedMo
         estimator.intercept_ if estimator.fit_intercept else None,
         {"kernel": "linear"},
         penalty=penalty,
-        loss="square" if obstacle else loss,
+        loss=None if obstacle else loss,
         obstacle=obstacle,
     )
 

@@ -36,9 +36,10 @@ class FittedModel:
     kernel_options: LearnerOptions
     penalty: fmpq
     """λ in Ω(t) = λt."""
-    loss: str = "square"
+    loss: str | None = None
+    """None unless the model minimizes the sum of one of our losses, plus that Ω."""
     obstacle: str = ""
-    """Why the model's own learner cannot be taught, if so. The loss is then square."""
+    """Why the model's own learner cannot be taught, if so. A square-loss one then stands in."""
     classes: tuple[Any, ...] = ()
     """A classifier's class where the function is negative, and where it is positive."""
     balanced: bool = False
@@ -59,10 +60,11 @@ class FittedModel:
         # With c > 0 the constants are in the kernel's space, so a stand-in needs no bias.
         has_constants = isinstance(kernel, PolynomialKernel) and kernel.is_affine
         bias = self.intercept is not None and not has_constants
+        loss = self.loss if self.loss and not self.obstacle else "square"
         return self.kernel_options | {
-            "loss": self.loss,
+            "loss": loss,
             "regularizer": f"{self.penalty}*t",
-            "labels": "real" if self.loss == "square" else "sign",
+            "labels": "real" if loss == "square" else "sign",
             "bias": bias,
         }
 

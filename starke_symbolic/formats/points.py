@@ -72,7 +72,7 @@ def read_points(points: Any, weights: Any, variables: Sequence[str] | None) -> E
 
 
 def read_matrix(given: Any, what: str) -> Rows:
-    array = _array(given)
+    array = as_array(given)
     if array.ndim != 2 or not len(array):
         raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
     limits.ROWS.enforce(len(array))
@@ -82,13 +82,13 @@ def read_matrix(given: Any, what: str) -> Rows:
 
 
 def read_vector(given: Any, what: str) -> Vector:
-    array = _array(given)
+    array = as_array(given)
     if array.ndim != 1:
         raise InputError(f"{what} must be a one-dimensional array")
     return tuple(read_rational(value, f"{what}[{i}]") for i, value in enumerate(array))
 
 
-def _array(given: Any) -> Any:
+def as_array(given: Any) -> Any:
     """Lists become object arrays, so that numpy rounds no long integer or fraction."""
     try:
         return given if isinstance(given, np.ndarray) else np.array(given, dtype=object)

@@ -99,6 +99,7 @@ def _fitter(model: FittedModel, taught: Learner) -> FloatLearner | None:
     # Another kernel, or an intercept taken into the kernel's part, would change the norm.
     if (taught.kernel, taught.bias) != (own.kernel, model.intercept is not None):
         return None
-    if model.name == "SVC" and "finite C" not in model.obstacle:
+    if model.loss == "hinge":
+        # The function that is scored holds its intercept, so the loss needs no bias.
         return FloatLearner(Learner(own.kernel, "hinge", own.regularizer))
-    return None if model.obstacle or own.loss == "logistic" else FloatLearner(own)
+    return FloatLearner(own) if model.loss == "square" else None

@@ -13,6 +13,7 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.formats.files import FilePath
 from starke_symbolic.formats.learners import whole_number
 from starke_symbolic.formats.names import numbered
+from starke_symbolic.formats.points import as_array
 from starke_symbolic.formats.radicals import read_real
 from starke_symbolic.formats.tables import Table, read_table
 from starke_symbolic.model.wording import counted
@@ -67,14 +68,9 @@ def table_rows(table: Table) -> list[Point]:
 
 
 def real_rows(given: Any, what: str) -> list[Point]:
-    # Lists become object arrays, so that numpy rounds no long integer or fraction.
-    misshapen = InputError(f"{what} must be a two-dimensional array with rows of equal length")
-    try:
-        array = given if isinstance(given, np.ndarray) else np.array(given, dtype=object)
-    except ValueError:
-        raise misshapen from None
+    array = as_array(given)
     if array.ndim == 0 or (array.ndim != 2 and len(array)):
-        raise misshapen
+        raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
     limits.ROWS.enforce(len(array))
     return [tuple(read_real(v, f"{what}[{i}]") for v in row) for i, row in enumerate(array)]
 

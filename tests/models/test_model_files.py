@@ -10,9 +10,9 @@ from flint import fmpq
 from starke_symbolic import InputError, LimitError, teach
 from starke_symbolic.formats.targets import read_target
 from starke_symbolic.formats.tasks import read_task
-from tests.test_estimators import value
+from tests.models.test_estimators import value
 
-MODELS = Path(__file__).parent / "fixtures" / "models"
+MODELS = Path(__file__).parents[1] / "fixtures" / "models"
 NEW = np.array([[0.5, -1, 2], [1, 1, 0], [-1, 0, 0.25], [0, 2, -1]])
 HEAD = {"format": "starke-target", "version": 1}
 

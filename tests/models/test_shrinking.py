@@ -19,7 +19,7 @@ from sklearn.svm import SVC, SVR, LinearSVC
 from sklearn.utils.validation import check_is_fitted
 
 from starke_symbolic import CertificateError, InputError, extras, teach, verify, waring_rank
-from tests.test_model_files import MODELS
+from tests.models.test_model_files import MODELS
 
 RAW, SPECIES = (array[::3] for array in load_iris(return_X_y=True))
 X, Y = scale(RAW), SPECIES + 0.5
