@@ -1,10 +1,11 @@
 """A real ternary cubic has real rank above 4 if no pencil of apolar conics has 4 real base points.
 
-Let the apolar conics q₀, q₁, q₂ have no common zero. Then three points cannot decompose f, nor
-can four of which three are on a line: the conics would share them, or the fourth. So four points
-are the distinct base points of a pencil of apolar conics, and stay real in nearby pencils. The
-pencils (q₁ − a·q₀, q₂ − b·q₀) are dense, and their base points project to the roots of a quartic
-resultant. So one (a, b) from each cell of its discriminant decides.
+Let the apolar conics q₀, q₁, q₂ have no common zero. Then three points cannot decompose f, since
+the conics would share them. Nor can four of which three are on a line: two of the conics would hold
+that line, and the third meets it. So four points are the distinct base points of a pencil of apolar
+conics, and stay real in nearby pencils. The pencils (q₁ − a·q₀, q₂ − b·q₀) are dense, and their
+base points project to the roots of a quartic resultant. So one (a, b) from each cell of its
+discriminant decides.
 """
 
 from collections.abc import Iterator, Sequence
