@@ -160,6 +160,24 @@ def test_a_rank_that_drops_modulo_the_prime_is_not_subtracted():
         assert 0 < bound(form, rule, dimension=3) <= len(powers)
 
 
+def test_a_direct_sum_does_not_call_a_rank_modulo_the_prime_the_rank():
+    size = 21
+    diagonal = "+".join(f"{PRIME if i else 1}*x{i}^3" for i in range(size))
+    blocks = ((0,), tuple(range(1, size)))
+    found = check_lower(problem(diagonal), rules.DirectSum(2, blocks, (rules.Flattening(1),) * 2))
+    assert "has rank at least 1." in found.steps[0].text
+
+
+@pytest.mark.parametrize(
+    "inner", [rules.FinitePoints(), rules.Uniqueness((CONJUGATES,), (1, 1, 1), (2, 2, 2))]
+)
+def test_what_holds_of_a_restriction_is_not_said_of_the_target(inner):
+    task = problem("x1^3 + 2*x2^3 - 6*x2*x3^2", affine=True)
+    found = check_lower(task, rules.Restriction(rows((0, 1, 0), (0, 0, 1)), inner))
+    assert "form" in found.steps[1].text
+    assert "target" not in found.steps[1].text
+
+
 def test_a_longer_decomposition_is_not_taken_for_the_only_one():
     padding = (RationalTerm(fmpq(w), rows((1, 1))[0]) for w in (1, -1))
     rule = rules.Uniqueness((CONJUGATES, *padding), (1, 1, 1), (4, 3, 3))

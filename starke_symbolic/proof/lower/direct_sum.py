@@ -5,6 +5,7 @@ holds every monomial that mixes two summands, so each point belongs to one summa
 """
 
 from starke_symbolic.algebra.matrices import rank_at_least
+from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.lower.rules import DirectSum
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.reasons import Bound, Step, require
@@ -33,8 +34,9 @@ def add_bounds(problem: RankProblem, rule: DirectSum, bounds: list[Bound]) -> Bo
     steps = [
         Step(
             f"The form is a sum of {len(bounds)} in separate variables, and its catalecticant of "
-            f"order {rule.order} has rank {size}. So as few as {size} terms would decompose each "
-            f"summand separately, which takes {' + '.join(str(b.value) for b in bounds)}.",
+            f"order {rule.order} has rank at least {size}. So as few as {counted(size, 'term')} "
+            "would decompose each summand separately, which takes "
+            f"{' + '.join(str(b.value) for b in bounds)}.",
             "the apolarity lemma",
         )
     ]

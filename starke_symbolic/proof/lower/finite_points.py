@@ -19,7 +19,7 @@ def check_finite_points(problem: RankProblem, _rule: FinitePoints) -> Bound:
     derived = form.derivative(unit_vector(form.dimension, form.dimension - 1)).apolar_length
     return Bound.because(
         whole - derived,
-        f"No point may be at infinity. The homogenized target has apolar length {whole}, and its "
+        f"No point may be at infinity. The homogenized form has apolar length {whole}, and its "
         f"derivative in the added variable {derived}, so the terms number at least the "
         f"difference, {whole - derived}.",
         BUCZYNSKI_TEITLER,

@@ -44,7 +44,7 @@ def check_uniqueness(problem: RankProblem, rule: Uniqueness) -> Bound:
             if forbidden and all(_are_independent(points, *pair) for pair in pairs):
                 return Bound.because(
                     size + 1,
-                    f"Over the complex numbers the target is a sum of {counted(size, 'term')}, and "
+                    f"Over the complex numbers the form is a sum of {counted(size, 'term')}, and "
                     "by Kruskal's theorem in no other way with as few. One of their points is "
                     f"{'at infinity' if at_infinity else 'not real'}.",
                     "Chiantini, Ottaviani and Vannieuwenhoven, Effective criteria for specific "
