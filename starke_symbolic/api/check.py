@@ -198,6 +198,9 @@ def _read_target(
         named = header_variables(examples)
         if set(named) > set(claimed.target.variables):
             return read_claimed(given, named, weights, options)
+    if not claimed.target.variables and claimed.learner.regularizer.is_zero:
+        # `teach` reads a bare number this way, and its bounds must be about the same space.
+        return read_claimed(given, ["x"], weights, options)
     return claimed
 
 

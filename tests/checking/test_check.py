@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import sympy
 
-from starke_symbolic import UndecidedError, check, teach
+from starke_symbolic import InputError, UndecidedError, check, teach
 
 x, y = sympy.symbols("x y")
 CUBIC = "496*x^3 + 1740*x^2*y + 2040*x*y^2 + 800*y^3"
@@ -240,3 +240,15 @@ def test_a_result_is_picklable_and_shows_in_a_notebook():
     result = check("sqrt(2)*x", [[1, 1]])
     assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
     assert "does not teach" in result._repr_latex_()
+
+
+@pytest.mark.parametrize("options", [{"loss": "hinge"}, {"kernel": "gaussian"}, {}])
+def test_the_empty_set_does_not_teach_a_bare_0_without_a_regularizer(options):
+    assert not check("0", [], regularizer=0, **options)
+
+
+def test_without_a_regularizer_a_bare_number_is_a_function_of_x_as_for_teach():
+    result = check("5", [[0, 5], [1, 5]], regularizer=0)
+    assert (result.teaches, result.lower, result.upper) == (True, 2, 2)
+    with pytest.raises(InputError, match="1 variable"):
+        check("5", [[5]], regularizer=0)
