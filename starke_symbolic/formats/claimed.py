@@ -52,12 +52,15 @@ def read_claimed(
 
 
 def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) -> Function | None:
+    is_array = not isinstance(given, str) and (isinstance(given, Sequence) or np.ndim(given))
+    if weights is not None and not is_array:
+        return None
     if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):
         text = read_text(given)
         if Path(given).suffix.lower() in (".csv", ".tsv") and _IRRATIONAL.search(text):
             return _from_table(given, variables)
         given = text
-    elif not isinstance(given, str) and (isinstance(given, Sequence) or np.ndim(given)):
+    elif is_array:
         if not _IRRATIONAL.search(f"{given} {weights}"):
             return None
         points = real_rows(given, "points")

@@ -252,3 +252,13 @@ def test_without_a_regularizer_a_bare_number_is_a_function_of_x_as_for_teach():
     assert (result.teaches, result.lower, result.upper) == (True, 2, 2)
     with pytest.raises(InputError, match="1 variable"):
         check("5", [[5]], regularizer=0)
+
+
+def test_weights_are_never_dropped_from_a_target_with_radicals(tmp_path):
+    points = tmp_path / "points.csv"
+    points.write_text("x\nsqrt(2)\n")
+    rows = [[1, "3*sqrt(2)/2"]]
+    for target in (points, "sqrt(2)*x", sympy.sqrt(2) * x):
+        assert check(target, rows, kernel="linear")
+        with pytest.raises(InputError):
+            check(target, rows, kernel="linear", weights=[3])
