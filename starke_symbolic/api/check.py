@@ -109,7 +109,12 @@ class CheckResult(Trained):
         what = "the target's direction" if self._learner.loss == "perceptron" else "the target"
         verdict = f"the set {'teaches' if self.teaches else 'does not teach'} {what}"
         if self._tolerance is not None and not self.exact:
-            verdict += f" to within {decimal(self._tolerance, 10)}"
+            tolerance = decimal(self._tolerance, 10)
+            if self._learner.loss == "perceptron":
+                # This bounds how far the examples move, and no distance between minimizers.
+                verdict += f" once examples within {tolerance} of the boundary are moved onto it"
+            else:
+                verdict += f" to within {tolerance}"
         facts: list[tuple[str, Fact]] = [
             ("target", function_text(target) if isinstance(target, Learned) else target),
             *self._setting_facts(),
@@ -163,7 +168,8 @@ def check(
 
     The target is as for `teach` and the examples as for `train`; both may hold radicals. The
     decision is exact, unless a `tolerance` bounds the relative distance of every minimizer from
-    the target. Raises UndecidedError if time runs out first, or two numbers cannot be compared.
+    the target; for perceptron loss, it bounds how far examples may move onto the target's boundary.
+    Raises UndecidedError if time runs out first, or two numbers cannot be compared.
     """
     started, seed = time.monotonic(), whole_number("seed", seed, 0)
     allowed = None if tolerance is None else read_rational(tolerance, "tolerance")

@@ -262,3 +262,13 @@ def test_weights_are_never_dropped_from_a_target_with_radicals(tmp_path):
         assert check(target, rows, kernel="linear")
         with pytest.raises(InputError):
             check(target, rows, kernel="linear", weights=[3])
+
+
+def test_a_tolerance_for_perceptron_loss_claims_no_distance():
+    # z - 100*x has no loss on this set, and is nearly orthogonal to z.
+    rows = [["1e-9", 1, "1e-7", 1], ["1e-9", -1, "1e-7", 1], [-1, 0, 0, 1], [0, 0, 1, 1]]
+    result = check("z", rows, loss="perceptron", variables="x,y,z", tolerance="1e-6")
+    said = " ".join(repr(result).split())
+    assert result.distance is None
+    assert "to within" not in said
+    assert "once examples within 0.000001 of the boundary are moved onto it" in said
