@@ -29,7 +29,7 @@ def function_text(function: Learned) -> str:
     pieces = [_term(_short(coefficient), factor) for coefficient, factor in pairs[:_SHOWN_TERMS]]
     count = len(function.terms) + len(function.monomials)
     rest = f" + … ({counted(count, 'term')})" if count > _SHOWN_TERMS else ""
-    is_exact = all(_exact(coefficient) for coefficient, _ in pairs[:_SHOWN_TERMS])
+    is_exact = not function.is_trimmed and all(_exact(c) for c, _ in pairs[:_SHOWN_TERMS])
     return "≈ " * (not is_exact) + (" + ".join(pieces).replace("+ -", "- ") or "0") + rest
 
 

@@ -9,10 +9,13 @@ from starke_symbolic.model.learner import Learner
 from starke_symbolic.training.data import Function, Sample
 from starke_symbolic.training.minimize import minimize
 from starke_symbolic.training.objective import Objective
-from starke_symbolic.training.settled import settled
+from starke_symbolic.training.reals import ZERO
+from starke_symbolic.training.settled import Rounded, settled
 from starke_symbolic.training.uniqueness import second_minimizer
 
 KEPT_DIGITS = 30
+_NEARLY_ZERO = Rounded(ZERO)
+_ZEROS = (ZERO, _NEARLY_ZERO)
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Learned:
     variables: tuple[str, ...]
     monomials: tuple[tuple[Exponent, Number], ...]
     terms: tuple[tuple[Number, tuple[Number, ...]], ...]
+    is_trimmed: bool = False
+    """Whether a term was left out that is only too small to be told from 0."""
 
     @staticmethod
     def of(function: Function, digits: int) -> "Learned":
@@ -29,8 +34,9 @@ class Learned:
         weights = [(settled(weight, digits), point) for weight, point in function.terms]
         return Learned(
             function.variables,
-            tuple((exponent, c) for exponent, c in monomials if c != 0),
-            tuple((w, tuple(settled(c, digits) for c in x)) for w, x in weights if w != 0),
+            tuple((exponent, c) for exponent, c in monomials if c not in _ZEROS),
+            tuple((w, tuple(settled(c, digits) for c in x)) for w, x in weights if w not in _ZEROS),
+            _NEARLY_ZERO in [c for _, c in monomials] + [w for w, _ in weights],
         )
 
 

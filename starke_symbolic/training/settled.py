@@ -34,7 +34,7 @@ def settled(number: Real, digits: int) -> Number:
         return _closed(number.form(_SHORT_TERMS))
     except TooLarge:
         value = approximation(number, digits)
-        return Rounded(value) if value else value
+        return value if value == 0 and number.is_explicit else Rounded(value)
 
 
 def approximation(number: Real, digits: int) -> fmpq:

@@ -203,3 +203,9 @@ def test_digits_are_correct_and_the_result_survives_pickling():
 def test_a_bad_set_is_refused(arguments, cause):
     with pytest.raises(InputError, match=cause):
         train(*arguments, kernel="linear")
+
+
+def test_an_output_too_small_to_be_seen_is_not_printed_as_exactly_0():
+    rows, options = [[1, 1], [-1, 1]], {"kernel": "linear", "loss": "logistic"}
+    assert repr(train(rows, **options)).split()[-2:] == ["output", "0"]
+    assert repr(train([*rows, ["10^-300", 1]], **options)).split()[-2:] == ["≈", "0"]
