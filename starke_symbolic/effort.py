@@ -16,7 +16,7 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
-from starke_symbolic.errors import InputError, StarkeError, UndecidedError
+from starke_symbolic.errors import InputError, LimitError, StarkeError, UndecidedError
 
 Answer = TypeVar("Answer")
 Listener = Callable[[str], None]
@@ -49,7 +49,7 @@ def listening(listener: Listener) -> Iterator[None]:
 def best_answer(
     search: Callable[[], Iterator[Answer]], time_limit: float | None
 ) -> tuple[Answer, bool]:
-    """The search's last answer, and whether the time limit or Ctrl-C cut the search short."""
+    """The search's last answer, and whether Ctrl-C or a limit on time or size cut it short."""
     if time_limit is not None and not time_limit > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
     if time_limit is None or math.isinf(time_limit):
@@ -66,7 +66,7 @@ def best_answer(
         if not latest:
             raise UndecidedError(f"undecided within the time limit of {time_limit:g} s") from None
         return latest[0], True
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, LimitError, UndecidedError):
         if not latest:
             raise
         return latest[0], True

@@ -12,7 +12,7 @@ from functools import partial
 import pytest
 from flint import fmpz
 
-from starke_symbolic import InputError, UndecidedError, verify
+from starke_symbolic import InputError, LimitError, UndecidedError, verify
 from starke_symbolic.effort import best_answer, report
 
 DETERMINANT = "a*e*i + b*f*g + c*d*h - c*e*g - b*d*i - a*f*h"
@@ -50,6 +50,16 @@ def failing():
 def test_an_error_comes_back_from_the_child():
     with pytest.raises(InputError, match="from the child"):
         best_answer(failing, 60)
+
+
+def outgrowing():
+    yield "so far"
+    raise LimitError("the next answer is too large")
+
+
+@pytest.mark.parametrize("time_limit", [None, 60])
+def test_a_limit_on_size_keeps_the_answer_so_far(time_limit):
+    assert best_answer(outgrowing, time_limit) == ("so far", True)
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_gives_the_bounds_so_far(tmp_path):

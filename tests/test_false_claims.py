@@ -51,7 +51,7 @@ def test_terms_that_sum_to_0_do_not_prove_that_a_constant_needs_two_examples(ter
         verify(teach_claim(2, learner(2, bias=True), five, kind="biased-square", **evidence))
 
 
-@pytest.mark.parametrize("name", ["x*y", "x^2 + y^2", "x²", "x y", "2"])
+@pytest.mark.parametrize("name", ["x*y", "x^2 + y^2", "x²", "x y", "2", "x·y"])
 def test_a_name_cannot_pass_for_a_polynomial_in_the_claim(name):
     result = verify(rank_claim(polynomial([name], [[1], "1"]), [term(1, 1)]))
     assert result.claim == f"The real Waring rank of '{name}' is exactly 1."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flint import fmpq, fmpq_poly
 
@@ -29,6 +29,8 @@ class Orbit:
     polynomial: fmpq_poly
     point: tuple[fmpq_poly, ...]
     weight: fmpq_poly
+    over_derivative: bool = False
+    """Whether w is `weight` divided by the polynomial's derivative, which can be far shorter."""
 
     @staticmethod
     def rational(point: Iterable[fmpq | int], weight: fmpq | int = 1) -> Orbit:
@@ -58,27 +60,30 @@ class Orbit:
             sum((x * c for x, c in zip(self.point, column, strict=True) if c), fmpq_poly([]))
             for column in zip(*basis, strict=True)
         )
-        return Orbit(self.polynomial, point, self.weight)
+        return replace(self, point=point)
 
-    def traces(self, count: int) -> list[fmpq]:
-        """The sums over the roots of t⁰, …, t^(count−1), by Newton's identities."""
-        monic, size = self.polynomial / self.polynomial.leading_coefficient(), self.size
-        sums = [fmpq(size)]
-        for k in range(1, count):
-            known = sum(
-                (monic[size - i] * sums[k - i] for i in range(1, min(k - 1, size) + 1)), fmpq(0)
-            )
-            sums.append(-known - (k * monic[size - k] if k <= size else 0))
-        return sums
+    def power_sums(self, count: int) -> list[fmpq]:
+        """The sums over the roots of weight·tᵏ, for k < count.
+
+        With the weights as n/h′, partial fractions give n/h = Σ weight/(z − t), so the sums are the
+        coefficients of n/h in powers of 1/z.
+        """
+        h = self.polynomial
+        numerator = self.weight if self.over_derivative else self.weight * h.derivative() % h
+        quotient = numerator.left_shift(count) // h
+        return [quotient[count - 1 - k] for k in range(count)]
 
     def monomial_values(self, exponents: Iterable[Exponent]) -> list[fmpq_poly]:
-        """x(t)^β for each β, reduced modulo the polynomial."""
+        """x(t)^β for each β, up to a multiple of the polynomial."""
         known = {(0,) * len(self.point): _ONE}
+        # Reducing shortens a product, but swells its coefficients. Along a line that does not pay.
+        is_on_a_line = all(x.degree() <= 1 for x in self.point)
 
         def value(exponent: Exponent) -> fmpq_poly:
             if exponent not in known:
                 i = next(i for i, power in enumerate(exponent) if power)
-                known[exponent] = value(shifted(exponent, i, -1)) * self.point[i] % self.polynomial
+                full = value(shifted(exponent, i, -1)) * self.point[i]
+                known[exponent] = full if is_on_a_line else full % self.polynomial
             return known[exponent]
 
         return [value(exponent) for exponent in exponents]
@@ -92,12 +97,10 @@ class Orbit:
         for powers in monomials(len(support), degree):
             placed = dict(zip(support, powers, strict=True))
             exponents.append(tuple(placed.get(i, 0) for i in range(len(self.point))))
-        traces, moments = self.traces(self.size), {}
-        for exponent, value in zip(exponents, self.monomial_values(exponents), strict=True):
-            coefficients = (value * self.weight % self.polynomial).coeffs()
-            if moment := dot(coefficients, traces[: len(coefficients)]):
-                moments[exponent] = moment
-        return Form(len(self.point), degree, moments)
+        values = [value.coeffs() for value in self.monomial_values(exponents)]
+        sums = self.power_sums(max(map(len, values), default=0))
+        moments = zip(exponents, (dot(value, sums[: len(value)]) for value in values), strict=True)
+        return Form(len(self.point), degree, {e: moment for e, moment in moments if moment})
 
 
 def sum_of_orbits(dimension: int, degree: int, orbits: Sequence[Orbit]) -> Form:

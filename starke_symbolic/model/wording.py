@@ -1,5 +1,6 @@
 """Polynomials and counts as text. A polynomial is written so that the grammar reads it back."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from flint import fmpq, fmpz
@@ -19,7 +20,9 @@ def monomial_text(exponent: Exponent, variables: Sequence[str]) -> str:
 
 def _atom(name: str) -> str:
     """A column may be called x*y or x², which unquoted would read as another polynomial."""
-    return name if name.rstrip("₀₁₂₃₄₅₆₇₈₉").isidentifier() else repr(name)
+    # Python lets a name hold a middle dot, which the grammar reads as a product.
+    is_plain = name.rstrip("₀₁₂₃₄₅₆₇₈₉").isidentifier() and re.fullmatch(r"\w+", name)
+    return name if is_plain else repr(name)
 
 
 def join_terms(terms: Iterable[tuple[fmpq, str]]) -> str:

@@ -31,4 +31,5 @@ def require_bounds(stated: tuple[int | None, int | None], lower: int, upper: int
     require(
         stated[1] == upper, f"the stated upper bound is {stated[1]}, but the proof gives {upper}"
     )
+    require(lower <= upper, "the proved bounds contradict each other, so the checker has a fault")
     return f"exactly {lower}" if lower == upper else f"at least {lower} and at most {upper}"

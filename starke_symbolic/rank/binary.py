@@ -23,9 +23,13 @@ def at_the_complex_rank(search: Search) -> Iterator[Found]:
         if (floor := Floor.attempt(problem, Sylvester(size))) is None:
             break
         yield floor
-    if problem.real and least > 1:
+    tried = search.floor.value
+    yield sylvester.with_small_points(problem, tried)
+    # Only now, since the roots of a form of high degree take far longer than a few terms do.
+    if problem.real:
         yield Floor.by(problem, RealRoots())
-    yield sylvester.with_small_points(problem, search.floor.value)
+    if search.floor.value > tried:
+        yield sylvester.with_small_points(problem, search.floor.value)
     yield sylvester.with_random_points(problem, search.floor.value, 3, search.random)
 
 

@@ -24,6 +24,8 @@ from starke_symbolic.rank.tidy import witnesses
 
 _SLOW_TO_START = 2000
 """Monomials, past which even the quick methods may outlast a time limit."""
+_HIGH_RANK = 50
+"""The same, for the rank of a binary form's catalecticant."""
 
 
 def narrow(
@@ -59,7 +61,11 @@ def _improvements(
         parts = known if size(known) == search.ceiling else reduction.parts(search.parts)
         return reduction.floor(search.floor), parts
 
-    if known and not search.is_settled and len(core.form.moments) > _SLOW_TO_START:
+    is_high_binary = core.form.dimension == 2 and search.floor.value > _HIGH_RANK
+    if is_high_binary:
+        deque(_run(search, [_by_interpolation]), maxlen=0)
+    is_slow = is_high_binary or len(core.form.moments) > _SLOW_TO_START
+    if search.parts and not search.is_settled and is_slow:
         yield best()
     deque(_run(search, _quick_methods(core)), maxlen=0)
     yield best()

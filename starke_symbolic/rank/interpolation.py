@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
-from math import comb, factorial, prod
+from math import comb, prod
 
-from flint import fmpq, fmpq_poly, fmpz
+from flint import fmpq, fmpq_poly
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.forms import Form
@@ -57,8 +57,15 @@ def _on_simplex(form: Form) -> Weights:
 @lru_cache(maxsize=4096)
 def _to_binomial_moments(power: int, room: int) -> list[tuple[int, fmpq]]:
     """The coefficient of x^power in C(x, power + step), for each step that the degree allows."""
-    sizes = range(power, power + room + 1)
-    return [(k - power, fmpq(fmpz.stirling_s1(k, power), factorial(k))) for k in sizes]
+    # From k = 0 up, so that the recursion below stays shallow.
+    binomials = list(map(_binomial, range(power + room + 1)))
+    return [(step, binomial[power]) for step, binomial in enumerate(binomials[power:])]
+
+
+@cache
+def _binomial(k: int) -> fmpq_poly:
+    """C(x, k)"""
+    return _binomial(k - 1) * fmpq_poly([1 - k, 1]) / k if k else fmpq_poly([1])
 
 
 def _by_monomials(form: Form, *, finite: bool) -> Weights:

@@ -18,8 +18,9 @@ from starke_symbolic.algebra.roots import (
     simplest_between,
 )
 from starke_symbolic.effort import report
+from starke_symbolic.proof.lower.sylvester import is_within_reach
 from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.rank.weights import fit_weights
+from starke_symbolic.rank.residues import weighted
 
 Node = fmpq | None
 """The point (t, 1), or (1, 0) for None."""
@@ -28,6 +29,10 @@ _TIDY_TRIES = 40
 _TIDY_ROOTS = 2
 """If more roots than this are left to chance and none is rational, no other choice is tried."""
 _QUICK_SPACE = 2
+_MANY_POINTS = 20
+"""Nobody reads so many, so little is spent on making them tidy."""
+_MOST_DERIVED = 24
+"""Choosing a derivative takes a discriminant, which is slow for more points than this."""
 
 
 def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | None:
@@ -43,7 +48,7 @@ def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | No
         for earlier in combinations(nodes[:last], spare - 1)
     )
     best: list[Orbit] | None = None
-    for chosen in islice(choices, _TIDY_TRIES if size < 20 else 4) if spare else [()]:
+    for chosen in islice(choices, _TIDY_TRIES if size < _MANY_POINTS else 4) if spare else [()]:
         through = _through(space, chosen)
         member = through.member([1] * len(through.basis))
         if member.splits(real=problem.real, finite=problem.affine):
@@ -53,7 +58,7 @@ def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | No
                 break
             if size - spare > _TIDY_ROOTS and len(orbits) == spare + 1:
                 break
-    return None if best is None else fit_weights(problem.form, best)
+    return None if best is None else weighted(problem.form, best)
 
 
 def with_random_points(
@@ -61,8 +66,11 @@ def with_random_points(
 ) -> tuple[Orbit, ...] | None:
     """Prescribe random points until a pencil is left, and try each cell of the pencil."""
     space = BinarySpace.apolar(problem.form, size)
-    spare = max(len(space.basis) - _QUICK_SPACE, 0)
-    landmarks = [root for root, _ in complex_roots(BinaryForm.of(problem.form).polynomial)]
+    # Over C any member with distinct roots will do, and prescribed points would only lengthen it.
+    is_free = not problem.real and size >= _MANY_POINTS
+    spare = 0 if is_free else max(len(space.basis) - _QUICK_SPACE, 0)
+    roots = complex_roots(BinaryForm.of(problem.form).polynomial) if spare else []
+    landmarks = [root for root, _ in roots]
     for _ in range(tries if space.basis else 0):
         report(f"looking for {size} points")
         nodes: set[fmpq] = set()
@@ -90,7 +98,7 @@ def with_fewest_real_roots(
     while len(nodes) < len(space.basis) - _QUICK_SPACE:
         report(f"looking for {size} points")
         x, y = (BinaryForm.of(form.derivative(axis)).polynomial for axis in identity(2))
-        if not (x and y):
+        if not (x and y) or size > _MOST_DERIVED:
             return None
         boundary = BinarySpace((x, -y), form.degree - 1).without_common_factor().discriminant()
         avoided = prod((T - node for node in nodes), start=on_fibre(boundary, ()))
@@ -106,6 +114,8 @@ def in_cells(problem: RankProblem, space: BinarySpace, random: Random) -> tuple[
     if not common.splits(real=problem.real, finite=problem.affine):
         return None
     moving = space.without_common_factor()
+    if problem.real and not is_within_reach(moving):
+        return None
     for member in (
         moving.representatives() if problem.real else [moving.member([1] * len(moving.basis))]
     ):
@@ -117,7 +127,7 @@ def in_cells(problem: RankProblem, space: BinarySpace, random: Random) -> tuple[
             moved = member.polynomial + nudge.polynomial / 2**halvings
             whole = BinaryForm(moved * common.polynomial, space.degree)
             if moved and whole.splits(real=problem.real, finite=problem.affine):
-                return fit_weights(problem.form, _roots(whole))
+                return weighted(problem.form, _roots(whole))
     return None
 
 

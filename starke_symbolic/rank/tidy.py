@@ -5,7 +5,7 @@ from math import prod
 
 from flint import fmpq, fmpq_poly
 
-from starke_symbolic.algebra.matrices import content, matrix, primitive, rank_at_least
+from starke_symbolic.algebra.matrices import Vector, content, matrix, primitive, rank_at_least
 from starke_symbolic.algebra.numbers import inverse_modulo, radical
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.proof.upper.witnesses import (
@@ -42,6 +42,8 @@ def _rational_term(orbit: Orbit, degree: int) -> RationalTerm:
 
 
 def _root_terms(orbit: Orbit, degree: int) -> RootTerms:
+    if orbit.over_derivative:
+        return _written(orbit, tuple(orbit.polynomial.coeffs()))
     lead = next(x for x in orbit.point if x)
     orbit = _rescaled(orbit, inverse_modulo(lead, orbit.polynomial), degree)
     generators = [x for x in orbit.point if x.degree() > 0]
@@ -61,11 +63,12 @@ def _root_terms(orbit: Orbit, degree: int) -> RootTerms:
         orbit = _rescaled(orbit, fmpq_poly([side / content(entries)]), degree)
     if orbit.size == 2 and next((x[1] for x in orbit.point if x[1]), 0) < 0:
         orbit = _in_terms_of(orbit, -T) or orbit
-    return RootTerms(
-        primitive(orbit.polynomial.coeffs()[::-1])[::-1],
-        tuple(orbit.weight.coeffs()),
-        tuple(tuple(x.coeffs()) for x in orbit.point),
-    )
+    return _written(orbit, primitive(orbit.polynomial.coeffs()[::-1])[::-1])
+
+
+def _written(orbit: Orbit, polynomial: Vector) -> RootTerms:
+    point = tuple(tuple(x.coeffs()) for x in orbit.point)
+    return RootTerms(polynomial, tuple(orbit.weight.coeffs()), point, orbit.over_derivative)
 
 
 def _rescaled(orbit: Orbit, factor: fmpq_poly, degree: int) -> Orbit:

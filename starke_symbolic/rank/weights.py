@@ -68,6 +68,7 @@ def _by_values(
 
 def _trace_columns(orbit: Orbit, values: Sequence[fmpq_poly]) -> list[list[fmpq]]:
     """Column j holds the traces of tʲ times each value."""
-    traces = orbit.traces(2 * orbit.size)
     elements = [value.coeffs() for value in values]
+    unweighted = Orbit(orbit.polynomial, orbit.point, fmpq_poly([1]))
+    traces = unweighted.power_sums(orbit.size + max(map(len, elements)))
     return [[dot(e, traces[j : j + len(e)]) for e in elements] for j in range(orbit.size)]

@@ -95,6 +95,37 @@ def test_the_complex_rank_of_a_long_binary_form():
     assert waring_rank("x^40*y^17", field="complex").upper == 41
 
 
+def dense_binary(degree):
+    x, y = sympy.symbols("x y")
+    random = Random(degree)
+    return sum(random.randrange(-19, 20, 2) * x**i * y ** (degree - i) for i in range(degree + 1))
+
+
+@pytest.mark.parametrize("degree", [41, 60])
+def test_a_dense_binary_form_of_high_degree_has_the_generic_rank(degree):
+    result = waring_rank(dense_binary(degree), field="complex")
+    assert result.lower == result.upper == degree // 2 + 1
+    assert '"over_derivative":true' in result.certificate
+    assert_sums_to(result, dense_binary(degree))
+
+
+def test_a_set_at_long_roots_makes_the_gradient_vanish():
+    """The sum of the 9th powers of (t, 1) over the five real roots of a long quintic."""
+    t, x, y = sympy.symbols("t x y")
+    roots = sympy.Poly(10**150 * t * (t**2 - 1) * (t**2 - 4) + 1, t)
+    companion = sympy.Matrix.companion(roots.monic())
+    form = sum(comb(9, k) * (companion**k).trace() * x**k * y ** (9 - k) for k in range(10))
+    result = teach(form)
+    assert result.upper == 5 and '"over_derivative":true' in result.certificate
+    with mpmath.workdps(80):
+        theta, pulled = sympy.lambdify((x, y), form, "mpmath"), 0
+        for example in result.to_json(60)["examples"]:
+            point = list(map(mpmath.mpf, example["x"]))
+            residual = mpmath.mpf(example["y"]) - theta(*point)
+            pulled += 2 * residual * mpmath.fdot(point, (3, 7)) ** 9
+        assert abs(pulled / theta(mpmath.mpf(3), mpmath.mpf(7)) - 1) < 1e-40
+
+
 @settings(max_examples=30)
 @given(st.lists(st.sampled_from([0, 0, 0, 1, -1, 2]), min_size=10, max_size=10).filter(any))
 def test_every_ternary_cubic_is_settled(coefficients):

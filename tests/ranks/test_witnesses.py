@@ -7,6 +7,7 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from starke_symbolic import CertificateError, waring_rank
+from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.proof.encoding import decode
 from starke_symbolic.proof.upper.decomposition import check_decomposition
 from starke_symbolic.proof.upper.witnesses import BoxTerms, RationalTerm, RootTerms
@@ -36,6 +37,17 @@ def test_the_digits_of_a_box_sum_to_the_form(boxed):
             for p in powers
         )
         assert abs(total - 14**2) < mpmath.mpf(10) ** -95
+
+
+def test_weights_over_the_derivative_are_divided_by_it():
+    """At t = ±√2, t/(2t) is 1/2, and (x + √2y)³/2 + (x − √2y)³/2 = x³ + 6xy²."""
+    cubic, witness = problem("x^3 + 6*x*y^2"), roots((-2, 0, 1), (0, 1))
+    terms = check_decomposition(cubic, (replace(witness, over_derivative=True),))
+    assert [to_float(term.weight) for term in terms] == [0.5, 0.5]
+    doubled = replace(witness, over_derivative=True, polynomial=rows((-4, 0, 2))[0])
+    for false in (witness, doubled):
+        with pytest.raises(CertificateError, match="do not sum"):
+            check_decomposition(cubic, (false,))
 
 
 def nudged(box, by):

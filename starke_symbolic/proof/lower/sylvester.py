@@ -15,13 +15,19 @@ from starke_symbolic.proof.reasons import Bound, require
 
 _LARGEST_DEGREE = {3: 8, 4: 5}
 """By the dimension of the space: the time for its cells grows doubly exponentially with that."""
+_LARGEST_PENCIL = 250_000
+"""Its degree times the bits in its basis. Such a pencil's discriminant takes about a second."""
 
 
 def is_within_reach(space: BinarySpace) -> bool:
     dimension = len(space.basis)
-    return dimension <= 2 or space.without_common_factor().degree <= _LARGEST_DEGREE.get(
-        dimension, 0
-    )
+    if dimension <= 1:
+        return True
+    moving = space.without_common_factor()
+    if dimension == 2:
+        bits = sum(c.height_bits() for member in moving.basis for c in member.coeffs() if c != 0)
+        return moving.degree * bits <= _LARGEST_PENCIL or moving.degree <= _LARGEST_DEGREE[3]
+    return moving.degree <= _LARGEST_DEGREE.get(dimension, 0)
 
 
 def check_sylvester(problem: RankProblem, rule: Sylvester) -> Bound:

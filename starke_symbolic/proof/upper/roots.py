@@ -4,10 +4,12 @@ If h is irreducible over Q, then Σ w(t)·x(t)^β over its roots is the trace of
 an element of Q[t]/h vanishes at one root only if it is 0.
 """
 
+from operator import truediv
+
 from flint import fmpq_poly
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.numbers import algebraic
+from starke_symbolic.algebra.numbers import Computed, algebraic, total
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.proof.reasons import require
@@ -27,14 +29,20 @@ def read_orbit(witness: RationalTerm | RootTerms, dimension: int) -> Orbit:
     reduced = all(len(element) <= size for element in (witness.weight, *witness.point))
     require(reduced, "a weight or coordinate is not reduced modulo its polynomial")
     point = tuple(fmpq_poly(list(coordinate)) for coordinate in witness.point)
-    return Orbit(polynomial, point, fmpq_poly(list(witness.weight)))
+    return Orbit(polynomial, point, fmpq_poly(list(witness.weight)), witness.over_derivative)
 
 
 def orbit_terms(orbit: Orbit) -> list[Term]:
     if orbit.size == 1:
         return [Term(orbit.weight[0], orbit.rational_point, is_real=True)]
-    roots = [Root(tuple(orbit.polynomial.coeffs()), index) for index in range(orbit.size)]
-    return [
-        Term(algebraic(r, orbit.weight), tuple(algebraic(r, x) for x in orbit.point), r.is_real)
-        for r in roots
-    ]
+    coefficients = tuple(orbit.polynomial.coeffs())
+    return [_term_at(Root(coefficients, index), orbit) for index in range(orbit.size)]
+
+
+def _term_at(root: Root, orbit: Orbit) -> Term:
+    weight, point = algebraic(root, orbit.weight), [algebraic(root, x) for x in orbit.point]
+    if orbit.over_derivative:
+        # Arithmetic in the field would swell these numbers, so from here on it is done in balls.
+        weight = Computed(truediv, (weight, algebraic(root, orbit.polynomial.derivative())))
+        point = [total([x]) for x in point]
+    return Term(weight, tuple(point), root.is_real)

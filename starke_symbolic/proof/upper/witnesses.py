@@ -27,6 +27,8 @@ class RootTerms(_Witness, frozen=True, tag="roots"):
     polynomial: Vector
     weight: Vector
     point: Rows
+    over_derivative: bool = False
+    """Whether each weight is to be divided by the polynomial's derivative at its root."""
 
 
 class BoxTerms(_Witness, frozen=True, tag="box"):

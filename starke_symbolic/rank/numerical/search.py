@@ -31,6 +31,8 @@ _STEPS_A_SIZE = 10_000
 _LEAST_STEPS_A_SIZE = 400
 _SMALL_STEP = 150
 """With this many unknowns, factoring the normal matrix starts to outweigh a step's other work."""
+_LOW_DEGREE = 12
+"""Past this, so does raising the points to their powers."""
 _FAILED_PROOFS = 6
 _SMALL_SYSTEM = 60
 _SHAKES = (0.3, 0.6, 0.9)
@@ -79,7 +81,7 @@ class NumericalSearch:
         if size in self._found:
             yield self._found[size]
         form = self.problem.form
-        price = 1 + (size * form.dimension / _SMALL_STEP) ** 2
+        price = max(1, form.degree / _LOW_DEGREE) ** 2 + (size * form.dimension / _SMALL_STEP) ** 2
         left = patience * max(_STEPS_A_SIZE / price, _LEAST_STEPS_A_SIZE)
         start, hold = self._shortened(size), False
         while left > 0:
