@@ -4,8 +4,10 @@ A search is a generator of ever better answers. Neither FLINT nor BLAS can be in
 Python, so a search with a time limit runs in a child process that can be killed.
 """
 
+import ctypes
 import math
 import multiprocessing
+import os
 import signal
 import sys
 import time
@@ -14,6 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
+from numbers import Real
 from typing import Any, TypeVar
 
 from starke_symbolic.errors import InputError, LimitError, StarkeError, UndecidedError
@@ -24,6 +27,7 @@ Listener = Callable[[str], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _POLL_SECONDS = 0.1
 _ORPHAN_SECONDS = 5
+_PR_SET_PDEATHSIG = 1
 
 
 class _TimeUp(BaseException):
@@ -50,8 +54,8 @@ def best_answer(
     search: Callable[[], Iterator[Answer]], time_limit: float | None
 ) -> tuple[Answer, bool]:
     """The search's last answer, and whether Ctrl-C or a limit on time or size cut it short."""
-    if time_limit is not None and not time_limit > 0:
-        raise InputError(f"the time limit must be a positive number of seconds, not {time_limit}")
+    if time_limit is not None and not (isinstance(time_limit, Real) and time_limit > 0):
+        raise InputError(f"the time limit must be a positive number of seconds, not {time_limit!r}")
     if time_limit is None or math.isinf(time_limit):
         answers = search()
     elif multiprocessing.current_process().daemon:
@@ -97,7 +101,7 @@ def _in_child_process(search: Callable[[], Iterator[Answer]], seconds: float) ->
     deadline = time.monotonic() + seconds
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_serve, args=(search, sender, seconds), daemon=True)
+    child = context.Process(target=_serve, args=(search, sender, seconds, os.getpid()), daemon=True)
     child.start()
     sender.close()
     activity = "working"
@@ -124,10 +128,14 @@ def _in_child_process(search: Callable[[], Iterator[Answer]], seconds: float) ->
         receiver.close()
 
 
-def _serve(search: Callable[[], Iterator[Any]], sender: Any, seconds: float) -> None:
+def _serve(search: Callable[[], Iterator[Any]], sender: Any, seconds: float, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        # If the parent is killed first, the alarm ends this process, even inside a C call.
+    # If the parent is killed first, a signal ends this process, even inside a C call.
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent:
+            return
+    elif sys.platform != "win32":
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(min(math.ceil(seconds) + _ORPHAN_SECONDS, 2**30))
     try:

@@ -16,7 +16,7 @@ class Limit:
             raise LimitError(f"too many {self.counts}: {shown}, and the limit is {self.most:,}")
 
 
-DEGREE = Limit("degrees in a polynomial or a kernel", 500)
+DEGREE = Limit("factors in a term (the degree)", 500)
 VARIABLES = Limit("variables", 2_000)
 MONOMIALS = Limit("monomials", 500_000)
 EXPONENTS = Limit("exponents (monomials times variables)", 30_000_000)

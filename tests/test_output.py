@@ -3,8 +3,9 @@ import json
 
 import mpmath
 import pytest
+import sympy
 
-from starke_symbolic import teach, waring_rank
+from starke_symbolic import InputError, check, teach, verify, waring_rank
 
 
 def test_any_number_of_digits_is_right(starke):
@@ -46,3 +47,38 @@ def test_a_notebook_shows_latex_with_names_escaped(name, escaped):
 
 def test_a_notebook_shows_radicals():
     assert r"\sqrt{2}" in teach("2*x^3 + 12*x*y^2")._repr_latex_()
+
+
+def test_a_notebook_shows_a_kernels_degree_as_a_power():
+    assert "⟨x,z⟩}{}^{3}" in teach("x^3")._repr_latex_()
+
+
+def test_a_proof_states_the_weights_that_it_speaks_of():
+    assert (
+        "point (1, 2), label 750, weight α 3"
+        in teach("3*(x + 2*y)^3", regularizer="125*t").proof_text()
+    )
+
+
+def test_a_proof_needs_no_cyrillic_font():
+    assert "cyr" not in teach("д^2").proof_latex()
+
+
+@pytest.mark.parametrize(
+    ("call", "complaint"),
+    [
+        (lambda: verify(teach("x")), "not TeachResult"),
+        (lambda: teach("x", time_limit="3"), "time limit"),
+        (lambda: teach(sympy.Poly("x**2*y + 4*y**3", modulus=3)), "over the rationals"),
+        (lambda: teach(sympy.Poly("x**2*z", sympy.Symbol("x"))), "z is not among"),
+    ],
+)
+def test_a_wrong_kind_of_argument_gets_a_message(call, complaint):
+    with pytest.raises(InputError, match=complaint):
+        call()
+
+
+def test_a_poly_keeps_the_order_of_its_generators():
+    assert teach(sympy.Poly("x**2*y", *sympy.symbols("y x"))).variables == ("y", "x")
+    with_radical = sympy.Poly("sqrt(2)*x", *sympy.symbols("y x"))
+    assert check(with_radical, [[0, 1, "3/sqrt(2)"]]).teaches

@@ -14,7 +14,7 @@ def compare(title, target, printed, **learner):
     print(f"  printed set  {printed}")
     print(
         f"  it teaches   {verdict.output.evalf(5)}, at a relative distance of "
-        f"{verdict.distance:.2g}"
+        f"{verdict.relative_distance:.2g}"
     )
     print(f"  right set    {right.to_csv(9).split()[1:]}")
     assert not verdict.teaches
@@ -51,7 +51,7 @@ for point, label, example in zip(POINTS, LABELS, examples, strict=True):
     assert abs(sum((point[0] * a + point[1] * b) ** 3 for a, b in POINTS) - label) < 0.01
 mended = starke.check(examples=POINTS, y=LABELS, tolerance=0.001, **cubic)
 assert mended.teaches
-print(f"  3.18 is a misprint. With 3.48, rounding leaves a distance of {mended.distance:.2g}.")
+print(f"  3.18 is a misprint. With 3.48, the distance is only {mended.relative_distance:.2g}.")
 
 printed = [[*MISPRINTED, 1], [*POINTS[1], 1]]
 output, right = compare("Hinge loss", printed=printed, loss="hinge", **cubic)

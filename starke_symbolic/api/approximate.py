@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack, get_args
 
+import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from starke_symbolic import limits
@@ -21,6 +23,7 @@ from starke_symbolic.approximation.scores import Sample
 from starke_symbolic.approximation.search import Outcome
 from starke_symbolic.effort import best_answer
 from starke_symbolic.errors import InputError
+from starke_symbolic.extras import require_library
 from starke_symbolic.formats.learners import LearnerOptions, choice, whole_number
 from starke_symbolic.formats.polynomials import read_rational
 from starke_symbolic.formats.problems import read_problem
@@ -91,6 +94,14 @@ class ApproximateResult(Proved[ApproximateCertificate], HasExamples):
     def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
         """The object that `--json` prints. `distinct` lists a repeated example once."""
         return self._json(read_digits(digits), distinct=distinct)
+
+    def to_sklearn(self) -> tuple[Any, NDArray[np.float64], NDArray[Any]]:
+        """An unfitted scikit-learn estimator, X and y, such that one fit gives θ̂."""
+        require_library("sklearn", "an estimator")
+        from starke_symbolic.formats.refits import refit_of
+
+        refit = refit_of(self._theorem.certificate.learner, self.X, self.y, None)
+        return refit.estimator, refit.points, refit.labels
 
     def plot(self) -> Figure:
         """Size against ε, and for one or two features, θ* beside θ̂ and its set."""

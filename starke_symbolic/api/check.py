@@ -66,14 +66,20 @@ class CheckResult(Trained):
         return self._decision.reason
 
     @property
-    def example(self) -> int | None:
+    def faulty_example(self) -> int | None:
         """The example that the reason names, counted from 1."""
         return self._decision.example
 
     @property
-    def distance(self) -> float | None:
+    def relative_distance(self) -> float | None:
         """From the output to the target, in the kernel's norm, relative to the target's norm."""
         return None if self._decision.distance is None else to_float(self._decision.distance)
+
+    @property
+    def suggested_tolerance(self) -> float | None:
+        """For a set that fails by no more than rounding might: a tolerance at which it passes."""
+        passing = self._decision.suggested_tolerance
+        return None if passing is None else to_float(passing)
 
     @property
     def minimal(self) -> bool | None:
@@ -87,7 +93,7 @@ class CheckResult(Trained):
     def _json(self, digits: int) -> dict[str, Any]:
         decision, kept = self._decision, min(digits, self._digits)
         numbers = {
-            "distance": decision.distance,
+            "relative_distance": decision.distance,
             "tolerance": self._tolerance,
             "suggested_tolerance": decision.suggested_tolerance,
         }
@@ -95,7 +101,7 @@ class CheckResult(Trained):
             "teaches": self.teaches,
             "exact": self.exact,
             "reason": self.reason,
-            "example": self.example,
+            "faulty_example": self.faulty_example,
             **{key: None if x is None else decimal(x, kept) for key, x in numbers.items()},
             "minimal": self.minimal,
             "lower": self.lower,
@@ -141,7 +147,9 @@ class CheckResult(Trained):
         if lower is None:
             return "no set teaches this target exactly"
         known = f"TD = {lower}" if lower == upper else f"{lower} ≤ TD ≤ {upper}"
-        known = f"TD ≥ {lower}" if upper is None else known
+        # The search ends once the lower bound is reached, however poor its upper one still is.
+        if upper is None or self.size <= lower < upper:
+            known = f"TD ≥ {lower}"
         if self.size < lower:
             return f"smaller than any exact teaching set: {known}"
         if self.minimal is None:
@@ -175,7 +183,7 @@ def check(
     allowed = None if tolerance is None else read_rational(tolerance, "tolerance")
     if allowed is not None and allowed < 0:
         raise InputError(f"the tolerance must be 0 or positive, not {tolerance}")
-    read = partial(_read_target, target, examples, variables, weights, learner)
+    read = partial(_read_target, target, examples, y, variables, weights, learner)
     work = partial(_verdicts, read, examples, y, allowed or None, read_digits(digits))
     result, interrupted = best_answer(work, time_limit)
     result = replace(result, interrupted=interrupted)
@@ -194,6 +202,7 @@ def check(
 def _read_target(
     given: Any,
     examples: Any,
+    y: Any,
     variables: str | Sequence[object] | None,
     weights: Any,
     options: LearnerOptions,
@@ -201,7 +210,7 @@ def _read_target(
     """A set's header may name variables that the target does not mention."""
     claimed = read_claimed(given, variables, weights, options)
     if variables is None and not claimed.target.terms:
-        named = header_variables(examples)
+        named = header_variables(examples, y)
         if set(named) > set(claimed.target.variables):
             return read_claimed(given, named, weights, options)
     if not claimed.target.variables and claimed.learner.regularizer.is_zero:

@@ -34,9 +34,9 @@ def picture_format(path: FilePath) -> str:
 
 def new_figure(width: float = 6.4, height: float = 4.8) -> Figure:
     require_library("matplotlib", "a picture")
-    from matplotlib.figure import Figure
+    from starke_symbolic.api.notebook_figure import NotebookFigure
 
-    return Figure(figsize=(width, height), dpi=150, layout="constrained")
+    return NotebookFigure(figsize=(width, height), dpi=150, layout="constrained")
 
 
 def grid_axes(points: NDArray[np.float64]) -> list[NDArray[np.float64]]:

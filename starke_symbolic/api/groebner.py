@@ -60,20 +60,22 @@ class GroebnerResult(Result):
         return {
             "terms": self.terms,
             "solvable": self.solvable,
-            "claim": self._meaning(),
+            "claim": self.claim,
             "system": [f"{left} = {right}".replace("^", "**") for left, right in self._sides],
             "basis": [str(member).replace("^", "**") for member in self._basis],
         }
 
     def _report(self) -> Report:
-        facts: list[tuple[str, Fact]] = [("target", self._target), ("result", self._meaning())]
+        facts: list[tuple[str, Fact]] = [("target", self._target), ("result", self.claim)]
         equations = [f"{left} = {right}" for left, right in self._sides]
         facts += [("system (6)" * (i == 0), equation) for i, equation in enumerate(equations)]
         title = f"basis ({len(self._basis)})"
         facts += [(title * (i == 0), str(member)) for i, member in enumerate(self._basis)]
         return Report(facts)
 
-    def _meaning(self) -> str:
+    @property
+    def claim(self) -> str:
+        """What the basis shows, in words."""
         if not self.solvable:
             return (
                 f"At m = {self.terms} the basis is {{1}}, so the complex rank exceeds {self.terms}."

@@ -54,7 +54,14 @@ def _fact(fact: Fact) -> list[str]:
     words = fact if isinstance(fact, str) else fact.brief()
     if isinstance(fact, Polynomial) and "…" not in words:
         return [polynomial(fact)]
-    return [text(line) for part in words.splitlines() for line in textwrap.wrap(part, 90)] or [""]
+    return [
+        _with_powers(line) for part in words.splitlines() for line in textwrap.wrap(part, 90)
+    ] or [""]
+
+
+def _with_powers(words: str) -> str:
+    pieces = re.split(r"\^([0-9]+)", words)
+    return "".join(f"{{}}^{{{piece}}}" if i % 2 else text(piece) for i, piece in enumerate(pieces))
 
 
 def _cell(cell: Cell) -> str:

@@ -7,7 +7,12 @@ from itertools import groupby
 
 import sympy
 from flint import fmpq
-from pylatexenc.latexencode import UnicodeToLatexEncoder
+from pylatexenc.latexencode import (
+    RULE_DICT,
+    UnicodeToLatexConversionRule,
+    UnicodeToLatexEncoder,
+    get_builtin_uni2latex_dict,
+)
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Number
@@ -15,7 +20,17 @@ from starke_symbolic.algebra.symbolic import closed_form
 from starke_symbolic.api.proofs import Entry, Outline, Passage, as_numbers, short_exact
 from starke_symbolic.model.targets import Polynomial
 
-_ENCODER = UnicodeToLatexEncoder(unknown_char_policy="unihex", unknown_char_warning=False)
+# Cyrillic letters need a font encoding of their own, so they too are written as their codes.
+_LETTERS = {
+    code: macro
+    for code, macro in get_builtin_uni2latex_dict().items()
+    if "CYRILLIC" not in unicodedata.name(chr(code), "")
+}
+_ENCODER = UnicodeToLatexEncoder(
+    conversion_rules=[UnicodeToLatexConversionRule(RULE_DICT, _LETTERS)],
+    unknown_char_policy="unihex",
+    unknown_char_warning=False,
+)
 _PREAMBLE = (
     "\\documentclass{article}\n\\usepackage[T1]{fontenc}\n\\usepackage{amsmath,amssymb}\n"
     "\\begin{document}\n"
@@ -86,7 +101,7 @@ def _entry(entry: Entry, digits: int) -> str:
         numbers, rounded = as_numbers(value)
         shown = [_number(number, digits) for number in numbers]
         written = _tuple(shown) if numbers is value else shown[0]
-        parts.append(rf"{name} $\approx {written}$" if rounded else f"{name} ${written}$")
+        parts.append(_prose(name) + (rf" $\approx {written}$" if rounded else f" ${written}$"))
     return ", ".join(filter(None, [*parts, entry.remark]))
 
 

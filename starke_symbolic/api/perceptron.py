@@ -60,6 +60,7 @@ class PerceptronResult(Bounded[PerceptronCertificate, int], HasExamples):
     def _json(self, digits: int) -> dict[str, Any]:
         entries: dict[str, Any] = {
             **self._bounds_json(),
+            "interrupted": self.interrupted,
             "variables": list(self.variables),
         }
         if not self._branches:

@@ -16,7 +16,7 @@ from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Expansion, Polynomial
 from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.findings import Findings
+from starke_symbolic.proof.findings import Findings, LabelledPoint
 from starke_symbolic.proof.reasons import Step
 
 _LONGEST_EXACT = 80
@@ -102,10 +102,7 @@ def _witness(findings: Findings, digits: int) -> list[Passage]:
     if findings.examples:
         size = sum(example.copies for example in findings.examples)
         text = f"Take {'this example' if size == 1 else f'these {size} examples'}."
-        entries = [
-            Entry([("point", e.x), ("label", e.y)], f"{e.copies} copies" * (e.copies > 1))
-            for e in findings.examples
-        ]
+        entries = list(map(_example, findings.examples))
         rows = [[*e.x, e.y] for e in findings.examples]
     elif findings.terms:
         count = counted(len(findings.terms), "term")
@@ -120,6 +117,16 @@ def _witness(findings: Findings, digits: int) -> list[Passage]:
     else:
         return []
     return [Passage(" ".join([text, *root_notes(rows, digits)]), "", entries)]
+
+
+def _example(example: LabelledPoint) -> Entry:
+    values: list[tuple[str, Number | Sequence[Number]]] = [
+        ("point", example.x),
+        ("label", example.y),
+    ]
+    if example.alpha is not None:
+        values.append(("weight α", example.alpha))
+    return Entry(values, f"{example.copies} copies" * (example.copies > 1))
 
 
 def short_exact(number: Number) -> str | None:

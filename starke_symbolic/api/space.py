@@ -36,6 +36,11 @@ class SpaceResult(Result):
         return status_of(self.lower, self.upper)
 
     @property
+    def reason(self) -> str:
+        """The theorems behind `lower` and `upper`."""
+        return self._maximum(real=True).reason
+
+    @property
     def cited(self) -> bool:
         """Whether the bounds are taken from the literature, and not checked here."""
         return self._maximum(real=True).is_cited
@@ -54,7 +59,7 @@ class SpaceResult(Result):
         return generic_rank(self.dimension, self.degree)
 
     @property
-    def monomials(self) -> int:
+    def monomial_count(self) -> int:
         """C(d + p − 1, p), the upper bound of Qian et al."""
         return count_monomials(self.dimension, self.degree)
 
@@ -62,9 +67,10 @@ class SpaceResult(Result):
         return maximum_rank(self.dimension, self.degree, real=real)
 
     def _json(self, digits: int) -> dict[str, Any]:
-        names = "status lower upper cited complex_lower complex_upper generic_rank monomials"
-        facts = {name: getattr(self, name) for name in (*names.split(), "dimension", "degree")}
-        return facts | {"reason": self._maximum(real=True).reason}
+        names = "status lower upper cited complex_lower complex_upper generic_rank monomial_count"
+        return {
+            name: getattr(self, name) for name in (*names.split(), "dimension", "degree", "reason")
+        }
 
     def _report(self) -> Report:
         variables = counted(self.dimension, "variable")
@@ -78,11 +84,11 @@ class SpaceResult(Result):
             facts.append(
                 (name, f"{value}{', cited, not checked' * found.is_cited}. {found.reason}")
             )
-        facts.append(("paper", f"G* ≤ C(d+p−1, p) = {self.monomials}"))
+        facts.append(("paper", f"G* ≤ C(d+p−1, p) = {self.monomial_count}"))
         return Report(facts)
 
 
-def space(*, dimension: int, degree: int) -> SpaceResult:
+def space(dimension: int, degree: int) -> SpaceResult:
     """The teaching dimension of all forms of one degree, for regularized square loss."""
     result = SpaceResult(whole_number("dimension", dimension, 1), whole_number("degree", degree, 1))
     limits.VARIABLES.enforce(result.dimension)

@@ -1,5 +1,6 @@
 """`verify`: check a stored certificate."""
 
+import os
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from starke_symbolic.api.rank import RankResult
 from starke_symbolic.api.results import Proved
 from starke_symbolic.api.teach import TeachResult
 from starke_symbolic.effort import within
+from starke_symbolic.errors import InputError
 from starke_symbolic.formats.files import FilePath, read_text
 from starke_symbolic.proof.approximate_claim import ApproximateCertificate
 from starke_symbolic.proof.checker import Theorem
@@ -31,6 +33,11 @@ def verify(certificate: FilePath, *, time_limit: float | None = None) -> Proved[
 
     Raises CertificateError if it does not prove its claim.
     """
+    if not isinstance(certificate, str | os.PathLike):
+        raise InputError(
+            "a certificate is a file, or JSON text such as a result's attribute `certificate`, "
+            f"not {type(certificate).__name__}"
+        )
     theorem = within(time_limit, partial(_check, certificate))
     return _RESULTS[type(theorem.certificate)](theorem)
 

@@ -15,7 +15,7 @@ from starke_symbolic.cli.output import emit, picture_of, progress
 @click.option("--epsilon", metavar="E", help="At most this excess risk, or distance to a target.")
 @click.option("--target", metavar="TARGET", help="Approximate this; DATA then only scores the set.")
 @click.option("--variables", metavar="x,y", help="The variables, in order.")
-@learner
+@learner(kernel="gaussian for data", losses="square or hinge")
 @click.option(
     "--method",
     type=click.Choice(["greedy", "nystrom"]),

@@ -10,7 +10,7 @@ from starke_symbolic.cli.output import emit, progress
 
 @options.command("starke check 'y - x' --loss hinge --examples set.csv")
 @options.target
-@learner
+@learner()
 @click.option("--examples", required=True, metavar="SET.csv", help="The set, with the label last.")
 @click.option(
     "--tolerance",

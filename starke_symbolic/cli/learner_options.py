@@ -2,31 +2,35 @@
 
 import click
 
-from starke_symbolic.cli.options import stack
+from starke_symbolic.cli.options import Decorator, stack
 
-learner = stack(
-    click.option(
-        "--kernel",
-        metavar="NAME",
-        help="linear, polynomial, gaussian, laplacian or exponential.  [default: polynomial]",
-    ),
-    click.option(
-        "--degree", type=int, metavar="P", help="p in (γ⟨x,z⟩+c)^p.  [default: the target's]"
-    ),
-    click.option("--gamma", metavar="NUMBER", help="γ.  [default: 1]"),
-    click.option(
-        "--coef0", metavar="NUMBER", help="c.  [default: 0 for a homogeneous target, else 1]"
-    ),
-    click.option("--sigma", metavar="NUMBER", help="A radial kernel's width σ.  [default: 1]"),
-    click.option("--norm", type=int, metavar="1|2", help="The Laplacian's norm.  [default: 1]"),
-    click.option(
-        "--loss", metavar="NAME", help="square, hinge, logistic or perceptron.  [default: square]"
-    ),
-    click.option(
-        "--regularizer",
-        metavar="Ω(t)",
-        help="A function of t = ‖θ‖², or 0 for none.  [default: t/2; 0 for perceptron loss]",
-    ),
-    click.option("--labels", metavar="KIND", help="real, or sign for ±1 only.  [default: real]"),
-    click.option("--bias", is_flag=True, default=None, help="The learner has a free bias."),
-)
+
+def learner(
+    kernel: str = "polynomial", losses: str = "square, hinge, logistic or perceptron"
+) -> Decorator:
+    return stack(
+        click.option(
+            "--kernel",
+            metavar="NAME",
+            help=f"linear, polynomial, gaussian, laplacian or exponential.  [default: {kernel}]",
+        ),
+        click.option(
+            "--degree", type=int, metavar="P", help="p in (γ⟨x,z⟩+c)^p.  [default: the target's]"
+        ),
+        click.option("--gamma", metavar="NUMBER", help="γ.  [default: 1]"),
+        click.option(
+            "--coef0", metavar="NUMBER", help="c.  [default: 0 for a homogeneous target, else 1]"
+        ),
+        click.option("--sigma", metavar="NUMBER", help="A radial kernel's width σ.  [default: 1]"),
+        click.option("--norm", type=int, metavar="1|2", help="The Laplacian's norm.  [default: 1]"),
+        click.option("--loss", metavar="NAME", help=f"{losses}.  [default: square]"),
+        click.option(
+            "--regularizer",
+            metavar="Ω(t)",
+            help="A function of t = ‖θ‖², or 0 for none.  [default: t/2; 0 for perceptron loss]",
+        ),
+        click.option(
+            "--labels", metavar="KIND", help="real, or sign for ±1 only.  [default: real]"
+        ),
+        click.option("--bias", is_flag=True, default=None, help="The learner has a free bias."),
+    )

@@ -1,6 +1,7 @@
 """The starke command, and its exit statuses."""
 
 import io
+import signal
 import sys
 from typing import Any
 
@@ -35,6 +36,10 @@ class _Starke(click.Group):
             message, status = f"the checker refused the search's result: {error}", _UNDECIDED
         except MemoryError:
             message, status = "the computation ran out of memory", _UNDECIDED
+        except OSError as error:
+            # Python would try to flush the stream again as it exits, and complain.
+            sys.stdout = io.StringIO()
+            message, status = f"input or output failed: {error.strerror}", _BAD_INPUT
         except KeyboardInterrupt:
             message, status = "interrupted before there was any answer", _UNDECIDED
         click.echo(f"Error: {message}", err=True)
@@ -51,6 +56,7 @@ class _Starke(click.Group):
     epilog="\b\nExample:\n  starke teach 'x^3 - 3*x*y^2'\n\n"
     "Exit status: 0 an answer, 1 a check says no, 2 bad input, 3 undecided in time.",
 )
+@click.help_option("-h", "--help")
 @click.version_option(__version__, message="starke %(version)s")
 def starke() -> None:
     """Smallest teaching sets for kernel learners, and Waring ranks, with checked proofs."""
@@ -61,4 +67,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A closed pipe must not end in status 1, which is a verdict.
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     starke(prog_name="starke")

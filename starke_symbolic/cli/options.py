@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+from starke_symbolic.cli.command import Subcommand
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Any], Any]
 
@@ -19,16 +21,7 @@ def stack(*decorators: Decorator) -> Callable[[Command], Command]:
 
 
 def command(example: str) -> Callable[[Callable[..., None]], click.Command]:
-    """There are no one-letter options, so that a target such as -x^2 is an argument."""
-    return click.command(
-        epilog=f"\b\nExample:\n  {example}", context_settings={"ignore_unknown_options": True}
-    )
-
-
-def _refuse_option(_context: click.Context, _parameter: click.Parameter, value: str) -> str:
-    if value.startswith("--"):
-        raise click.NoSuchOption(value)
-    return value
+    return click.command(cls=Subcommand, epilog=f"\b\nExample:\n  {example}")
 
 
 def time_limit(default: float = 300) -> Decorator:
@@ -56,7 +49,7 @@ seed = click.option(
 )
 certificate = click.option("--certificate", metavar="PROOF.json", help="Save the certificate.")
 target = stack(
-    click.argument("target", callback=_refuse_option),
+    click.argument("target"),
     click.option("--variables", metavar="x,y", help="The variables, in order."),
 )
 power_degree = click.option(

@@ -32,7 +32,7 @@ def progress() -> Iterator[None]:
     """On a terminal, one line of standard error says what a slow search is doing."""
     from starke_symbolic.effort import listening
 
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield
         return
     from rich.console import Console
@@ -76,7 +76,8 @@ def emit(
     spent = time.monotonic() - context.meta[_STARTED]
     left = max(context.params.get("time_limit", float("inf")) - spent, _LEAST_SECONDS_TO_WRITE)
     wanted = {path: make for path, make in (files or {}).items() if path is not None}
-    width = min(shutil.get_terminal_size((100, 0)).columns, 100) if sys.stdout.isatty() else 100
+    is_terminal = sys.stdout and sys.stdout.isatty()
+    width = min(shutil.get_terminal_size((100, 0)).columns, 100) if is_terminal else 100
     show = (
         partial(_json_text, result, digits, json_options)
         if as_json

@@ -12,7 +12,7 @@ from starke_symbolic.cli.output import emit, picture_of, progress
 
 @options.command("starke teach 'x^3 - 3*x*y^2' --loss hinge --output set.csv")
 @options.target
-@learner
+@learner()
 @click.option("--output", metavar="SET.csv", help="Save the set.")
 @click.option("--exact", is_flag=True, help="Save fractions and radicals, not decimals.")
 @click.option("--distinct", is_flag=True, help="List a repeated example once, with its copies.")

@@ -12,10 +12,11 @@ import numpy as np
 from starke_symbolic.errors import InputError, LimitError
 from starke_symbolic.formats import names
 from starke_symbolic.formats.files import read_text
+from starke_symbolic.formats.frames import frame_table
 from starke_symbolic.formats.learners import LearnerOptions, read_learner
 from starke_symbolic.formats.radicals import read_radical_polynomial, read_real
 from starke_symbolic.formats.sets import columns_for, real_rows, table_rows
-from starke_symbolic.formats.tables import read_table
+from starke_symbolic.formats.tables import Table, read_table
 from starke_symbolic.formats.tasks import read_task
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.model.targets import Expansion, Polynomial, Target
@@ -52,13 +53,16 @@ def read_claimed(
 
 
 def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) -> Function | None:
+    if table := frame_table(given, {"weight": weights}):
+        cells = " ".join(cell for row in table.rows for cell in row.cells)
+        return _from_table(table, variables) if _IRRATIONAL.search(cells) else None
     is_array = not isinstance(given, str) and (isinstance(given, Sequence) or np.ndim(given))
     if weights is not None and not is_array:
         return None
     if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):
         text = read_text(given)
         if Path(given).suffix.lower() in (".csv", ".tsv") and _IRRATIONAL.search(text):
-            return _from_table(given, variables)
+            return _from_table(read_table(given), variables)
         given = text
     elif is_array:
         if not _IRRATIONAL.search(f"{given} {weights}"):
@@ -72,12 +76,11 @@ def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) ->
     if not _IRRATIONAL.search(str(given)):
         return None
     if hasattr(given, "free_symbols"):
-        return _from_sympy(given.as_expr(), variables)
+        return _from_sympy(given, variables)
     return read_radical_polynomial(given, variables) if isinstance(given, str) else None
 
 
-def _from_table(path: str | os.PathLike[str], variables: Sequence[str] | None) -> Function:
-    table = read_table(path)
+def _from_table(table: Table, variables: Sequence[str] | None) -> Function:
     weight = table.column("weights") if table.column("weight") is None else table.column("weight")
     found, columns = columns_for(table, [j for j in range(table.width) if j != weight], variables)
     rows = table_rows(table)
@@ -85,11 +88,13 @@ def _from_table(path: str | os.PathLike[str], variables: Sequence[str] | None) -
     return Function(found, terms=terms)
 
 
-def _from_sympy(expression: Any, variables: Sequence[str] | None) -> Function | None:
+def _from_sympy(given: Any, variables: Sequence[str] | None) -> Function | None:
     import sympy
 
+    from starke_symbolic.formats.sympy_input import variables_of
+
+    expression, found = given.as_expr(), variables_of(given, variables)
     symbols = {str(symbol): symbol for symbol in expression.free_symbols}
-    found = names.natural_order(symbols) if variables is None else tuple(variables)
     if not found or not expression.is_polynomial():
         return None
     polynomial = sympy.Poly(expression, *(symbols.get(n, sympy.Symbol(n)) for n in found))

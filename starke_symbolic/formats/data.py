@@ -16,6 +16,7 @@ from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.files import FilePath, read_text
 from starke_symbolic.formats.fitted import Floats, enforce_shape
+from starke_symbolic.formats.frames import column_names
 from starke_symbolic.formats.libsvm_models import dense_rows, is_libsvm_model, read_row
 from starke_symbolic.formats.names import numbered
 from starke_symbolic.formats.number_styles import is_numeric
@@ -91,7 +92,7 @@ def read_data_file(path: FilePath) -> Data:
 
 def read_arrays(points: Any, labels: Any, classes: Sequence[Any] = ()) -> Data:
     """Arrays, data frames or a sparse matrix. Labels among the classes become −1 and 1."""
-    names = getattr(points, "columns", None)
+    names = column_names(points)
     if sparse.issparse(points):
         enforce_shape(*points.shape)
         points = points.toarray()
@@ -108,9 +109,7 @@ def read_arrays(points: Any, labels: Any, classes: Sequence[Any] = ()) -> Data:
     vector = vector.reshape(-1)
     if classes and np.isin(vector, classes).all():
         vector = np.where(vector == classes[1], 1, -1)
-    variables = numbered(matrix.shape[1])
-    if names is not None and all(isinstance(name, str) for name in names):
-        variables = tuple(names)
+    variables = names or numbered(matrix.shape[1])
     return Data(variables, _floats(matrix, "data"), _floats(vector, "y"), "y[{}]".format)
 
 

@@ -213,7 +213,8 @@ class Arithmetic(ABC, Generic[Value]):
             exponent = from_decimal(sign.translate(_LOWER_RAISED))
         elif len(rest) == 2 and isinstance(rest[1], Token) and rest[1].type == "NUMBER":
             exponent = from_decimal(rest[1])
-        elif (value := self.as_rational(self._sum(rest[1:], depth))) is not None:
+        # An exponent is nested as deeply as a bracket is.
+        elif (value := self.as_rational(self._sum(rest[1:], depth + 3))) is not None:
             exponent = value
         else:
             raise fault(sign, "an exponent must be a rational number")

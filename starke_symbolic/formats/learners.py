@@ -71,6 +71,9 @@ def whole_number(option: str, value: object, least: int) -> int:
 
 
 def _read_kernel(given: Mapping[str, Any], target: Target) -> Kernel:
+    if (spelling := given.get("kernel")) in ("rbf", "poly"):
+        ours = "gaussian" if spelling == "rbf" else "polynomial"
+        raise InputError(f"scikit-learn's {spelling} kernel is named {ours} here")
     name = choice("kernel", given.get("kernel", "polynomial"), tuple(_KERNEL_OPTIONS))
     if stray := set(given) & set().union(*_KERNEL_OPTIONS.values()) - _KERNEL_OPTIONS[name]:
         raise InputError(f"the {name} kernel has no option {min(stray)}")

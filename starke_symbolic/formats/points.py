@@ -1,4 +1,4 @@
-"""Targets given as points and weights: a CSV file, or arrays."""
+"""Targets given as points and weights: a table, or arrays."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,24 +9,28 @@ from flint import fmpq
 from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Rows, Vector
 from starke_symbolic.errors import InputError
-from starke_symbolic.formats.files import FilePath
 from starke_symbolic.formats.floats import exact_rows
 from starke_symbolic.formats.names import numbered
 from starke_symbolic.formats.number_styles import is_numeric
 from starke_symbolic.formats.polynomials import read_rational
 from starke_symbolic.formats.scalars import is_decimal
-from starke_symbolic.formats.tables import Row, Table, read_table
+from starke_symbolic.formats.tables import Row, Table
 from starke_symbolic.model.targets import Expansion
 
 
-def read_points_file(path: FilePath, variables: Sequence[str] | None) -> Expansion:
-    table = read_table(path)
+def read_points_table(table: Table, variables: Sequence[str] | None) -> Expansion:
+    path = table.path
     if not table.rows:
         raise InputError(f"{path} has no row of numbers")
     names = [name.casefold() for name in table.header or ()]
     weighing = [j for j, name in enumerate(names) if name in ("weight", "weights")]
     if len(weighing) > 1:
         raise InputError(f"{path} has more than one column of weights")
+    if "label" in names and variables is None:
+        raise InputError(
+            f"{path} has a column of labels, so it holds examples and not a target's points; "
+            "`check` and `approximate` take examples"
+        )
     columns = [j for j in range(table.width) if j not in weighing]
     if not columns:
         raise InputError(f"{path} has weights but no coordinates")

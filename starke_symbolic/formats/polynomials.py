@@ -54,7 +54,10 @@ class PolynomialArithmetic(Arithmetic[fmpq_mpoly]):
     def power(self, base: fmpq_mpoly, exponent: fmpq, place: Token | None) -> fmpq_mpoly:
         number = self.as_rational(base)
         if exponent.q != 1:
-            raise fault(place, "roots and fractional powers are not allowed here")
+            raise fault(
+                place,
+                "roots and fractional powers are not allowed here; `check` takes them in a target",
+            )
         if number is None and exponent < 0:
             raise fault(place, "a polynomial cannot divide by a variable")
         if number == 0 and exponent < 0:

@@ -1,6 +1,5 @@
-"""A training set: a CSV file, rows that end in the label, or points and labels apart."""
+"""A training set: a table, rows that end in the label, or points and labels apart."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +9,12 @@ import numpy as np
 from starke_symbolic import limits
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
-from starke_symbolic.formats.files import FilePath
+from starke_symbolic.formats.frames import table_of
 from starke_symbolic.formats.learners import whole_number
 from starke_symbolic.formats.names import numbered
 from starke_symbolic.formats.points import as_array
 from starke_symbolic.formats.radicals import read_real
-from starke_symbolic.formats.tables import Table, read_table
+from starke_symbolic.formats.tables import Table
 from starke_symbolic.model.wording import counted
 from starke_symbolic.training.data import Point, Sample, numbered_samples
 from starke_symbolic.training.reals import Real
@@ -33,10 +32,8 @@ class TrainingSet:
 
 def read_set(given: Any, labels: Any, variables: Sequence[str] | None) -> TrainingSet:
     """With the coordinates in the order of the variables, if those are known."""
-    if isinstance(given, str | os.PathLike):
-        if labels is not None:
-            raise InputError("a file of examples holds its own labels, so leave out y")
-        return _read_file(given, variables)
+    if table := table_of(given, labels):
+        return _of_table(table, variables)
     if not isinstance(given, Sequence) and not hasattr(given, "__array__"):
         raise InputError(f"examples are a CSV file or a list of rows, not {type(given).__name__}")
     rows = _read_rows(given, labels)
@@ -49,9 +46,9 @@ def read_set(given: Any, labels: Any, variables: Sequence[str] | None) -> Traini
     return TrainingSet(tuple(variables), numbered_samples(rows))
 
 
-def header_variables(given: Any) -> tuple[str, ...]:
-    """The names of the coordinates, if the set is a file that gives them."""
-    if not isinstance(given, str | os.PathLike) or not (table := read_table(given)).header:
+def header_variables(given: Any, labels: Any) -> tuple[str, ...]:
+    """The names of the coordinates, if the set gives them."""
+    if not (table := table_of(given, labels)) or not table.header:
         return ()
     return tuple(table.header[j] for j in _layout(table, None)[0])
 
@@ -97,8 +94,7 @@ def columns_for(
     return tuple(variables), columns
 
 
-def _read_file(path: FilePath, variables: Sequence[str] | None) -> TrainingSet:
-    table = read_table(path)
+def _of_table(table: Table, variables: Sequence[str] | None) -> TrainingSet:
     coordinates, label, copies = _layout(table, variables)
     found, columns = columns_for(table, coordinates, variables)
     rows = []

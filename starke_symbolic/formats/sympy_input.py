@@ -13,15 +13,25 @@ from starke_symbolic.formats.scalars import from_python
 from starke_symbolic.model.targets import Polynomial
 
 
-def read_expression(given: sympy.Basic, variables: Sequence[str] | None) -> Polynomial:
-    expression = given.as_expr() if isinstance(given, sympy.Poly) else given
-    present = [str(symbol) for symbol in expression.free_symbols]
+def variables_of(given: sympy.Basic, declared: Sequence[str] | None) -> tuple[str, ...]:
+    """Those declared, or else a Poly's generators, or else the symbols in natural order."""
+    present = [str(symbol) for symbol in given.free_symbols]
     if len(set(present)) < len(present):
         raise InputError("two different symbols of the expression have the same name")
-    if variables is None:
-        variables = natural_order(present)
+    variables = natural_order(present) if declared is None else tuple(declared)
+    if isinstance(given, sympy.Poly):
+        if given.domain.characteristic():
+            raise InputError(f"the polynomial is over {given.domain}, not over the rationals")
+        if declared is None and all(generator.is_Symbol for generator in given.gens):
+            variables = tuple(map(str, given.gens))
     if unknown := set(present) - set(variables):
         raise InputError(f"{min(unknown)} is not among the variables {', '.join(variables)}")
+    return variables
+
+
+def read_expression(given: sympy.Basic, declared: Sequence[str] | None) -> Polynomial:
+    expression = given.as_expr() if isinstance(given, sympy.Poly) else given
+    variables = variables_of(given, declared)
     arithmetic = PolynomialArithmetic(variables)
 
     def walk(node: sympy.Basic, depth: int) -> fmpq_mpoly:

@@ -12,6 +12,7 @@ from starke_symbolic import limits
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.files import FilePath, read_text
 from starke_symbolic.formats.number_styles import is_numeric, plain_numbers
+from starke_symbolic.model.wording import counted
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _SEPARATORS = "\t;|,"
@@ -112,8 +113,8 @@ def _is_header(row: Row) -> bool:
     """Numbers may name columns too, if they count from 0 as in pandas, or stand beside "label"."""
     numbers = [cell for cell in row.cells if is_numeric(cell)]
     names = {cell.casefold() for cell in row.cells if cell} - set(numbers)
-    counted = len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]
-    return not numbers or bool(names & _USUAL_NAMES) or (counted and names == {"y"})
+    is_count = len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]
+    return not numbers or bool(names & _USUAL_NAMES) or (is_count and names == {"y"})
 
 
 def _filled(row: Row) -> int:
@@ -157,7 +158,9 @@ def _rectangle(path: str, rows: list[Row]) -> Table:
     table = Table(path, header, tuple(rows[header is not None :]))
     for row in table.rows:
         if len(row.cells) != table.width:
-            raise InputError(f"{path}, line {row.line}: {len(row.cells)} fields, not {table.width}")
+            raise InputError(
+                f"{path}, line {row.line}: {counted(len(row.cells), 'field')}, not {table.width}"
+            )
         if "" in row.cells:
             raise InputError(f"{table.place(row, row.cells.index(''))}: the value is missing")
         if disguised := _DISGUISED.search("\n".join(row.cells)):

@@ -1,6 +1,7 @@
 """A target, from any of the things that a user may give."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,15 +12,19 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.formats import names
 from starke_symbolic.formats.files import FilePath, read_text
 from starke_symbolic.formats.fitted import FittedModel
+from starke_symbolic.formats.frames import frame_table
 from starke_symbolic.formats.learners import LearnerOptions, read_learner
 from starke_symbolic.formats.libsvm_models import is_libsvm_model, read_libsvm_model
-from starke_symbolic.formats.points import read_points, read_points_file
+from starke_symbolic.formats.points import read_points, read_points_table
 from starke_symbolic.formats.polynomials import read_polynomial
+from starke_symbolic.formats.tables import read_table
 from starke_symbolic.formats.tall_models import is_tall, tall_polynomial
 from starke_symbolic.formats.target_files import read_target_file
 from starke_symbolic.model.targets import Expansion, Polynomial, Target
 
 _SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".model")
+_ONLY_A_PATH = re.compile(r"[\w.~-]*(?:/[A-Za-z_][\w.-]{2,})+")
+"""Such as models/svm, which is no polynomial."""
 KERNEL_OPTIONS = frozenset({"kernel", "degree", "gamma", "coef0", "sigma", "norm"})
 
 
@@ -70,6 +75,8 @@ def read_source(
         from starke_symbolic.formats.estimators import read_estimator
 
         source = _of_model(read_estimator(given), listed, expand)
+    elif table := frame_table(given, {"weight": weights}):
+        return Source(read_points_table(table, listed))
     elif isinstance(given, Sequence) or hasattr(given, "__array__"):
         return Source(read_points(given, weights, listed))
     else:
@@ -91,7 +98,9 @@ def _is_a(given: Any, module: str, *classes: str) -> bool:
 
 def _names_a_file(text: str) -> bool:
     """A file that happens to be called x does not hide the polynomial x."""
-    return text.lower().endswith(_SUFFIXES) or (len(text) > 2 and os.path.isfile(text))
+    if text.lower().endswith(_SUFFIXES) or _ONLY_A_PATH.fullmatch(text):
+        return True
+    return len(text) > 2 and os.path.isfile(text)
 
 
 def _of_model(model: FittedModel, variables: Sequence[str] | None, expand: bool) -> Source:
@@ -104,7 +113,7 @@ def _of_model(model: FittedModel, variables: Sequence[str] | None, expand: bool)
 def _read_file(path: FilePath, variables: Sequence[str] | None, expand: bool) -> Source:
     suffix = Path(path).suffix.lower()
     if suffix in (".csv", ".tsv"):
-        return Source(read_points_file(path, variables))
+        return Source(read_points_table(read_table(path), variables))
     text = read_text(path)
     try:
         if is_libsvm_model(text):

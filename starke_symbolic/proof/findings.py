@@ -12,6 +12,8 @@ class LabelledPoint:
     x: tuple[Number, ...]
     y: Number
     copies: int = 1
+    alpha: Number | None = None
+    """The weight of k(x, ·) in the target, where the proof speaks of it."""
 
 
 @dataclass(frozen=True)

@@ -279,3 +279,12 @@ def test_the_command_takes_a_target_and_refuses_a_bad_picture_first(starke, tmp_
     assert "--target" in starke("approximate", "terms.csv", "--size", 1).stderr
     run = starke("approximate", "terms.csv", "--size", 1, "--plot", "a.gif")
     assert run.exit_code == 2 and ".png" in run.stderr
+
+
+def test_scikit_learn_refits_the_set_to_within_the_proved_distance():
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    model = SVC(gamma=0.5).fit(X, X[:, 0] * X[:, 1] > 0)
+    result = approximate(model, size=8)
+    estimator, points, labels = result.to_sklearn()
+    gap = abs(estimator.fit(points, labels).predict(X) - model.decision_function(X)).max()
+    assert len(points) == 8 and gap <= result.distance[1] < 1

@@ -71,9 +71,9 @@ def test_check_reads_and_accepts_whatever_teach_writes(starke, task):
 def test_a_label_that_is_off_by_very_little_fails_and_the_message_says_how_little():
     result = check("y - x", [[-1, 1, "5/2 + 10^-24"]])
     assert not result
-    assert result.example == 1
+    assert result.faulty_example == 1
     assert "off by 1e-24" in result.reason
-    assert result.distance == pytest.approx(4e-25, abs=1e-35)
+    assert result.relative_distance == pytest.approx(4e-25, abs=1e-35)
     assert "--tolerance 1e-24" in repr(result)
     assert check("y - x", [[-1, 1, "5/2 + 10^-24"]], tolerance="4e-25")
     assert not check("y - x", [[-1, 1, "5/2 + 10^-24"]], tolerance="3.9e-25")
@@ -89,7 +89,7 @@ def test_a_wrong_set_shows_the_real_output_and_gets_no_hint():
 
 def test_the_example_at_fault_is_named_by_its_row():
     rows = [[1, 0, "5/4"], [1, 0, "5/4"], [0, 1, 7]]
-    assert check("x^2 + y^2", rows).example == 3
+    assert check("x^2 + y^2", rows).faulty_example == 3
     assert check("x^2 + y^2", [*rows[:2], [0, 1, "3/2"]])
 
 
@@ -139,7 +139,7 @@ def test_a_rounded_set_for_perceptron_loss_is_moved_onto_the_boundary():
     rows = [[1, 0, 1], ["-1e-12", 1, 1], ["-1e-12", -1, 1]]
     options = {"loss": "perceptron", "variables": "x,y"}
     exact = check("x", rows, **options)
-    assert (exact.teaches, exact.example, exact.output) == (False, 2, 0)
+    assert (exact.teaches, exact.faulty_example, exact.output) == (False, 2, 0)
     assert "--tolerance 1e-11" in repr(exact)
     assert check("x", rows, tolerance=1e-11, **options)
 
@@ -269,6 +269,6 @@ def test_a_tolerance_for_perceptron_loss_claims_no_distance():
     rows = [["1e-9", 1, "1e-7", 1], ["1e-9", -1, "1e-7", 1], [-1, 0, 0, 1], [0, 0, 1, 1]]
     result = check("z", rows, loss="perceptron", variables="x,y,z", tolerance="1e-6")
     said = " ".join(repr(result).split())
-    assert result.distance is None
+    assert result.relative_distance is None
     assert "to within" not in said
     assert "once examples within 0.000001 of the boundary are moved onto it" in said

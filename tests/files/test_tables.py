@@ -77,7 +77,7 @@ def test_a_column_is_found_in_any_letter_case(read):
         ("x;y\n5;1.234\n", "line 2, y: 1.234 can mean 1.234 or 1234"),
         ("x;y\n1,5;2\n3;2.5\n", "line 2, x has 1,5 but .* line 3, y has 2.5"),
         ("x\n1,5\n2,5\n", "line 2: 2 fields, not 1"),
-        ("x,y\n1,2\n3\n", "line 3: 1 fields, not 2"),
+        ("x,y\n1,2\n3\n", "line 3: 1 field, not 2"),
         ("Title\n\nx,y\n1,\n3,4\n", "line 4, y: the value is missing"),
         ("x,y\n1,(2)\n", r"line 2, y: \(2\) may be a negative number"),
         ("x,y\n1/2/2024,3\n", "line 2, x: 1/2/2024 may be a date"),

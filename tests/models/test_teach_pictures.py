@@ -90,3 +90,7 @@ def test_the_command_prints_the_comparison_of_learners(starke):
         printed["regularized"]["square"]["upper"],
         printed["regularized"]["hinge"]["upper"],
     ) == (1, 2)
+
+
+def test_a_notebook_can_show_the_picture_without_pyplot():
+    assert teach("x^3 - 3*x*y^2").plot()._repr_png_().startswith(b"\x89PNG")

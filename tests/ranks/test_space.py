@@ -44,7 +44,7 @@ def tangent_rank(dimension, degree, count):
 def test_the_generic_rank_is_where_the_sums_first_fill_the_space(dimension, degree):
     result = space(dimension=dimension, degree=degree)
     short, enough = (tangent_rank(dimension, degree, result.generic_rank - k) for k in (1, 0))
-    assert short < enough == result.monomials
+    assert short < enough == result.monomial_count
     assert result.generic_rank <= result.lower <= result.upper <= 2 * result.generic_rank
 
 

@@ -48,7 +48,7 @@ def check_hinge(target: Polynomial, learner: Learner, evidence: Representer) -> 
 
 
 def hinge_example(term: KernelTerm, copies: int, pull: Number, learner: Learner) -> LabelledPoint:
-    return with_allowed_label(term.x, term.alpha * pull / copies, copies, learner)
+    return with_allowed_label(term.x, term.alpha * pull / copies, copies, learner, term.alpha)
 
 
 def margin_bound(needed: Number) -> Bound:

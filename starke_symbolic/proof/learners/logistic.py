@@ -58,7 +58,7 @@ def logistic_example(
     require(copies >= 1, "an example has no copies")
     margin = margin_for(term.load * pull / copies)
     label = (exponential(margin) + 1) * (term.alpha * pull / copies)
-    return with_allowed_label(term.x, label, copies, learner)
+    return with_allowed_label(term.x, label, copies, learner, term.alpha)
 
 
 def margin_for(share: Number) -> Number:

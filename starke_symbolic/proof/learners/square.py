@@ -28,4 +28,4 @@ def check_square(target: Polynomial, learner: Learner, evidence: Representer) ->
 
 
 def square_example(term: KernelTerm, pull: Number) -> LabelledPoint:
-    return LabelledPoint(term.x, term.value + term.alpha * pull / 2)
+    return LabelledPoint(term.x, term.value + term.alpha * pull / 2, alpha=term.alpha)

@@ -51,9 +51,10 @@ def check_base_locus(problem: RankProblem, rule: BaseLocus) -> Bound:
         )
         kind = "independent real zero" if problem.real else kind
     require(most < size, "the base locus is large enough for the decomposition")
+    zeros = f"at most {counted(most, kind)}" if most else f"no {kind}"
     return Bound.because(
         size + 1,
         f"The catalecticant of order {rule.order} has rank {size}, so {counted(size, 'term')} "
-        f"would lie at independent zeros of its kernel, which has at most {counted(most, kind)}.",
+        f"would lie at independent zeros of its kernel, which has {zeros}.",
         IARROBINO_KANEV,
     )

@@ -1,0 +1,54 @@
+"""What every subcommand does before its work: it refuses what would go wrong after it."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from starke_symbolic.errors import InputError
+
+_INPUTS = ("target", "data")
+_OUTPUTS = ("output", "certificate", "plot")
+
+
+class Subcommand(click.Command):
+    """Only -h has one dash, so that a target such as -x^2 is an argument."""
+
+    ignore_unknown_options = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = [name for parameter in self.get_params(ctx) for name in parameter.opts]
+        end = args.index("--") if "--" in args else len(args)
+        for word in args[:end]:
+            if word.startswith("--") and (name := word.partition("=")[0]) not in known:
+                raise click.NoSuchOption(name, possibilities=known, ctx=ctx)
+        return super().parse_args(ctx, ["--help"] if "-h" in args[:end] else args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        given = {name: value for name, value in ctx.params.items() if isinstance(value, str)}
+        options = {
+            parameter.name for parameter in self.params if isinstance(parameter, click.Option)
+        }
+        taken: dict[str | int, str] = {1: "standard output", 2: "standard error"}
+        taken |= {given[name]: f"the {name}" for name in _INPUTS if name in given}
+        for name in _OUTPUTS:
+            if name in given and name in options:
+                _require_free(given[name], taken)
+                taken[given[name]] = f"--{name}"
+        return super().invoke(ctx)
+
+
+def _require_free(path: str, taken: dict[str | int, str]) -> None:
+    for other, role in taken.items():
+        if _is_same_file(path, other):
+            raise InputError(f"cannot write {path}: {role} is the same file, and would be lost")
+    if not os.path.isdir(Path(path).parent):
+        raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
+
+
+def _is_same_file(path: str, other: str | int) -> bool:
+    try:
+        return os.path.samefile(path, other)
+    except OSError:
+        return isinstance(other, str) and os.path.abspath(path) == os.path.abspath(other)
