@@ -82,3 +82,11 @@ def test_a_poly_keeps_the_order_of_its_generators():
     assert teach(sympy.Poly("x**2*y", *sympy.symbols("y x"))).variables == ("y", "x")
     with_radical = sympy.Poly("sqrt(2)*x", *sympy.symbols("y x"))
     assert check(with_radical, [[0, 1, "3/sqrt(2)"]]).teaches
+
+
+def test_saved_files_are_read_back(tmp_path):
+    result = teach("x^3 + 6*x*y^2")
+    result.save_csv(tmp_path / "set.csv", exact=True)
+    result.save_certificate(tmp_path / "proof.json")
+    assert check("x^3 + 6*x*y^2", tmp_path / "set.csv").minimal
+    assert verify(tmp_path / "proof.json").claim == result.claim

@@ -288,3 +288,13 @@ def test_scikit_learn_refits_the_set_to_within_the_proved_distance():
     estimator, points, labels = result.to_sklearn()
     gap = abs(estimator.fit(points, labels).predict(X) - model.decision_function(X)).max()
     assert len(points) == 8 and gap <= result.distance[1] < 1
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_the_picture_marks_the_set_beside_the_target(width):
+    X = np.random.default_rng(0).normal(size=(30, width))
+    result = approximate(X, np.sin(X[:, 0]), size=3)
+    _, taught, frontier = result.plot().axes
+    marks = taught.collections[-1].get_offsets()
+    assert np.allclose(marks, np.column_stack([result.X, result.y])[:, :2])
+    assert frontier.collections[-1].get_offsets()[0, 1] == 3

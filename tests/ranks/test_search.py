@@ -91,6 +91,12 @@ def test_a_nearly_hyperbolic_sextic_takes_one_term_less():
     assert (result.lower, result.upper) == (5, 5)
 
 
+def test_a_net_of_apolar_forms_settles_a_septic():
+    """Five real factors give only 5, and the two others keep the rank below 7."""
+    result = waring_rank("(x + 5*y)*(x - 4*y)*(x - 3*y)*(x + 4*y)*(x - 5*y)*((x - y)^2 + y^2)")
+    assert (result.lower, result.upper) == (6, 6) and "in each cell" in result.reason
+
+
 def test_the_complex_rank_of_a_long_binary_form():
     assert waring_rank("x^40*y^17", field="complex").upper == 41
 

@@ -1,0 +1,47 @@
+"""The names that programs use. A release may add to `surface.json`, and never take from it."""
+
+import dataclasses
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+
+import starke_symbolic
+from starke_symbolic.cli.main import starke as command
+from starke_symbolic.formats.learners import LearnerOptions
+
+FIXTURES = Path(__file__).parent / "fixtures"
+SURFACE = json.loads((FIXTURES / "surface.json").read_text("utf-8"))
+
+
+def members(thing):
+    """A function's arguments, or a class's attributes."""
+    if inspect.isclass(thing):
+        fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
+        names = {*dir(thing), *(field.name for field in fields)} - {*dir(Exception), *dir(tuple)}
+        return sorted(name for name in names if not name.startswith("_"))
+    names = list(inspect.signature(thing).parameters)
+    return names[:-1] + list(LearnerOptions.__annotations__) if "learner" in names else names
+
+
+def flags(name):
+    return [flag for option in command.commands[name].params for flag in option.opts]
+
+
+@pytest.mark.parametrize(("name", "kept"), SURFACE["python"].items())
+def test_a_public_name_keeps_its_arguments_or_attributes(name, kept):
+    assert set(kept) <= set(members(getattr(starke_symbolic, name)))
+
+
+@pytest.mark.parametrize(("name", "kept"), SURFACE["options"].items())
+def test_a_command_keeps_its_options(name, kept):
+    assert set(kept) <= set(flags(name))
+
+
+@pytest.mark.parametrize(("line", "kept"), SURFACE["json"].items())
+def test_a_command_keeps_its_json_keys(starke, tmp_path, line, kept):
+    (tmp_path / "set.csv").write_text("x,label\n1,3/2\n")
+    (tmp_path / "proof.json").write_bytes((FIXTURES / "version1/teach-square.json").read_bytes())
+    outcome = starke(*line.split(), "--json")
+    assert outcome.exit_code == 0 and set(kept) <= set(json.loads(outcome.stdout))
