@@ -4,15 +4,15 @@ python benchmarks/peers.py [--limit SECONDS] [sums] [binary] [process] [dense]
 """
 
 import argparse
-import json
 import random
-import resource
-import sys
+import tempfile
 import time
 from functools import partial
+from operator import itemgetter
 
 import peer_programs as peers
 from flint import fmpq
+from processes import starke
 
 import starke_symbolic
 from starke_symbolic.algebra.forms import Form
@@ -70,7 +70,8 @@ def shown(seconds, limit):
 
 def lead(times, own, limit):
     finished = [seconds for seconds in times if seconds is not None]
-    return f"{min(finished) / own:,.0f}" if finished else f"> {limit / own:,.0f}"
+    ratio = min(finished, default=limit) / own
+    return "> " * (not finished) + (f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}")
 
 
 def sums(limit):
@@ -116,12 +117,14 @@ def binary(limit):
 def process(limit):
     loop = peers.sympy_loop(planted(2, 4, 3), 3, 10 * limit)
     print(f"\nsympy's loop on a binary quartic of rank 3: {loop:.2f} s")
-    header("d, p, r", "seconds", "÷ sympy's loop", "peak MB so far")
+    header("d, p, r", "seconds", "÷ sympy's loop", "peak MiB")
     for shape in PROCESSES:
-        command = [sys.executable, "-m", "starke_symbolic", "teach", "FILE", "--json"]
-        seconds, output = peers.run(command, text(planted(*shape)), 10 * limit)
-        assert json.loads(output)["lower"] == json.loads(output)["upper"] == shape[2]
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+        with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
+            print(text(planted(*shape)), file=file, flush=True)
+            seconds, peak, answer = min(
+                (starke("teach", file.name) for _ in range(3)), key=itemgetter(0)
+            )
+        assert answer["lower"] == answer["upper"] == shape[2]
         row(shape, f"{seconds:.2f}", f"{seconds / loop:.2f}", peak)
 
 

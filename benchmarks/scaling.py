@@ -3,27 +3,15 @@
 python benchmarks/scaling.py [WORD ...]
 """
 
-import json
 import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 from peers import dense, header, planted, row, text
-
-
-def starke(*arguments):
-    """The seconds, the peak megabytes of any one process, and the JSON answer."""
-    command = [sys.executable, "-m", "starke_symbolic", *map(str, arguments), "--json"]
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        usage = os.wait4(process.pid, 0)[2]
-    return time.perf_counter() - started, usage.ru_maxrss // 1024, json.loads(output or "{}")
+from processes import starke
 
 
 def saved(name, content):
@@ -75,7 +63,8 @@ def after_teaching(command, count):
     return starke("check", *target, "--examples", "set.csv", "--tolerance", "1e-9")
 
 
-def exact_check(dimension):
+def exact_check(examples):
+    dimension = {21: 6, 210: 20}[examples]
     target = [saved("form.txt", text(dense(dimension, 2))), "--regularizer", "0"]
     starke("teach", *target, "--output", "set.csv", "--exact")
     return starke("check", *target, "--examples", "set.csv")
@@ -91,7 +80,7 @@ CASES = [
     ("`teach`, n Gaussian terms in 5 variables", gaussian, 100, 1_000),
     ("`verify`, that certificate", partial(after_teaching, "verify"), 100, 1_000),
     ("`check --tolerance`, that set", partial(after_teaching, "check"), 20, 200),
-    ("`check`, unregularized, a quadratic in d variables", exact_check, 6, 20),
+    ("`check`, unregularized, n examples for a quadratic", exact_check, 21, 210),
 ]
 
 
@@ -102,7 +91,7 @@ def outcome(answer):
 
 
 def main():
-    header("Command", "Sizes", "Seconds", "Ratio", "Peak MB", "Answers")
+    header("Command", "Sizes", "Seconds", "Ratio", "Peak MiB", "Answers")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name, run, *sizes in CASES:

@@ -90,3 +90,10 @@ def test_saved_files_are_read_back(tmp_path):
     result.save_certificate(tmp_path / "proof.json")
     assert check("x^3 + 6*x*y^2", tmp_path / "set.csv").minimal
     assert verify(tmp_path / "proof.json").claim == result.claim
+
+
+def test_a_radical_too_long_for_sympy_is_given_in_decimals():
+    weight = sympy.Rational(1, 12 * sympy.nextprime(10**80) * sympy.nextprime(10**81))
+    result = teach(weight * sympy.Symbol("x") ** 7, loss="hinge", labels="sign")
+    (example,) = result.examples
+    assert abs(example.x[0] ** 7 / weight - 1) < 1e-25 and "Proof." in result.proof_text()

@@ -42,6 +42,14 @@ def symbolic(number: Number) -> sympy.Expr:
 
 
 def closed_form(number: Number) -> sympy.Expr | None:
+    try:
+        return _closed_form(number)
+    except OverflowError:
+        # To simplify a radical, sympy takes a float's logarithm of the integer under it.
+        return None
+
+
+def _closed_form(number: Number) -> sympy.Expr | None:
     match number:
         case fmpq():
             return rational(number)

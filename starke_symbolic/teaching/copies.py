@@ -12,7 +12,7 @@ from flint import fmpq, fmpz
 
 from starke_symbolic.algebra.decimals import approximate
 from starke_symbolic.algebra.numbers import Number, ceiling
-from starke_symbolic.errors import UndecidedError
+from starke_symbolic.errors import CertificateError, UndecidedError
 from starke_symbolic.model.learner import Learner
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.evidence import Representer, TermExample
@@ -70,7 +70,12 @@ def fewest_copies(
         yield best.certificate(request, bounds.lower)
         if best.size == lower:
             return
-    for found in map(set_at, _with_even_loads(request, sets[0], lower, best.size)):
+    for decomposition in _with_even_loads(request, sets[0], lower, best.size):
+        try:
+            found = set_at(decomposition)
+        except CertificateError:
+            # A box for a badly scaled target may fail here, and the set so far still stands.
+            continue
         if found.size < best.size:
             best = found
             yield best.certificate(request, bounds.lower)

@@ -57,3 +57,9 @@ def test_points_in_a_box_are_taught_with_either_loss():
 
 def test_zero_takes_no_example():
     assert teach("0", loss="logistic").upper == 0
+
+
+def test_a_box_that_the_checker_refuses_leaves_the_set_so_far():
+    target = "1420093623851682817313337805125401408130433127442503597457806*y*z - 5*x^2 + 4*x*y"
+    result = teach(target, loss="logistic", regularizer="t^(3/2)")
+    assert result.upper - result.lower <= 2 and not result.interrupted
