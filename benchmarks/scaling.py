@@ -26,10 +26,6 @@ def points(count, width):
     return saved("points.csv", "\n".join(map(",".join, [names, *rows])))
 
 
-def sum_of_powers(rank):
-    return starke("teach", saved("form.txt", text(planted(8, 7, rank))))
-
-
 def long_sum(terms):
     dimension = {2_002: 10, 20_349: 17}[terms]
     return starke("teach", saved("form.txt", text(planted(dimension, 5, 20))))
@@ -71,7 +67,6 @@ def exact_check(examples):
 
 
 CASES = [
-    ("`teach`, r seventh powers in 8 variables", sum_of_powers, 10, 100),
     ("`teach`, 20 fifth powers, expanded to n terms", long_sum, 2_002, 20_349),
     ("`teach`, a dense quadratic in d variables", quadratic, 20, 200),
     ("`rank --field complex`, a dense binary form of degree p", binary, 10, 100),

@@ -101,7 +101,7 @@ def _entry(entry: Entry, digits: int) -> str:
         numbers, rounded = as_numbers(value)
         shown = [_number(number, digits) for number in numbers]
         written = _tuple(shown) if numbers is value else shown[0]
-        parts.append(_prose(name) + (rf" $\approx {written}$" if rounded else f" ${written}$"))
+        parts.append(rf"{name} $\approx {written}$" if rounded else f"{name} ${written}$")
     return ", ".join(filter(None, [*parts, entry.remark]))
 
 

@@ -102,6 +102,8 @@ def _witness(findings: Findings, digits: int) -> list[Passage]:
     if findings.examples:
         size = sum(example.copies for example in findings.examples)
         text = f"Take {'this example' if size == 1 else f'these {size} examples'}."
+        if findings.examples[0].alpha is not None:
+            text += " The weight is the α of the target's term α·k(x, ·) at that point."
         entries = list(map(_example, findings.examples))
         rows = [[*e.x, e.y] for e in findings.examples]
     elif findings.terms:
@@ -125,7 +127,7 @@ def _example(example: LabelledPoint) -> Entry:
         ("label", example.y),
     ]
     if example.alpha is not None:
-        values.append(("weight α", example.alpha))
+        values.append(("weight", example.alpha))
     return Entry(values, f"{example.copies} copies" * (example.copies > 1))
 
 

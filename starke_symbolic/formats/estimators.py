@@ -103,17 +103,26 @@ def _linear_svc(estimator: Any) -> FittedModel:
 
 
 def _logistic(estimator: Any) -> FittedModel:
-    c = float(np.ravel(estimator.C_ if hasattr(estimator, "C_") else estimator.C)[0])
+    strength = _logistic_strength(estimator)
     penalty = getattr(estimator, "penalty", "deprecated")
     l1_ratio = np.ravel(getattr(estimator, "l1_ratio_", getattr(estimator, "l1_ratio", 0)))[0]
-    if penalty is None or isinf(c):
+    if penalty is None or strength == 0:
         obstacle = "no penalty"
     elif penalty == "l1" or (penalty != "l2" and l1_ratio):
         obstacle = "an L1 penalty"
     else:
         penalized = estimator.solver == "liblinear" and estimator.fit_intercept
         obstacle = "a penalized intercept and labels ±1" * bool(penalized)
-    return _linear(estimator, _from_c(1 if isinf(c) else c), "logistic", obstacle)
+    return _linear(estimator, (strength or fmpq(1)) / 2, "logistic", obstacle)
+
+
+def _logistic_strength(estimator: Any) -> fmpq:
+    """1/C. From scikit-learn 1.10 on that is named alpha, and a C that is not given is a word."""
+    given = vars(estimator).get("C_", vars(estimator).get("C", "deprecated"))
+    if isinstance(given, str):
+        return _alpha(estimator)
+    c = float(np.ravel(given)[0])
+    return fmpq(0) if isinf(c) else 2 * _from_c(c)
 
 
 _READERS: dict[type, Callable[[Any], FittedModel]] = {

@@ -95,9 +95,14 @@ def _classifier(learner: Learner, penalty: fmpq, labels: Floats) -> Any:
         raise InputError("scikit-learn's classifiers take labels ±1 only; teach with labels='sign'")
     c = to_float(gamma / (2 * penalty))
     if learner.loss == "logistic":
-        return LogisticRegression(
-            C=c, fit_intercept=learner.bias, solver="newton-cholesky", tol=_TOLERANCE
+        logistic = LogisticRegression(
+            fit_intercept=learner.bias, solver="newton-cholesky", tol=_TOLERANCE
         )
+        # From scikit-learn 1.10 on, C gives way to its inverse.
+        strength = (
+            {"alpha": to_float(2 * penalty / gamma)} if hasattr(logistic, "alpha") else {"C": c}
+        )
+        return logistic.set_params(**strength)
     if learner.bias:
         return SVC(kernel="linear", C=c, tol=_TOLERANCE)
     return LinearSVC(

@@ -191,3 +191,9 @@ def test_a_model_that_cannot_be_read_gets_a_message_that_says_what_to_pass(model
 def test_a_wide_sparse_model_is_refused_before_it_is_made_dense():
     with pytest.raises(LimitError, match="variables"):
         task(KernelRidge().fit(sparse.eye(20, 10**7, format="csr"), np.ones(20)))
+
+
+def test_a_logistic_penalty_is_read_under_either_of_its_names():
+    strength = {"alpha": 4} if hasattr(LogisticRegression(), "alpha") else {"C": 0.25}
+    model = LogisticRegression(**strength).fit([[0], [1], [3]], [0, 1, 1])
+    assert str(task(model)[1].regularizer) == "2*t"
