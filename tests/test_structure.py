@@ -47,6 +47,7 @@ def test_imports_point_one_way_so_the_checker_imports_no_search():
     [
         (["--help"], {"flint", "numpy", "scipy", "sympy", "rich", "lark"}),
         (["teach", "x^3 + y^3", "--json"], {"scipy", "sklearn", "matplotlib"}),
+        (["verify", "tests/fixtures/version1/rank-sylvester.json"], {"scipy", "sympy"}),
     ],
 )
 def test_a_command_loads_no_library_that_it_does_not_need(arguments, unloaded):

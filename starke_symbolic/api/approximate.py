@@ -18,15 +18,11 @@ from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.plain_text import SHOWN_ROWS
 from starke_symbolic.api.report import DIGITS, Fact, Report, read_digits, rounded
 from starke_symbolic.api.results import Proved
-from starke_symbolic.approximation.driver import Method, Settings
-from starke_symbolic.approximation.scores import Sample
-from starke_symbolic.approximation.search import Outcome
 from starke_symbolic.effort import best_answer
 from starke_symbolic.errors import InputError
 from starke_symbolic.extras import require_library
 from starke_symbolic.formats.learners import LearnerOptions, choice, whole_number
 from starke_symbolic.formats.polynomials import read_rational
-from starke_symbolic.formats.problems import read_problem
 from starke_symbolic.model.kernels import PolynomialKernel
 from starke_symbolic.model.wording import counted
 from starke_symbolic.proof.approximate_claim import DISTANCE_DIGITS, ApproximateCertificate
@@ -34,6 +30,10 @@ from starke_symbolic.proof.encoding import to_plain
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from starke_symbolic.approximation.driver import Settings
+    from starke_symbolic.approximation.scores import Sample
+    from starke_symbolic.approximation.search import Outcome
 
 _SHOWN_DIGITS = 6
 
@@ -192,6 +192,9 @@ def approximate(
     `method` is "greedy", which moves the centres unless `on_rows` is set, or "nystrom", the best of
     `draws` random choices of rows. At the time limit, or on Ctrl-C, the result is the best so far.
     """
+    # The search loads scipy, which `verify` should not wait for to make a result.
+    from starke_symbolic.approximation.driver import Method, Settings
+
     if (size is None) == (epsilon is None):
         raise InputError("give either a size or an epsilon")
     count = None if size is None else whole_number("size", size, 1)
@@ -215,6 +218,8 @@ def approximate(
 def _search(
     given: tuple[Any, ...], size: int | None, epsilon: fmpq, settings: Settings
 ) -> Iterator[ApproximateResult]:
+    from starke_symbolic.formats.problems import read_problem
+
     problem, origin = read_problem(*given)
     measure = "excess risk" if problem.is_fitted else "distance"
     # The search multiplies small matrices, on which threads only get in each other's way.
