@@ -31,6 +31,14 @@ def test_no_file_is_replaced_unless_all_can_be_written(starke, tmp_path):
     assert "cannot write missing/proof.json" in outcome.stderr
 
 
+def test_no_file_is_replaced_if_a_later_one_fails_after_the_search(starke, tmp_path):
+    (tmp_path / "set.csv").write_text("kept")
+    (tmp_path / "folder").mkdir()
+    outcome = starke("teach", "x", "--output", "set.csv", "--certificate", "folder")
+    assert (outcome.exit_code, (tmp_path / "set.csv").read_text()) == (2, "kept")
+    assert "cannot write folder: it is not a regular file" in outcome.stderr
+
+
 def test_bounds_that_do_not_meet_are_called_so():
     result = waring_rank("x*(x*y + z*w)")
     assert result.status == "bounded"
