@@ -8,6 +8,7 @@ import numpy as np
 from sklearn import datasets
 
 from starke_symbolic.formats.data import read_data_file
+from starke_symbolic.formats.names import numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ def paper_data(folder):
     """The folder is STARKE/Data of the authors' repository, github.com/liuxhym/STARKE."""
 
     def libsvm(name, file, width):
-        data = read_data_file(Path(folder, file)).named([f"x{i + 1}" for i in range(width)])
+        data = read_data_file(Path(folder, file)).named(numbered(width))
         return DataSet(name, data.points, data.labels)
 
     sine = (np.array(json.loads(Path(folder, f"sin150_{v}1.txt").read_text())) for v in "xy")

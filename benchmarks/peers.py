@@ -18,6 +18,7 @@ import starke_symbolic
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.power_sums import system
+from starke_symbolic.formats.names import numbered
 from starke_symbolic.model.targets import Polynomial
 from starke_symbolic.rank.generic import generic_rank
 
@@ -41,7 +42,7 @@ def dense(dimension, degree, seed=1):
 
 
 def text(form):
-    return str(Polynomial(tuple(f"x{i + 1}" for i in range(form.dimension)), form.terms))
+    return str(Polynomial(numbered(form.dimension), form.terms))
 
 
 def ours(form, repeats=5):

@@ -13,6 +13,8 @@ from pathlib import Path
 from peers import dense, header, planted, row, text
 from processes import starke
 
+from starke_symbolic.formats.names import numbered
+
 
 def saved(name, content):
     Path(name).write_text(content)
@@ -22,7 +24,7 @@ def saved(name, content):
 def points(count, width):
     generator = random.Random(1)
     rows = [[f"{generator.gauss(0, 1):.3f}" for _ in range(width + 1)] for _ in range(count)]
-    names = [*(f"x{i + 1}" for i in range(width)), "weight"]
+    names = [*numbered(width), "weight"]
     return saved("points.csv", "\n".join(map(",".join, [names, *rows])))
 
 

@@ -43,7 +43,7 @@ class CompareResult(Result):
     _labels: Labels
     _entries: tuple[tuple[_Place, _Entry], ...]
     interrupted: bool = False
-    """Whether the time limit or Ctrl-C stopped the search."""
+    """Whether Ctrl-C, or a limit on time or size, stopped the search."""
 
     @property
     def regularized(self) -> dict[str, TeachResult | None]:

@@ -9,9 +9,9 @@ from starke_symbolic.api.report import Cell, Fact, Report
 from starke_symbolic.api.results import Bounded, bounds_facts, sentences
 from starke_symbolic.effort import within
 from starke_symbolic.errors import InputError
-from starke_symbolic.formats.learners import choice
+from starke_symbolic.formats.learners import choice, read_positive
 from starke_symbolic.formats.names import numbered
-from starke_symbolic.formats.weights import read_positive, read_weights
+from starke_symbolic.formats.weights import read_weights
 from starke_symbolic.model.wording import vector_text
 from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.findings import LabelledPoint

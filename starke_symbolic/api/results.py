@@ -47,7 +47,7 @@ class Proved(Result, Generic[Certificate]):
 
     _theorem: Theorem[Certificate]
     interrupted: bool = False
-    """Whether the time limit or Ctrl-C stopped the search."""
+    """Whether Ctrl-C, or a limit on time or size, stopped the search."""
 
     @property
     def claim(self) -> str:

@@ -53,7 +53,7 @@ def read_claimed(
 
 
 def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) -> Function | None:
-    if table := frame_table(given, {"weight": weights}):
+    if table := frame_table(given, "weight", weights):
         cells = " ".join(cell for row in table.rows for cell in row.cells)
         return _from_table(table, variables) if _IRRATIONAL.search(cells) else None
     is_array = not isinstance(given, str) and (isinstance(given, Sequence) or np.ndim(given))

@@ -103,7 +103,7 @@ def _linear_svc(estimator: Any) -> FittedModel:
 
 
 def _logistic(estimator: Any) -> FittedModel:
-    strength = _logistic_strength(estimator)
+    strength = _logistic_penalty(estimator)
     penalty = getattr(estimator, "penalty", "deprecated")
     l1_ratio = np.ravel(getattr(estimator, "l1_ratio_", getattr(estimator, "l1_ratio", 0)))[0]
     if penalty is None or strength == 0:
@@ -113,16 +113,16 @@ def _logistic(estimator: Any) -> FittedModel:
     else:
         penalized = estimator.solver == "liblinear" and estimator.fit_intercept
         obstacle = "a penalized intercept and labels ±1" * bool(penalized)
-    return _linear(estimator, (strength or fmpq(1)) / 2, "logistic", obstacle)
+    return _linear(estimator, strength or _from_c(1), "logistic", obstacle)
 
 
-def _logistic_strength(estimator: Any) -> fmpq:
-    """1/C. From scikit-learn 1.10 on that is named alpha, and a C that is not given is a word."""
+def _logistic_penalty(estimator: Any) -> fmpq:
+    """λ in Ω(t) = λt. From scikit-learn 1.10 on, alpha is 1/C, and a C not given is a word."""
     given = vars(estimator).get("C_", vars(estimator).get("C", "deprecated"))
     if isinstance(given, str):
-        return _alpha(estimator)
+        return _alpha(estimator) / 2
     c = float(np.ravel(given)[0])
-    return fmpq(0) if isinf(c) else 2 * _from_c(c)
+    return fmpq(0) if isinf(c) else _from_c(c)
 
 
 _READERS: dict[type, Callable[[Any], FittedModel]] = {

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, TypedDict, get_args
 
+from flint import fmpq
+
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.polynomials import read_rational
 from starke_symbolic.formats.regularizers import read_regularizer
@@ -70,6 +72,13 @@ def whole_number(option: str, value: object, least: int) -> int:
     return int(number.p)
 
 
+def read_positive(given: object, what: str) -> fmpq:
+    number = read_rational(given, what)
+    if number <= 0:
+        raise InputError(f"{what} must be positive, not {number}")
+    return number
+
+
 def _read_kernel(given: Mapping[str, Any], target: Target) -> Kernel:
     if (spelling := given.get("kernel")) in ("rbf", "poly"):
         ours = "gaussian" if spelling == "rbf" else "polynomial"
@@ -81,9 +90,7 @@ def _read_kernel(given: Mapping[str, Any], target: Target) -> Kernel:
         return _polynomial_kernel(name, given, target)
     if "gamma" in given and "sigma" in given:
         raise InputError("gamma and sigma both set the kernel's width; give one of them")
-    sigma = read_rational(given.get("sigma", 1), "sigma")
-    if sigma <= 0:
-        raise InputError(f"sigma must be positive, not {sigma}")
+    sigma = read_positive(given.get("sigma", 1), "sigma")
     from_sigma = 1 / sigma if name == "laplacian" else 1 / (2 * sigma**2)
     gamma = read_rational(given.get("gamma", from_sigma), "gamma")
     if name == "laplacian":

@@ -75,7 +75,7 @@ def read_source(
         from starke_symbolic.formats.estimators import read_estimator
 
         source = _of_model(read_estimator(given), listed, expand)
-    elif table := frame_table(given, {"weight": weights}):
+    elif table := frame_table(given, "weight", weights):
         return Source(read_points_table(table, listed))
     elif isinstance(given, Sequence) or hasattr(given, "__array__"):
         return Source(read_points(given, weights, listed))

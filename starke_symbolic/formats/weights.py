@@ -1,14 +1,11 @@
-"""A perceptron's weights and its other numbers."""
+"""A perceptron's weights."""
 
 from typing import Any
-
-from flint import fmpq
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.errors import InputError
 from starke_symbolic.formats.points import read_vector
-from starke_symbolic.formats.polynomials import read_rational
 
 
 def read_weights(given: Any, what: str, length: int | None = None) -> Vector:
@@ -23,10 +20,3 @@ def read_weights(given: Any, what: str, length: int | None = None) -> Vector:
     if length not in (None, len(vector)):
         raise InputError(f"{what} has length {len(vector)}, and must have length {length}")
     return vector
-
-
-def read_positive(given: object, what: str) -> fmpq:
-    number = read_rational(given, what)
-    if number <= 0:
-        raise InputError(f"{what} must be positive, not {number}")
-    return number

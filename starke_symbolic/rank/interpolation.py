@@ -49,23 +49,18 @@ def _on_simplex(form: Form) -> Weights:
                     result[shifted(exponent, axis, step)] += value * factor
             values = {exponent: value for exponent, value in result.items() if value}
 
-    transform(_to_binomial_moments)
+    binomials = [fmpq_poly([1])]
+    for k in range(form.degree):
+        binomials.append(binomials[k] * fmpq_poly([-k, 1]) / (k + 1))
+
+    @cache
+    def to_binomial_moments(power: int, room: int) -> list[tuple[int, fmpq]]:
+        """The coefficient of x^power in C(x, power + step), for each step up to the room."""
+        return [(step, binomials[power + step][power]) for step in range(room + 1)]
+
+    transform(to_binomial_moments)
     transform(lambda k, _: [(-j, fmpq((-1) ** j * comb(k, j))) for j in range(k + 1)])
     return {(*exponent, 1): value for exponent, value in values.items()}
-
-
-@lru_cache(maxsize=4096)
-def _to_binomial_moments(power: int, room: int) -> list[tuple[int, fmpq]]:
-    """The coefficient of x^power in C(x, power + step), for each step that the degree allows."""
-    # From k = 0 up, so that the recursion below stays shallow.
-    binomials = list(map(_binomial, range(power + room + 1)))
-    return [(step, binomial[power]) for step, binomial in enumerate(binomials[power:])]
-
-
-@cache
-def _binomial(k: int) -> fmpq_poly:
-    """C(x, k)"""
-    return _binomial(k - 1) * fmpq_poly([1 - k, 1]) / k if k else fmpq_poly([1])
 
 
 def _by_monomials(form: Form, *, finite: bool) -> Weights:

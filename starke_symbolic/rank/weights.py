@@ -62,8 +62,7 @@ def _by_values(
         else:
             powers = [fmpq_poly(value) ** form.degree % orbit.polynomial for value in products]
             columns += _trace_columns(orbit, powers)
-    polynomial = form.polynomial()
-    return columns, [polynomial(*sample) for sample in samples]
+    return columns, [form(*sample) for sample in samples]
 
 
 def _trace_columns(orbit: Orbit, values: Sequence[fmpq_poly]) -> list[list[fmpq]]:
