@@ -12,6 +12,7 @@ from math import prod
 
 from flint import fmpq_mpoly, fmpq_poly
 
+from starke_symbolic.algebra.discriminants import discriminant, in_variable
 from starke_symbolic.algebra.forms import terms_of
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.roots import points_between_roots
@@ -42,9 +43,16 @@ def projected(
     moving = [factor for factor in factors if factor.degrees()[variable] > 0]
     projection = [factor for factor in factors if factor.degrees()[variable] == 0]
     projection += [_leading_coefficient(factor, variable) for factor in moving]
-    projection += [f.discriminant(variable) for f in moving if f.degrees()[variable] > 1]
+    projection += [_discriminant(f, variable) for f in moving if f.degrees()[variable] > 1]
     projection += [f.resultant(g, variable) for f, g in combinations(moving, 2)]
     return moving, projection
+
+
+def _discriminant(polynomial: fmpq_mpoly, variable: int) -> fmpq_mpoly:
+    others = [i for i, degree in enumerate(polynomial.degrees()) if degree and i != variable]
+    if len(others) != 1:
+        return polynomial.discriminant(variable)
+    return in_variable(discriminant(polynomial, variable), polynomial.context().gen(others[0]))
 
 
 def _distinct_factors(polynomials: list[fmpq_mpoly]) -> list[fmpq_mpoly]:

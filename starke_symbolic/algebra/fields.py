@@ -28,6 +28,7 @@ from flint import (
     nmod_poly,
 )
 
+from starke_symbolic.algebra.discriminants import discriminant, in_variable, without_repeats
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.numbers import ONE, ZERO, Algebraic, algebraic, enclose, sign
 from starke_symbolic.algebra.rational_functions import RationalFunction, require_no_zero
@@ -78,6 +79,13 @@ def quotient(scalar: Scalar) -> tuple[fmpq_poly, fmpq_poly]:
     return fmpq_poly(list(coefficients)), fmpq_poly([1])
 
 
+def numerators(scalars: Scalars) -> tuple[list[fmpq_poly], fmpq_poly]:
+    """Those over their least common denominator, and that denominator."""
+    parts = list(map(quotient, scalars))
+    scale = reduce(lambda a, b: a * b // a.gcd(b), (below for _, below in parts))
+    return [above * scale // below for above, below in parts], scale
+
+
 def embedded(scalar: Scalar, image: Scalar) -> Scalar:
     """The same number in a larger number field, where its generator is `image`."""
     return FieldPolynomial(scalar.coefficients)(image) if isinstance(scalar, Algebraic) else scalar
@@ -110,9 +118,13 @@ class FieldMatrix:
         generator = generator_of(x for row in self.rows for x in row)
         if not isinstance(generator, RationalFunction):
             return len(_pivots(self.rows))
-        rank, minors = _generic_rank(tuple(tuple(map(_key, row)) for row in self.rows))
+        rank, minors = self.generic_rank()
         require_no_zero(minors, generator.region)
         return rank
+
+    def generic_rank(self) -> tuple[int, fmpq_poly]:
+        """The rank over Q(t), and a polynomial that is 0 wherever the rank is less."""
+        return _generic_rank(tuple(tuple(map(_key, row)) for row in self.rows))
 
     def pivot_minor(self) -> Scalar:
         """The minor that the entries of the reduced echelon form have as their denominator."""
@@ -157,10 +169,9 @@ def _scalar(key: _Key) -> Scalar:
 
 @lru_cache(maxsize=256)
 def _generic_rank(keys: tuple[tuple[_Key, ...], ...]) -> tuple[int, fmpq_poly]:
-    """The rank over Q(t), and a polynomial that is 0 wherever the rank is less.
+    """Where the rank drops every largest minor vanishes, so the gcd of two will do.
 
-    There every largest minor vanishes, so the gcd of two will do, and has few needless zeros if one
-    is a minor of general combinations of the rows and columns.
+    It has few needless zeros if one is a minor of general combinations of the rows and columns.
     """
     rows: Sequence[Scalars] = [list(map(_scalar, row)) for row in keys]
     pivots, random = _pivots(rows), Random(0)
@@ -331,10 +342,8 @@ class FieldPolynomial:
 
     def lifted(self, x: fmpq_mpoly, t: fmpq_mpoly) -> tuple[fmpq_mpoly, fmpq_poly]:
         """Its multiple in Q[x, t], where t stands for the generator, and that multiple's factor."""
-        parts = list(map(quotient, self.coefficients))
-        scale = reduce(lambda a, b: a * b // a.gcd(b), (below for _, below in parts))
-        terms = (x**k * in_variable(a * scale // b, t) for k, (a, b) in enumerate(parts))
-        return sum(terms, x * 0), scale
+        parts, scale = numerators(self.coefficients)
+        return sum((x**k * in_variable(part, t) for k, part in enumerate(parts)), x * 0), scale
 
 
 def _are_coprime_modulo_a_prime(first: FieldPolynomial, second: FieldPolynomial) -> bool:
@@ -366,22 +375,9 @@ def _root_modulo_a_prime(minimal: Vector) -> tuple[int, nmod]:
 def _generic_roots(keys: tuple[_Key, ...]) -> tuple[int, fmpq_poly]:
     """The number of distinct roots over Q(t), and a polynomial that is 0 wherever it is less."""
     polynomial = FieldPolynomial(map(_scalar, keys))
-    whole = polynomial.lifted(*PLANE.gens())[0]
-    distinct = whole / whole.gcd(whole.derivative(0))
-    size, lead = int(distinct.degrees()[0]), quotient(polynomial[polynomial.degree])[0]
-    return size, lead * univariate(distinct.discriminant(0)) if size > 1 else lead
-
-
-def in_variable(polynomial: fmpq_poly, variable: fmpq_mpoly) -> fmpq_mpoly:
-    return sum((variable**k * c for k, c in enumerate(polynomial.coeffs())), variable * 0)
-
-
-def univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
-    """For a polynomial in only one of its ring's variables."""
-    found = fmpq_poly([])
-    for exponent, coefficient in polynomial.terms():
-        found[int(sum(exponent))] = coefficient
-    return found
+    distinct = without_repeats(polynomial.lifted(*PLANE.gens())[0], 0)
+    lead = quotient(polynomial[polynomial.degree])[0]
+    return int(distinct.degrees()[0]), lead * discriminant(distinct, 0)
 
 
 def combination(weights: Scalars, polynomials: Sequence[FieldPolynomial]) -> FieldPolynomial:

@@ -4,18 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import count
 
-from flint import acb, acb_poly, ctx, fmpq, fmpq_poly
+from flint import acb, acb_poly, ctx, fmpq, fmpq_mpoly, fmpq_poly
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import (
-    PLANE,
-    FieldPolynomial,
-    Scalar,
-    embedded,
-    generator_of,
-    in_variable,
-    univariate,
-)
+from starke_symbolic.algebra.discriminants import in_variable, univariate
+from starke_symbolic.algebra.fields import PLANE, FieldPolynomial, Scalar, embedded, generator_of
 from starke_symbolic.algebra.numbers import ONE, ZERO, Algebraic, algebraic, enclose
 from starke_symbolic.algebra.rational_functions import irreducible_factors
 from starke_symbolic.algebra.roots import Root
@@ -39,9 +32,16 @@ def norm(polynomial: FieldPolynomial, generator: Scalar) -> fmpq_poly:
     """The product of its conjugates, up to a constant."""
     if not isinstance(generator, Algebraic):
         return fmpq_poly(polynomial.coefficients)
-    x, a = PLANE.gens()
-    modulus = in_variable(fmpq_poly(list(generator.root.polynomial)), a)
-    return univariate(polynomial.lifted(x, a)[0].resultant(modulus, 1))
+    return univariate(norm_in(polynomial.lifted(*PLANE.gens())[0], generator))
+
+
+def norm_in(polynomial: fmpq_mpoly, generator: Scalar) -> fmpq_mpoly:
+    """The same, where the last variable of the ring stands for a number field's generator."""
+    if not isinstance(generator, Algebraic):
+        return polynomial
+    *others, last = polynomial.context().gens()
+    modulus = in_variable(fmpq_poly(list(generator.root.polynomial)), last)
+    return (polynomial % modulus).resultant(modulus, len(others))
 
 
 def _sifted(polynomial: fmpq_poly, may_be: Callable[[acb], bool], wanted: int) -> list[Root]:

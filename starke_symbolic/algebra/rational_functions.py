@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, cmp_to_key, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly
@@ -80,14 +81,20 @@ class Interval:
         return Interval, (self.low, self.high)
 
     def zeros_of(self, polynomial: fmpq_poly) -> list[Root]:
+        """In ascending order."""
         low, high = self._balls
-        return [
+        inside = [
             root
             for root, ball in _real_zeros(" ".join(map(str, polynomial.coeffs())))
             if not (ball < low or ball > high)
             and (self.low is None or compare(self.low, root) < 0)
             and (self.high is None or compare(root, self.high) < 0)
         ]
+        return sorted(inside, key=cmp_to_key(compare))
+
+    def parts(self, cuts: Sequence[Root]) -> list[Interval]:
+        """What these numbers, which ascend within it, leave."""
+        return [Interval(*ends) for ends in pairwise([self.low, *cuts, self.high])]
 
     @cached_property
     def _balls(self) -> tuple[arb, arb]:
@@ -107,6 +114,7 @@ class Complement:
 
 
 Region = Interval | Complement
+REAL_LINE = Interval(None, None)
 
 
 def require_no_zero(polynomial: fmpq_poly, region: Region | None) -> None:

@@ -7,14 +7,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly
 from lark import Token
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import (
-    Scalar,
-    generator_of,
-    in_variable,
-    quotient,
-    univariate,
-    value_at,
-)
+from starke_symbolic.algebra.discriminants import in_variable, univariate
+from starke_symbolic.algebra.fields import Scalar, generator_of, quotient, value_at
 from starke_symbolic.algebra.forms import ring, terms_of
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.number_fields import (

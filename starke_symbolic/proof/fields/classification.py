@@ -5,6 +5,7 @@ matrix. If points must be finite and none in the matrix's column space is, it ta
 lower/finite_points.py: subtract one finite term, and the rest has finite points.
 """
 
+from collections.abc import Container
 from dataclasses import replace
 
 from starke_symbolic.algebra.fields import Scalars, generator_of
@@ -45,7 +46,9 @@ def essential(problem: RankProblem) -> tuple[RankProblem, list[Scalars], bool]:
     return replace(problem, form=form.restricted(kept)), basis, is_concise
 
 
-def classify(problem: RankProblem) -> tuple[Bound, int | None] | None:
+def classify(
+    problem: RankProblem, sizes: Container[int] | None = None
+) -> tuple[Bound, int | None] | None:
     """None for a form of any other kind."""
     require_real(problem)
     if problem.form.degree <= 2 or not problem.form.moments:
@@ -58,7 +61,7 @@ def classify(problem: RankProblem) -> tuple[Bound, int | None] | None:
     if core.form.dimension == 1:
         return Bound.by(1, "nonzero", problem=problem), 1
     if core.form.dimension == 2:
-        lower, upper = binary_ranks(core)
+        lower, upper = binary_ranks(core, sizes)
         return _about(problem, lower), upper
     if (core.form.dimension, core.form.degree) != (3, 3) or not is_concise:
         return None
@@ -73,8 +76,8 @@ def _about(whole: RankProblem, bound: Bound) -> Bound:
     )
 
 
-def check_classification(problem: RankProblem, _rule: rules.Classification) -> Bound:
-    found = classify(problem)
+def check_classification(problem: RankProblem, rule: rules.Classification) -> Bound:
+    found = classify(problem, rule.sizes)
     require(found is not None, "the form is no quadratic, binary form or ternary cubic")
     assert found is not None
     return found[0]

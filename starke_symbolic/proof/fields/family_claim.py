@@ -23,8 +23,8 @@ from starke_symbolic.algebra.fields import Scalar, generator_of, value_at
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.number_fields import is_valid, value_of
 from starke_symbolic.algebra.rational_functions import (
+    REAL_LINE,
     Complement,
-    Interval,
     RationalFunction,
     Region,
     Vanishes,
@@ -96,7 +96,7 @@ def cells(cuts: Sequence[Root], whole: Region) -> list[Cell]:
     limits.CASES.enforce(2 * len(cuts) + 1)
     if isinstance(whole, Complement):
         return [Complement((*whole.polynomials, *(cut.polynomial for cut in cuts))), *cuts]
-    gaps = [Interval(*ends) for ends in pairwise([whole.low, *cuts, whole.high])]
+    gaps = whole.parts(cuts)
     return [gaps[0], *(cell for pair in zip(cuts, gaps[1:], strict=True) for cell in pair)]
 
 
@@ -118,7 +118,8 @@ def summands(problem: RankProblem, decomposition: Decomposition) -> list[Summand
 
 def check_ranks(problem: RankProblem, proof: RankProof) -> Case:
     if proof.decomposition is None:
-        found = classify(problem) if proof.lower_proof == Classification() else None
+        rule = proof.lower_proof
+        found = classify(problem, rule.sizes) if isinstance(rule, Classification) else None
         require(found is not None and found[1] is not None, "a case has no upper bound")
         assert found is not None and found[1] is not None
         lower, upper, step = found[0], found[1], Step.of("classified_sum", count=found[1])
@@ -138,7 +139,7 @@ def check_cases(
 ) -> Findings:
     family, cuts = certificate.family, certificate.cuts
     require(bool(family.variables), "a family has no parameter")
-    found = cells(cuts, Interval(None, None) if real else Complement(()))
+    found = cells(cuts, REAL_LINE if real else Complement(()))
     for cut in cuts:
         limits.BOUNDARY_DEGREE.enforce(len(cut.polynomial) - 1)
         require(

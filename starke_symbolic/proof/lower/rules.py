@@ -81,8 +81,9 @@ class QuadricPower(_Rule, frozen=True, tag="quadric-power"):
     pass
 
 
-class Classification(_Rule, frozen=True, tag="classification"):
-    pass
+class Classification(_Rule, frozen=True, omit_defaults=True, tag="classification"):
+    sizes: tuple[int, ...] | None = None
+    """If given, a real binary form's apolar forms are gone through only in these degrees."""
 
 
 class RationalMultiple(_Rule, frozen=True, tag="rational-multiple"):

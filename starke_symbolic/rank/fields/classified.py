@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, combinations, count, islice, product
 from math import tan
@@ -27,9 +28,11 @@ from starke_symbolic.algebra.number_fields import factors, in_one_field, roots_o
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
-from starke_symbolic.proof.fields.binary import ApolarSpace
-from starke_symbolic.proof.fields.classification import essential
+from starke_symbolic.proof.fields.apolar_space import ApolarSpace, real_members
+from starke_symbolic.proof.fields.classification import classify, essential
 from starke_symbolic.proof.fields.decomposition import FieldOrbit
+from starke_symbolic.proof.fields.polars import OutOfReach
+from starke_symbolic.proof.lower.rules import Classification
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.upper.decomposition import check_decomposition
 from starke_symbolic.rank.fields.zeros import (
@@ -40,12 +43,24 @@ from starke_symbolic.rank.fields.zeros import (
     random_vector,
     weighted,
 )
-from starke_symbolic.rank.parts import Bounds
+from starke_symbolic.rank.parts import Bounds, LowerBound
 
 Narrow = Callable[[RankProblem], Iterator[Bounds]]
 
+_QUICK_DEGREE = 6
 _TRIES = 25
 _MANY_POINTS = 8
+
+
+def classifications(problem: RankProblem) -> Iterator[tuple[LowerBound, int | None]]:
+    """The classification's bounds; then tighter ones, if apolar forms are left to go through."""
+    sizes = None if problem.form.degree <= _QUICK_DEGREE else ()
+    if found := classify(problem, sizes):
+        yield LowerBound(found[0].value, Classification(sizes)), found[1]
+        if sizes == () and found[0].value != found[1] and (found := classify(problem)):
+            # The checker need not go through the sizes that these two settle.
+            lower, upper = found[0].value, found[1] or 0
+            yield LowerBound(lower, Classification((lower - 1, upper))), upper
 
 
 def completed_squares(problem: RankProblem, random: Random) -> Orbits:
@@ -111,12 +126,18 @@ def by_sylvester(
         yield from map(through, islice(combinations(small, spare), _TRIES))
         if narrow is None or not spare:
             return
-        if problem.real and space.is_within_reach:
-            for sample, nudge in product(list(space.real_members()), (0, 4, 16, 64, 256)):
-                moved = [c + fmpq(random.randint(1, 9), 2**nudge) * bool(nudge) for c in sample]
-                yield combination([ONE, *moved], space.basis)
+        is_decided = False
+        with suppress(OutOfReach):
+            is_moving = problem.real and space.basis[-1].degree == size
+            for member in real_members(problem.form, size) if is_moving else ():
+                # A root may be at infinity, or a weight 0, and a small enough nudge mends that.
+                yield member
+                for bits in (4, 16, 64, 256):
+                    steps = [fmpq(random.randint(1, 9), 2**bits) for _ in space.basis]
+                    yield member + combination(steps, space.basis)
+            is_decided = is_moving
         for points in _nearby_points(problem, narrow):
-            if len(points) > size and not space.is_within_reach:
+            if len(points) > size and not is_decided:
                 break
             nodes = [x / y for x, y in points if y]
             yield from map(through, islice(combinations(nodes, spare), _TRIES))

@@ -23,7 +23,7 @@ from starke_symbolic.algebra.numbers import ZERO, Algebraic
 from starke_symbolic.algebra.rational_functions import RationalFunction
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError, LimitError
-from starke_symbolic.proof.fields.classification import classify, essential, without_factor
+from starke_symbolic.proof.fields.classification import essential, without_factor
 from starke_symbolic.proof.fields.decomposition import FieldOrbit, stated
 from starke_symbolic.proof.lower import rules
 from starke_symbolic.proof.problem import RankProblem
@@ -55,17 +55,24 @@ def narrow_over_field(problem: RankProblem, seed: int, narrow: Narrow) -> Iterat
             proof = rules.RationalMultiple(found.lower.proof)
             yield Bounds(LowerBound(found.lower.value, proof), found.upper, (witness,))
         return
-    known = classify(problem)
     lower = LowerBound.by(problem, rules.Flattening(form.degree // 2))
     if problem.affine:
         lower = max(lower, LowerBound.by(problem, rules.FinitePoints()))
-    if known:
-        lower = max(lower, LowerBound(known[0].value, rules.Classification()))
-    enough, best = max(lower.value, (known and known[1]) or 0), None
+    known = classified.classifications(problem)
+    bound, most = next(known, (lower, None))
+    lower, best = max(lower, bound), None
+    if most is not None and lower.value < most:
+        # Going through apolar forms takes a while, so a time limit finds an answer before it.
+        first = next(decompositions(problem, lower.value, most, Random(seed), narrow))
+        yield (best := Bounds(lower, *first))
+        bound, most = next(known, (lower, most))
+        if bound > lower:
+            yield (best := replace(best, lower=(lower := bound)))
+    enough = max(lower.value, most or 0)
     for size, decomposition in decompositions(problem, lower.value, enough, Random(seed), narrow):
         if best is None or size < best.upper:
             yield (best := Bounds(lower, size, decomposition))
-        if size <= enough:
+        if best.upper <= enough:
             return
     assert best is not None
     for rule in _directional_rules(problem):

@@ -2,15 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cmp_to_key
+from itertools import islice
 from typing import Any, TypeVar
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.rational_functions import Complement, Interval, Vanishes, compare
+from starke_symbolic.algebra.rational_functions import REAL_LINE, Complement, Vanishes
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.effort import report
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.fields.classification import classify
 from starke_symbolic.proof.fields.family_claim import (
     Cell,
     RankFamily,
@@ -19,10 +18,10 @@ from starke_symbolic.proof.fields.family_claim import (
     check_ranks,
     member,
 )
-from starke_symbolic.proof.lower.rules import Classification
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.rank_claim import Field
 from starke_symbolic.rank.driver import narrow
+from starke_symbolic.rank.fields.classified import classifications
 
 Found = TypeVar("Found")
 Solver = Callable[[Polynomial, bool], Any]
@@ -37,7 +36,7 @@ def covers(
     family: Polynomial, solve: Solver, *, real: bool
 ) -> Iterator[tuple[tuple[Root, ...], tuple[Any, ...]]]:
     """Cuts, and a proof for each cell: first quick ones, then better ones where those are loose."""
-    done: list[tuple[Cell, Any]] = [(Interval(None, None) if real else Complement(()), None)]
+    done: list[tuple[Cell, Any]] = [(REAL_LINE if real else Complement(()), None)]
     for is_patient in (False, True):
         waiting, done, is_changed = done[::-1], [], False
         while waiting:
@@ -50,9 +49,8 @@ def covers(
                 done.append((cell, proof))
             except Vanishes as error:
                 assert not isinstance(cell, Root)
-                zeros = sorted(error.zeros, key=cmp_to_key(compare)) if real else error.zeros
-                limits.BOUNDARY_DEGREE.enforce(max(len(zero.polynomial) for zero in zeros) - 1)
-                waiting += [(part, None) for part in reversed(cells(zeros, cell))]
+                limits.BOUNDARY_DEGREE.enforce(max(len(z.polynomial) for z in error.zeros) - 1)
+                waiting += [(part, None) for part in reversed(cells(error.zeros, cell))]
                 limits.CASES.enforce(len(done) + len(waiting))
         if is_changed:
             cuts = (cell for cell, _ in done if isinstance(cell, Root))
@@ -60,9 +58,9 @@ def covers(
 
 
 def rank_proof(problem: RankProblem, seed: int, is_patient: bool) -> RankProof:
-    known = classify(problem)
-    if known and known[1] is not None:
-        proof = RankProof(known[0].value, known[1], Classification(), None)
+    known = list(islice(classifications(problem), 1 + is_patient))
+    if known and (upper := known[-1][1]) is not None:
+        proof = RankProof(known[-1][0].value, upper, known[-1][0].proof, None)
         if proof.lower == proof.upper or not (is_patient and problem.form.is_rational):
             return proof
     bounds = first_or_last(narrow(problem, seed), is_patient)

@@ -1,11 +1,16 @@
 """The order in which Sylvester's algorithm tries sizes for a binary form."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from starke_symbolic.algebra.binary import BinarySpace
+from flint import fmpq_poly
+
+from starke_symbolic.algebra.binary import BinaryForm, BinarySpace
 from starke_symbolic.algebra.matrices import rank_at_least
 from starke_symbolic.effort import report
-from starke_symbolic.proof.lower.rules import RealRoots, Sylvester
+from starke_symbolic.proof.fields.apolar_space import real_members
+from starke_symbolic.proof.fields.polars import OutOfReach
+from starke_symbolic.proof.lower.rules import Classification, RealRoots, Sylvester
 from starke_symbolic.proof.lower.sylvester import is_within_reach
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.rank.state import Found, Search
@@ -64,3 +69,18 @@ def by_cells(search: Search) -> Iterator[Found]:
         yield lower or sylvester.in_cells(problem, space, search.random)
         if lower is None:
             return
+
+
+def by_polars(search: Search) -> Iterator[Found]:
+    """Two terms fewer than the degree, where the space is too large for its cells."""
+    problem, size = search.problem, search.problem.form.degree - 2
+    if not (problem.real and search.lower.value <= size < search.upper):
+        return
+    yield LowerBound.by(problem, Classification((size,)))
+    space = BinarySpace.apolar(problem.form, size)
+    with suppress(OutOfReach):
+        for h in real_members(problem.form, size) if search.lower.value <= size else ():
+            member = BinaryForm(fmpq_poly(h.coefficients), size)
+            yield sylvester.near(problem, space, member, search.random)
+            if search.upper <= size:
+                return

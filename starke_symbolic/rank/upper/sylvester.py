@@ -127,15 +127,22 @@ def in_cells(problem: RankProblem, space: BinarySpace, random: Random) -> tuple[
     for member in (
         moving.representatives() if problem.real else [moving.member([1] * len(moving.basis))]
     ):
-        if problem.real and member.real_root_count < member.degree:
-            continue
-        # A member may share a root with the common factor; a small enough nudge stays in its cell.
-        for halvings in range(200):
-            nudge = moving.member([random.randint(-9, 9) * bool(halvings) for _ in moving.basis])
-            moved = member.polynomial + nudge.polynomial / 2**halvings
-            whole = BinaryForm(moved * common.polynomial, space.degree)
-            if moved and whole.splits(real=problem.real, finite=problem.affine):
-                return weighted(problem.form, orbits_of(whole))
+        if not problem.real or member.real_root_count == member.degree:
+            whole = BinaryForm(member.polynomial * common.polynomial, space.degree)
+            if found := near(problem, space, whole, random):
+                return found
+    return None
+
+
+def near(
+    problem: RankProblem, space: BinarySpace, member: BinaryForm, random: Random
+) -> tuple[Orbit, ...] | None:
+    """A root may be repeated or at infinity, and a small enough nudge keeps the others real."""
+    for halvings in range(200):
+        nudge = space.member([random.randint(-9, 9) * bool(halvings) for _ in space.basis])
+        moved = BinaryForm(member.polynomial + nudge.polynomial / 2**halvings, space.degree)
+        if moved.polynomial and moved.splits(real=problem.real, finite=problem.affine):
+            return weighted(problem.form, orbits_of(moved))
     return None
 
 

@@ -9,7 +9,7 @@ from starke_symbolic.algebra.fields import Scalar, generator_of, value_at
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import rank
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.fields.binary import ApolarSpace
+from starke_symbolic.proof.fields.apolar_space import ApolarSpace
 from starke_symbolic.proof.fields.classification import essential
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.upper.witnesses import Extension, FieldTerms, Multiple, Quotient
@@ -25,6 +25,7 @@ from starke_symbolic.render.lemmas.forms import (
     sum_of,
     symbol_of,
 )
+from starke_symbolic.render.lemmas.real_sizes import say_how_decided
 from starke_symbolic.render.page import Math, Page, Text
 
 _REZNICK = "Reznick, On the length of binary forms"
@@ -36,7 +37,6 @@ _BRIEF_OBSTACLES = {
     "repeated": "every one has a repeated root",
     "infinite": "every one has a root at infinity",
     "complex": "every one has a root that is not real",
-    "cells": "in each cell that the discriminant cuts out of their space, some roots are not real",
 }
 _BRIEF_CUBICS = {
     "tangent": "Its Hessian is a cube, so it is a conic times a tangent line",
@@ -51,8 +51,6 @@ _OBSTACLES = {
     "repeated": "That has a repeated root.",
     "infinite": "That has the root $(1, 0)$.",
     "complex": "By Sturm's theorem, that has a root that is not real.",
-    "cells": "Divide them by it. At each sample of @cells, their combination has a root that is "
-    "not real, so none has distinct real roots.",
 }
 _CUBICS = {
     "tangent": "$H$ is a cube",
@@ -130,22 +128,14 @@ def _core(page: Page, whole: RankProblem, core: RankProblem) -> Math:
     return symbol_of(page, core)
 
 
-def _show_apolar(page: Page, symbol: Math, form: Form, size: int) -> ApolarSpace:
-    def binary(part: Any, degree: int) -> Any:
-        terms = (((i, degree - i), c) for i, c in enumerate(part.coefficients))
-        return sum_of(terms, ("z₁", "z₂"))
-
-    space = ApolarSpace.of(form, size)
-    common = space.common.degree + space.at_infinity
+def _show_apolar(page: Page, symbol: Math, form: Form, size: int) -> None:
+    terms = enumerate(ApolarSpace.of(form, size).common.coefficients)
     page.say(
-        "The forms of degree {k} that are apolar to {F} (@catalecticant) are "
-        + ("$h$ times the combinations of {those}." if size > common else "the multiples of $h$."),
+        "The forms of degree {k} that are apolar to {F} (@catalecticant) are the multiples of $h$.",
         k=size,
         F=symbol,
-        those=tuple(binary(each, size - common) for each in space.basis),
     )
-    page.show("h", binary(space.common, common))
-    return space
+    page.show("h", sum_of((((i, size - i), c) for i, c in terms), ("z₁", "z₂")))
 
 
 @lemma(IARROBINO_KANEV)
@@ -176,6 +166,22 @@ def apolar_roots_in_full(at: Objects, page: Page) -> None:
     page.say(_OBSTACLES[at.obstacle])
     if at.bound > at.size + 1:
         page.say("By @binary_apolar, $h$ divides each apolar form of degree below {bound}.")
+    page.say("By @sylvester, $R({F}) ≥ {bound}$.", F=symbol)
+
+
+@lemma(f"Sylvester's theorem; see {_REZNICK}")
+def no_real_member(at: Objects) -> str:
+    size = at.bound - 1
+    return (
+        f"The form is binary, so a sum of {counted(size, 'term')} would give an apolar form of "
+        f"degree {size} with distinct real roots, but going through their space shows none."
+    )
+
+
+@in_full
+def no_real_member_in_full(at: Objects, page: Page) -> None:
+    symbol = _core(page, at.whole, at.problem)
+    say_how_decided(page, symbol, at.problem.form, at.bound - 1, exists=False)
     page.say("By @sylvester, $R({F}) ≥ {bound}$.", F=symbol)
 
 
@@ -291,11 +297,8 @@ def _binary_sum(page: Page, symbol: Math, problem: RankProblem, count: int) -> N
             F=symbol,
         )
     else:
-        _show_apolar(page, symbol, form, count)
-        page.say(
-            "By Sturm's theorem at a sample of @cells, an open set of them have distinct real "
-            "roots. Now @binary_apolar gives a decomposition."
-        )
+        say_how_decided(page, symbol, form, count, exists=True)
+        page.say("Now @binary_apolar gives a decomposition.")
 
 
 @lemma("the formula of Euler and Jacobi, for sums over the roots of a polynomial")

@@ -1,0 +1,115 @@
+"""Where a family of real binary forms of degree p can gain or lose a decomposition of p − 2 terms.
+
+Such terms are the distinct real roots of an apolar form h of degree p − 2. Let the three equations
+for h stay independent. Then having one is an open condition. To see where it is not closed, take a
+limit of such forms, and a least divisor g of it that is still apolar.
+
+- If g has three distinct roots, moving those solves the equations, so the others can be parted.
+- Otherwise g = xᵃyᵇ in some coordinates, and the moments of f have a *gap*: those numbered a to
+  p − b are 0, and the two beside them are not. Suppose that the nearby forms have the same gap. If
+  a or b is below 2, then two neighbouring coefficients of h are too small for its roots to be real
+  and distinct. If not, the roots can be parted at the limit too: always if the gap is longer than
+  three, and otherwise when the moments beside it differ in sign, as the middle equation asks.
+
+So the answer changes only where a gap of three or more moments closes. Let a ≤ b. If a = 0, a root
+of f of multiplicity three or more splits there. Otherwise such a root v of the *polar* ∂ᵤᵃf splits,
+on a smooth branch u = φ(v). Then φ's critical value splits too, by the Riemann–Hurwitz formula, and
+more slowly than the parameter moves. Critical values are roots u of the polar's discriminant. So
+the discriminant of that, in turn, has a zero of order at least three.
+
+For a general family, these values are the boundaries of Brambilla and Staglianò, "Algebraic
+boundaries among typical ranks for real binary forms of arbitrary degree".
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
+from math import prod
+
+from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+
+from starke_symbolic.algebra.discriminants import (
+    coefficients_in,
+    discriminant,
+    discriminant_bits,
+    in_variable,
+    without_repeats,
+)
+from starke_symbolic.algebra.fields import FieldPolynomial, Scalar, field_degree, value_at
+from starke_symbolic.algebra.forms import terms_of
+from starke_symbolic.algebra.number_fields import norm_in
+from starke_symbolic.algebra.numbers import Algebraic
+
+V, U, PARAMETER, GENERATOR = fmpq_mpoly_ctx.get(("v", "u", "t", "a"), "lex").gens()
+
+_HIGHEST_DEGREE, _HIGHEST_POWER = 9, 12
+"""Of the forms, and of the parameter in them."""
+_LONGEST_DISCRIMINANT = 12_000_000
+"""In bits. One so long takes a few seconds."""
+
+
+class OutOfReach(Exception):
+    """Deciding a size would take too long."""
+
+
+def within_reach(curve: fmpq_mpoly, variable: int) -> fmpq_poly:
+    """Its discriminant."""
+    if discriminant_bits(curve, variable) > _LONGEST_DISCRIMINANT:
+        raise OutOfReach
+    return discriminant(curve, variable)
+
+
+def closing_gaps(moments: Sequence[fmpq_mpoly], generator: Scalar) -> fmpq_poly:
+    """A polynomial that is 0 wherever a gap closes. The moments are in PARAMETER and GENERATOR."""
+    degree, conjugates, found = len(moments) - 1, field_degree([generator]), fmpq_poly([1])
+    if degree > _HIGHEST_DEGREE or max(m.degrees()[2] for m in moments) > _HIGHEST_POWER:
+        raise OutOfReach
+    for order in reversed(range(1, degree // 2)):
+        for branch in _branches(_polar(moments, order), generator):
+            if not (values := norm_in(branch.discriminant(0), generator)):
+                raise OutOfReach
+            in_v, in_u, *_ = branch.degrees()
+            found *= _meetings(values, 1, conjugates * in_u * (2 * in_v - 2), 3)
+    whole = norm_in(_polar(moments, 0), generator)
+    # Three roots that meet are a double zero of the discriminant, unless they began as fewer.
+    is_squarefree = without_repeats(whole, 0).degrees()[0] == conjugates * degree
+    return found * _meetings(whole, 0, conjugates * degree, 2 if is_squarefree else 1)
+
+
+def _polar(moments: Sequence[fmpq_mpoly], order: int) -> fmpq_mpoly:
+    """What (z − U)^order·(z − V)^(p − order) gives, as an operator."""
+    for step in range(len(moments) - 1):
+        moments = [b - a * (U if step < order else V) for a, b in pairwise(moments)]
+    return moments[0]
+
+
+def _branches(polar: fmpq_mpoly, generator: Scalar) -> Iterator[fmpq_mpoly]:
+    """Squarefree factors that hold every branch on which U depends on V, with a triple root."""
+    if isinstance(generator, Algebraic):
+        # A polar's only repeated factors in V are the multiple roots of the form.
+        parts: defaultdict[tuple[int, ...], list[fmpq_poly]] = defaultdict(
+            lambda: [fmpq_poly([]) for _ in range(polar.degrees()[0] + 1)]
+        )
+        for (v, u, t, a), coefficient in terms_of(polar):
+            parts[u, t][v][a] = coefficient
+        rows = (FieldPolynomial(value_at(c, generator) for c in row) for row in parts.values())
+        common = reduce(FieldPolynomial.gcd, rows).monic().lifted(V, GENERATOR)[0]
+        modulus = in_variable(fmpq_poly(list(generator.root.polynomial)), GENERATOR)
+        factors = [polar // common % modulus]
+    else:
+        factors = [factor for factor, _ in polar.factor()[1]]
+    return (factor for factor in factors if factor.degrees()[0] >= 3 and factor.degrees()[1])
+
+
+def _meetings(curve: fmpq_mpoly, variable: int, roots: int, order: int) -> fmpq_poly:
+    """The zeros of at least this order of the discriminant of its distinct roots.
+
+    Those of the roots that its degree does not count lie at infinity.
+    """
+    distinct = without_repeats(curve, variable)
+    whole = within_reach(distinct, variable)
+    if curve.degrees()[variable] < roots:
+        whole *= coefficients_in(distinct, variable)[-1] ** 2
+    factors = (factor for factor, times in whole.factor_squarefree()[1] if times >= order)
+    return prod(factors, start=fmpq_poly([1]))

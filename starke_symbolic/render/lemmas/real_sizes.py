@@ -1,0 +1,60 @@
+"""Whether a real binary form has an apolar form of some degree with distinct real roots."""
+
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.render.lemmas import statement
+from starke_symbolic.render.page import Math, Page
+
+statement(
+    "split_nearby",
+    "real roots in a family",
+    "Let a real form $F$ in two variables depend polynomially on $t$, and let its apolar forms of "
+    "degree $r$ (@catalecticant) make a space of constant dimension. The values of $t$ at which "
+    "one of them has $r$ distinct real roots make an open set. If the space is a pencil, that set "
+    "holds all or none of any interval on which the roots of the pencil's discriminant stay apart.",
+    proof="The kernel of a matrix of constant rank moves continuously, and distinct real roots "
+    "stay so. Over such an interval, the roots of the discriminant bound the cells of @cells.",
+)
+statement(
+    "polars",
+    "two terms fewer than the degree",
+    "In @split_nearby, let $r = p − 2$. For each $a ≤ r/2$, take the derivative of $F$ of order "
+    "$a$ along $u$, as a form in $v$. Take the discriminant in $v$ of each of its factors, and "
+    "then the discriminant in $u$ of the distinct roots of that. Suppose that none of these has a "
+    "zero of order $3$ or more in an interval, and that no root of $F$ of multiplicity $3$ or more "
+    "splits there. Then the open set holds all of the interval or none of it.",
+    proof="We show that the set is closed. Take a limit of apolar forms $h$ with distinct real "
+    "roots, and a least divisor $g$ of it that is apolar. If $g$ has three distinct roots, then "
+    "moving those solves the three equations for $h$, by the implicit function theorem, so the "
+    "other roots can be parted. Otherwise $g = x^a y^b$ in some coordinates, with $a ≤ b$, and the "
+    "moments of $F$ vanish in a run of three or more. That is a root of multiplicity $3$ or more "
+    "of the derivative of order $a$. If it split for nearby $t$, then for $a > 0$ so would a "
+    "critical value of the curve on which the derivative is $0$, by the formula of Riemann and "
+    "Hurwitz, and more slowly than $t$ moves. That gives a zero of order $3$ or more. So the "
+    "nearby forms have the same run. If $a < 2$, two of the equations make two neighbouring "
+    "coefficients of $h$ too small for it to have distinct real roots. So $a ≥ 2$. If the run has "
+    "length three, the middle equation weighs the spreads of the two clusters of roots by the two "
+    "moments beside the run. These then differ in sign, and so the clusters can be parted at the "
+    "limit too. A longer run is shortened to such a one by choosing further roots.",
+)
+
+
+def say_how_decided(page: Page, symbol: Math, form: Form, size: int, *, exists: bool) -> None:
+    is_polar = size == form.degree - 2 and 2 * size > form.degree + 2
+    page.say(
+        "Consider the forms of degree {k} that are apolar to {F}. "
+        + (
+            "One with the root $s$ is a linear form times one that is apolar to the derivative "
+            "along $s$. Those derivatives are a family in $s$, so by @polars finitely many $s$ "
+            "decide, and so on down to a pencil. " * is_polar
+        )
+        + "One sample of @cells decides each cell. "
+        + (
+            "The moments of {F} are polynomials in the generator of their field. Take it as the "
+            "parameter of @split_nearby: then rational values decide, or else the same steps in "
+            "the field do. " * (not form.is_rational)
+        )
+        + ("Some such form has" if exists else "No such form has")
+        + " distinct real roots.",
+        k=size,
+        F=symbol,
+    )

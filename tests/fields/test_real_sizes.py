@@ -1,0 +1,109 @@
+"""Real binary forms of p − 2 terms: the polars' critical values, against other methods."""
+
+from math import comb
+from random import Random
+
+import pytest
+import sympy
+from flint import fmpq, fmpq_poly
+from msgspec.structs import replace
+
+from starke_symbolic import CertificateError, verify, waring_rank
+from starke_symbolic.algebra.discriminants import discriminant, in_variable, univariate
+from starke_symbolic.algebra.forms import Form, ring
+from starke_symbolic.algebra.numbers import ZERO
+from starke_symbolic.proof.encoding import encode
+from starke_symbolic.proof.fields.classification import classify
+from starke_symbolic.proof.fields.polars import PARAMETER, closing_gaps
+from starke_symbolic.proof.fields.real_sizes import has_real_member
+from starke_symbolic.proof.lower.rules import Sylvester
+from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.rank.parts import LowerBound
+from tests.fields.test_families import bounds_at, c, values
+
+
+def binary_form(moments):
+    degree = len(moments) - 1
+    return Form(2, degree, {(k, degree - k): fmpq(m) for k, m in enumerate(moments) if m})
+
+
+def test_an_interpolated_discriminant_is_flints():
+    random, (x, t) = Random(0), ring(2).gens()
+    curve = sum(random.randint(1, 9) * x**i * t**j for i in range(8) for j in range(7))
+    curve -= curve.subs({1: 0}).derivative(0).derivative(0) * x**2 / 42
+    assert discriminant(curve, 0) == univariate(curve.discriminant(0))
+
+
+@pytest.mark.parametrize(("degree", "total"), [(6, 18 + 12), (7, 24 + 36)])
+def test_a_general_family_meets_the_published_boundaries(degree, total):
+    """They are the duals of the loci of forms with two distinct roots, and have these degrees."""
+    random = Random(degree)
+    lines = [fmpq_poly([random.randint(-9, 9), random.randint(1, 9)]) for _ in range(degree + 1)]
+    critical = closing_gaps([in_variable(line, PARAMETER) for line in lines], ZERO)
+    assert critical.degree() == total
+
+
+@pytest.mark.parametrize(
+    "moments",
+    [
+        (1, 0, 0, 0, 1, 0, 0, 1),
+        (1, 2, 0, 0, 0, 1, -1, 1),
+        (1, 2, 0, 0, 0, -1, -1, 1),
+        (1, -1, 0, 0, 0, 0, 1, 2),
+        (0, 0, 0, 1, 2, -1, 0, 3),
+        (0, 0, 0, 0, 1, 0, 1, 0),
+        (1, 0, 0, 0, 2, 1, -3, 1),
+        (3, 1, -2, 1, 0, 2, -1, 1),
+        (1, 0, -1, 0, 2, 0, -3, 1),
+    ],
+    ids=str,
+)
+def test_the_cells_of_a_net_agree_on_septics_with_a_run_of_zero_moments(moments):
+    form = binary_form(moments)
+    is_refuted = LowerBound.attempt(RankProblem(form, real=True), Sylvester(5)) is not None
+    assert has_real_member(form, 5) != is_refuted
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_planted_sum_is_refuted(seed):
+    """Close points with weights of alternating sign are near the edge of the sums of six terms."""
+    random = Random(seed)
+    nodes = sorted(fmpq(k, 7) for k in random.sample(range(-9, 9), 6))
+    terms = [
+        (fmpq((-1) ** k * (comb(5, k) + random.randint(0, 1))), (node, fmpq(1)))
+        for k, node in enumerate(nodes)
+    ]
+    lower, upper = classify(RankProblem(Form.from_powers(2, 8, terms), real=True))
+    assert lower.value == upper <= 6
+
+
+@pytest.mark.parametrize(
+    "family", ["x^7 + c*x^3*y^4 + y^7", "x^3*(x + c*y)^2*(x^2 + y^2)", "x^8 + c*x^2*y^6 + y^8"]
+)
+def test_each_member_of_a_septic_or_octic_has_the_rank_of_its_case(family):
+    result = waring_rank(family, parameter="c")
+    assert result.status == "exact" and "Riemann" in result.proof_text()
+    for value in values(result, Random(family)):
+        single = waring_rank(sympy.sympify(family).subs(c, value))
+        assert bounds_at(result, value) == (single.lower, single.upper)
+
+
+def test_an_interval_across_a_change_of_rank_is_refused():
+    certificate = waring_rank("x^7 + c*x^3*y^4 + y^7", parameter="c")._theorem.certificate
+    ranks = [proof.lower for proof in certificate.proofs]
+    k = next(k for k in range(1, len(ranks), 2) if ranks[k - 1] != ranks[k + 1] and ranks[k] > 2)
+    for kept in (k - 1, k + 1):
+        proofs = (
+            *certificate.proofs[: k - 1],
+            certificate.proofs[kept],
+            *certificate.proofs[k + 2 :],
+        )
+        cuts = (*certificate.cuts[: k // 2], *certificate.cuts[k // 2 + 1 :])
+        with pytest.raises(CertificateError, match="does not hold on all"):
+            verify(encode(replace(certificate, cuts=cuts, proofs=proofs)))
+
+
+def test_a_change_of_coordinates_over_root_two_keeps_an_octics_rank():
+    form = "x^8 - 5*x^6*y^2 + 3*x^4*y^4 + x^3*y^5 + 2*x^2*y^6"
+    moved, single = waring_rank(form.replace("x", "(x + sqrt(2)*y)")), waring_rank(form)
+    assert moved.lower == moved.upper == single.lower == single.upper
