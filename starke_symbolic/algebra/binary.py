@@ -13,10 +13,25 @@ from functools import reduce
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 from starke_symbolic.algebra.cells import cell_samples
+from starke_symbolic.algebra.fields import FieldPolynomial
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.matrices import kernel
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.roots import real_roots
+
+
+def dehomogenized(form: Form) -> FieldPolynomial:
+    """Over any field."""
+    coefficients = dict(form.terms)
+    return FieldPolynomial(coefficients.get(e, fmpq(0)) for e in monomials(2, form.degree)[::-1])
+
+
+def real_root_count(form: Form) -> int:
+    """With multiplicity, over any real field."""
+    if form.is_rational:
+        return BinaryForm.of(form).real_root_count
+    polynomial = dehomogenized(form)
+    return polynomial.real_root_count() + form.degree - polynomial.degree
 
 
 @dataclass(frozen=True)
@@ -26,9 +41,7 @@ class BinaryForm:
 
     @staticmethod
     def of(form: Form) -> BinaryForm:
-        coefficients = dict(form.terms)
-        exponents = reversed(monomials(2, form.degree))
-        return BinaryForm(fmpq_poly([coefficients.get(e, 0) for e in exponents]), form.degree)
+        return BinaryForm(fmpq_poly(dehomogenized(form).coefficients), form.degree)
 
     @property
     def roots_at_infinity(self) -> int:

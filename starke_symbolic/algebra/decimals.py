@@ -12,7 +12,7 @@ from starke_symbolic.algebra.numbers import (
     most_bits,
     sharpened,
 )
-from starke_symbolic.algebra.roots import exact_value
+from starke_symbolic.algebra.roots import exact_value, simplest_between
 from starke_symbolic.errors import UndecidedError
 
 _GUARD_BITS = 40
@@ -35,6 +35,11 @@ def decimal(number: Number, digits: int) -> str:
     return real if imaginary == "0" else f"{real}{'+' * (imaginary[0] != '-')}{imaginary}j"
 
 
+def in_words(number: Number) -> str:
+    """For a sentence: a rational as it is, and any other number roughly."""
+    return str(number) if isinstance(number, fmpq) else f"about {decimal(number, 10)}"
+
+
 def from_float(value: float, digits: int | None = None) -> fmpq:
     """A double's exact value, or that of the decimal with so many digits that is nearest to it."""
     number = float(value) if digits is None else Decimal(f"{value:.{digits}g}")
@@ -49,6 +54,18 @@ def approximate(number: Number, digits: int) -> tuple[fmpq, fmpq]:
     if ball.contains(0) and not ball.is_zero():
         raise UndecidedError(_UNDECIDED)
     return exact_value(_midpoint(ball.real)), exact_value(_midpoint(ball.imag))
+
+
+def short_rational(number: Number, digits: int) -> fmpq:
+    """The simplest that agrees with a real number to so many digits."""
+    value = approximate(number, digits)[0]
+    error = abs(value) / 10**digits
+    return simplest_between(value - error, value + error) if value else value
+
+
+def rational_near(number: Number, digits: int = 30) -> fmpq:
+    """For a search that works in rationals. One of those is left as it is."""
+    return number if isinstance(number, fmpq) else short_rational(number, digits)
 
 
 def tight_ball(number: Number, digits: int) -> acb:

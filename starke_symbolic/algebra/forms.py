@@ -10,16 +10,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from math import prod
 from operator import mul
 from typing import Any, cast
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.dense_moments import dense_moments, suits_products
-from starke_symbolic.algebra.fields import FieldMatrix, Scalar, embedded, quotient
+from starke_symbolic.algebra.fields import (
+    FieldMatrix,
+    FieldPolynomial,
+    Scalar,
+    embedded,
+    generator_of,
+    quotient,
+    value_at,
+)
 from starke_symbolic.algebra.matrices import Rows, Vector, matrix, rank, row_basis
 from starke_symbolic.algebra.monomials import (
     Exponent,
@@ -51,6 +59,15 @@ def terms_of(polynomial: fmpq_mpoly) -> Terms:
 def linear_polynomial(coefficients: Sequence[fmpq]) -> fmpq_mpoly:
     space = ring(len(coefficients))
     return sum((space.gen(i) * c for i, c in enumerate(coefficients) if c), space.constant(0))
+
+
+def on_line(terms: Terms, x: Vector, direction: Vector) -> FieldPolynomial:
+    """A polynomial's value at x + t·direction."""
+    line = [fmpq_poly(list(pair)) for pair in zip(x, direction, strict=True)]
+    values = [(fmpq_poly(monomial_value(e, line)), c) for e, c in terms]
+    rational = sum((value * c for value, c in values if isinstance(c, fmpq)), fmpq_poly([]))
+    others = (FieldPolynomial(v.coeffs()) * c for v, c in values if not isinstance(c, fmpq))
+    return sum(others, FieldPolynomial(rational.coeffs()))
 
 
 def enforce_digits(count: int, degree: int, factors: Iterable[fmpq], scale: fmpq = _ZERO) -> None:
@@ -115,6 +132,12 @@ class Form:
     def polynomial(self) -> fmpq_mpoly:
         return ring(self.dimension).from_dict(dict(self.terms))
 
+    def lifted(self) -> fmpq_mpoly:
+        """Over a number field: the polynomial, with the generator as one more variable."""
+        tops = ((e, quotient(c)[0].coeffs()) for e, c in self.terms)
+        terms = {(*e, k): c for e, top in tops for k, c in enumerate(top)}
+        return ring(self.dimension + 1).from_dict(terms)
+
     def moment(self, exponent: Exponent) -> fmpq:
         return self.moments.get(exponent, _ZERO)
 
@@ -154,6 +177,8 @@ class Form:
     def mapped(self, rows: Rows) -> Form:
         """The form whose points are A·x, for the points x of this one and A with these rows."""
         if not self.is_rational:
+            if isinstance(generator := generator_of(chain.from_iterable(rows)), Algebraic):
+                return self._mapped_over(generator, rows)
             images = (part.mapped(rows) * factor for factor, part in self.rational_parts())
             return sum(images, Form(len(rows), self.degree, {}))
         columns = [tuple(row[j] for row in rows) for j in range(self.dimension)]
@@ -227,6 +252,18 @@ class Form:
     @property
     def apolar_length(self) -> int:
         return sum(self.hilbert_function)
+
+    def _mapped_over(self, generator: Algebraic, rows: Rows) -> Form:
+        enforce_size(count_monomials(len(rows), self.degree), len(rows))
+        columns = (zip(monomials(len(rows), 1), c, strict=True) for c in zip(*rows, strict=True))
+        images = (Form.from_terms(len(rows), 1, column).lifted() for column in columns)
+        larger = ring(len(rows) + 1)
+        image = self.lifted().compose(*images, larger.gen(len(rows)), ctx=larger)
+        parts: defaultdict[Exponent, fmpq_poly] = defaultdict(fmpq_poly)
+        for exponent, coefficient in terms_of(image):
+            parts[exponent[:-1]][exponent[-1]] = coefficient
+        terms = ((e, value_at(part, generator)) for e, part in parts.items())
+        return Form.from_terms(len(rows), self.degree, terms)
 
     def _code(self, exponent: Exponent) -> int:
         """One integer for a monomial, such that multiplying monomials adds their codes."""

@@ -4,11 +4,22 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import count
 
-from flint import acb, acb_poly, ctx, fmpq, fmpq_mpoly, fmpq_poly
+from flint import acb, acb_poly, ctx, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.discriminants import in_variable, univariate
-from starke_symbolic.algebra.fields import PLANE, FieldPolynomial, Scalar, embedded, generator_of
+from starke_symbolic.algebra.fields import (
+    PLANE,
+    FieldPolynomial,
+    Scalar,
+    Scalars,
+    embedded,
+    field_degree,
+    generator_of,
+    quotient,
+    value_at,
+)
+from starke_symbolic.algebra.matrices import Vector, solve
 from starke_symbolic.algebra.numbers import ONE, ZERO, Algebraic, algebraic, enclose
 from starke_symbolic.algebra.rational_functions import irreducible_factors
 from starke_symbolic.algebra.roots import Root
@@ -137,6 +148,21 @@ def in_real_field(numbers: Sequence[Scalar]) -> list[Scalar]:
     roots = list(map(as_root, numbers))
     is_real = all(root.is_real for root in roots)
     return in_one_field(map(value_of, roots)) if is_real else list(numbers)
+
+
+def components(vector: Scalars) -> list[Vector]:
+    """The rational vectors whose multiples by the generator's powers sum to this one."""
+    parts = [quotient(entry)[0] for entry in vector]
+    return [tuple(part[k] for part in parts) for k in range(field_degree(vector))]
+
+
+def solve_in_field(entries: fmpq_mat, wanted: Scalars) -> list[Scalar] | None:
+    """As `solve`, for a right side in a number field."""
+    solutions = [solve(entries, part) for part in components(wanted)]
+    if None in solutions:
+        return None
+    generator = generator_of(wanted)
+    return [value_at(fmpq_poly(list(each)), generator) for each in zip(*solutions, strict=True)]
 
 
 def _roots_in(numbers: Iterable[Scalar]) -> list[Root]:

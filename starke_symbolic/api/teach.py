@@ -255,7 +255,7 @@ def _search(
     source = read_source(given, variables, weights, expand=True, algebraic=True)
     is_open = variables is None and source.model is None and isinstance(source.target, Polynomial)
     if pool and is_open and (named := pool.further_variables(source.target.variables)):
-        source = read_source(given, named, weights)
+        source = read_source(given, named, weights, algebraic=True)
     sample = source.sample
     if source.model:
         source.model.require_teachable()

@@ -12,7 +12,6 @@ from starke_symbolic.learners.losses.hinge import Hinge
 from starke_symbolic.learners.losses.loss import CONVEX, Loss, SmoothLoss
 from starke_symbolic.learners.losses.perceptron import Perceptron
 from starke_symbolic.learners.targets import AlgebraicPolynomial, Polynomial, Target
-from starke_symbolic.proof.fields.learners import evidence_over_fields
 from starke_symbolic.proof.findings import Findings, require_bounds
 from starke_symbolic.proof.header import Header
 from starke_symbolic.proof.learners import evidence as kinds
@@ -74,11 +73,7 @@ class TeachCertificate(Header, frozen=True, kw_only=True, tag="teach"):
 
 def check_teach(certificate: TeachCertificate) -> Findings:
     target, learner, evidence = certificate.target, certificate.learner, certificate.evidence
-    require(
-        not isinstance(target, AlgebraicPolynomial)
-        or (type(evidence) is evidence_over_fields(learner) and target.is_real),
-        "no theorem covers this learner and evidence for a target with irrational coefficients",
-    )
+    require_real_target(target)
     stated = (certificate.lower, certificate.upper)
     claim = Step.of("teach_claim", certificate=certificate)
     if isinstance(evidence, kinds.Unteachable):
@@ -98,6 +93,13 @@ def check_teach(certificate: TeachCertificate) -> Findings:
         lower = strongest([lower, REFUTATIONS[type(rule)](*_penalized(certificate), rule)])
     require_bounds(stated, lower.value, proved.size)
     return Findings(claim, lower.steps, proved.steps, examples=proved.examples, scale=proved.scale)
+
+
+def require_real_target(target: Target) -> None:
+    require(
+        not isinstance(target, AlgebraicPolynomial) or target.is_real,
+        "no learner outputs a target whose coefficients are not real",
+    )
 
 
 def proved_set(certificate: TeachCertificate) -> ProvedSet:
@@ -128,13 +130,14 @@ def proved_set(certificate: TeachCertificate) -> ProvedSet:
 
 def _penalized(certificate: TeachCertificate) -> tuple[Polynomial, Penalized]:
     target, learner = certificate.target, certificate.learner
+    is_by_classes = isinstance(certificate.refutation, UnsetType | kinds.ClassRefutation)
     require(
-        type(target) is Polynomial
+        (isinstance(target, Polynomial) if is_by_classes else type(target) is Polynomial)
         and learner.family == "polynomial"
         and isinstance(learner.loss, CONVEX)
         and learner.goal is UNSET,
-        "a refutation is for a rational target itself, under a polynomial kernel with a "
-        "regularizer",
+        "a refutation is for the target itself, under a polynomial kernel with a regularizer, and "
+        "only that by classes takes irrational coefficients",
     )
     assert isinstance(target, Polynomial)
     return target, Penalized.of(target, learner)

@@ -164,7 +164,7 @@ def _slow_methods(search: Search) -> Iterator[Method]:
     from starke_symbolic.rank.upper import structured, symmetric
 
     if search.problem.form.dimension == 2:
-        yield from (arguments.by_descartes, binary.by_trial, binary.by_polars, binary.by_cells)
+        yield from (arguments.by_descartes, binary.by_trial, binary.by_cells, binary.by_polars)
         yield sizes.from_the_generic_rank
         return
     yield partial(by_summands, _settle)

@@ -8,6 +8,7 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
+from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.monomials import monomials, multinomial
 from starke_symbolic.algebra.numbers import sign
@@ -83,8 +84,9 @@ def _features(space: Space, points: Points) -> tuple[NDArray[np.float64], ...]:
     powers = [np.vander(column, form.degree + 1, increasing=True).T for column in directions.T]
     products = [prod(powers[i][power] for i, power in enumerate(e) if power) for e in exponents]
     features = np.array(products).T * scales
-    largest = max(map(abs, form.moments.values()))
-    values = features @ (scales * [float(form.moment(e) / largest) for e in exponents])
+    moments = [rational_near(form.moment(e)) for e in exponents]
+    largest = max(map(abs, moments))
+    values = features @ (scales * [float(moment / largest) for moment in moments])
     return features, values / (abs(values).max() or 1)
 
 

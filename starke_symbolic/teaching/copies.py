@@ -23,7 +23,6 @@ from starke_symbolic.algebra.numbers import (
     magnitude,
 )
 from starke_symbolic.errors import CertificateError
-from starke_symbolic.learners.targets import AlgebraicPolynomial
 from starke_symbolic.proof.learners.capacity import copies_needed
 from starke_symbolic.proof.learners.constants import constant_bounds, derived_constant
 from starke_symbolic.proof.learners.evidence import Representer, TermExample
@@ -71,10 +70,8 @@ def fewest_copies(request: Request) -> Iterator[TeachCertificate]:
     if best is None or shortest is None or request.learner.is_limited:
         return
     assert proved.lower is not None
-    lower, refutation = proved.lower, proved.refutation
-    if not isinstance(request.target, AlgebraicPolynomial):
-        refuter = Refuter(request.target, f)
-        lower, refutation = refuter.best(lower, best.size, shortest.decomposition)
+    refuter = Refuter(request.target, f)
+    lower, refutation = refuter.best(proved.lower, best.size, shortest.decomposition)
     if refutation is not UNSET:
         yield with_fields(proved, lower=lower, refutation=refutation)
     for decomposition in _with_even_shares(request, f, shortest, lower, best.size):

@@ -7,6 +7,7 @@ from flint import fmpq, fmpz
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.errors import CertificateError, InputError, UndecidedError
@@ -15,8 +16,13 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.hinge import Hinge
 from starke_symbolic.learners.losses.loss import CONVEX, PiecewiseLoss, SmoothLoss
 from starke_symbolic.learners.losses.perceptron import Perceptron
-from starke_symbolic.learners.targets import AlgebraicPolynomial, Expansion, Polynomial, Target
-from starke_symbolic.proof.fields.learners import NEEDED, evidence_over_fields
+from starke_symbolic.learners.targets import (
+    AlgebraicPolynomial,
+    Expansion,
+    Polynomial,
+    Target,
+    polynomial_of,
+)
 from starke_symbolic.proof.learners.evidence import Representer, Unteachable
 from starke_symbolic.proof.learners.optimality import can_move_labels
 from starke_symbolic.proof.learners.unteachable import obstacle
@@ -52,11 +58,10 @@ def certificates(
     """
     if isinstance(target, Polynomial) and not target.variables and learner.regularizer.is_zero:
         # This learner's TD depends on the variables, and a bare number names none.
-        target = Polynomial(("x",), tuple(((0,), c) for _, c in target.terms))
+        target = polynomial_of(("x",), (((0,), c) for _, c in target.terms))
     if not isinstance(learner.loss, CONVEX):
         raise InputError(f"no theorem covers {learner.loss_name} loss")
-    if isinstance(target, AlgebraicPolynomial):
-        _require_fields(target, learner)
+    require_real(target)
     request, stated, best = None, target, None
     if isinstance(learner.kernel, PolynomialKernel):
         request = Request.of(target, learner, seed, sample)
@@ -72,8 +77,7 @@ def certificates(
         found = _of_a_multiple(target, stated, learner, seed, sample)
     for best in found:
         yield best
-    is_searched = not (learner.loss.learns_direction or isinstance(target, AlgebraicPolynomial))
-    if request and is_searched and (not best or _may_shrink(best)):
+    if request and not learner.loss.learns_direction and (not best or _may_shrink(best)):
         from starke_symbolic.teaching.limited import within_limits  # It loads scipy.
 
         yield from within_limits(request, best)
@@ -83,14 +87,9 @@ def certificates(
         )
 
 
-def _require_fields(target: AlgebraicPolynomial, learner: Learner) -> None:
-    if not target.is_real:
+def require_real(target: Target) -> None:
+    if isinstance(target, AlgebraicPolynomial) and not target.is_real:
         raise InputError("the target's coefficients are not all real, so no learner outputs it")
-    if not isinstance(learner.kernel, PolynomialKernel) or not evidence_over_fields(learner):
-        raise InputError(
-            f"irrational coefficients do not go with the learner with {learner}. They need "
-            f"{NEEDED}; and a regularizer, under hinge or perceptron loss"
-        )
 
 
 def _may_shrink(best: TeachCertificate) -> bool:
@@ -99,7 +98,8 @@ def _may_shrink(best: TeachCertificate) -> bool:
     if best.lower == best.upper or learner.is_limited or _is_signed(learner):
         return best.lower != best.upper
     is_repeated = isinstance(evidence, Representer) and any(e.copies > 1 for e in evidence.examples)
-    return is_repeated and (learner.bias or learner.loss.weight_bound is not None)
+    is_irrational = isinstance(best.target, AlgebraicPolynomial)
+    return is_repeated and (learner.bias or is_irrational or learner.loss.weight_bound is not None)
 
 
 def _is_signed(learner: Learner) -> bool:
@@ -176,7 +176,8 @@ def _first_scales(target: Target, learner: Learner) -> list[fmpq]:
     if not _is_signed(learner):
         return [ONE]
     if isinstance(target, Polynomial):
-        return [1 / abs(target.constant)] if target.constant and not target.degree else [ONE]
+        is_constant = target.constant and not target.degree
+        return [1 / abs(rational_near(target.constant))] if is_constant else [ONE]
     unit, rate = content(target.weights), learner.regularizer.linear_coefficient
     sizes = [unit, unit * 2 * (rate or 0), abs(target.bias), ONE]
     return [1 / size for size in sizes if size]

@@ -11,7 +11,6 @@ from starke_symbolic.errors import CertificateError, InputError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.fields.family_claim import RankProof
-from starke_symbolic.proof.fields.learners import NEEDED
 from starke_symbolic.proof.fields.teach_family_claim import (
     TeachFamily,
     TeachProof,
@@ -31,7 +30,8 @@ def family_certificates(family: Polynomial, learner: Learner, seed: int) -> Iter
     if not is_covered(learner):
         raise InputError(
             f"--parameter in the target does not go with the learner with {learner}. It needs "
-            f"a regularizer, no --goal, {NEEDED}; and square loss, if there is a --bias"
+            "a regularizer, a linear or polynomial kernel, labels that are free to be scaled, no "
+            "--goal, --radius or --max-label; and square loss, if there is a --bias"
         )
     for cuts, proofs in covers(family, partial(_proof, learner, seed), real=True):
         yield TeachFamily(learner=learner, family=family, cuts=cuts, proofs=proofs)

@@ -11,7 +11,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
-from starke_symbolic.algebra.decimals import decimal
+from starke_symbolic.algebra.decimals import decimal, rational_near
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
@@ -93,7 +93,8 @@ class SetSearch:
         target, learner = self.request.target, self.request.learner
         self._unit = ONE
         if learner.goal is not UNSET and target.terms:
-            self._unit = fmpq(10) ** -round(magnitude(max(abs(c) for _, c in target.terms)))
+            largest = max(abs(rational_near(c)) for _, c in target.terms)
+            self._unit = fmpq(10) ** -round(magnitude(largest))
         self._points = FreePoints(Moments.of(target.scaled(self._unit), learner))
         self._random = Random(self.request.seed)
 

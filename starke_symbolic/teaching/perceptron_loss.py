@@ -1,6 +1,7 @@
 """Perceptron loss: zeros of the target that positively span the space orthogonal to it."""
 
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 from typing import Literal
 
@@ -8,14 +9,17 @@ from flint import arb, fmpq
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import Vector, dot, unit_vector
 from starke_symbolic.algebra.monomials import monomials
+from starke_symbolic.algebra.number_fields import as_root
 from starke_symbolic.algebra.numbers import sign
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.proof.learners.evidence import RationalExample, Ray, Zero
 from starke_symbolic.proof.learners.perceptron_loss import least_examples, zero_point
 from starke_symbolic.proof.learners.space import Space
 from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.teaching.points import points_off_the_zeros
 from starke_symbolic.teaching.request import Request
 from starke_symbolic.teaching.zeros import SpanningZeros, reach, spanning_zeros
 
@@ -41,14 +45,15 @@ def teach_perceptron_loss(request: Request) -> Iterator[TeachCertificate]:
 
 def _rays(space: Space, random: Random, radius: fmpq | None) -> Iterator[Ray]:
     origin = (fmpq(0),) * space.width
-    if radius is not None and (space.degree == 1 or not space.is_homogenized):
-        centre = _nearest_zero(space) if space.degree == 1 else origin
+    is_plane = space.degree == 1 and (radius is None or space.form.is_rational)
+    if radius is not None and (is_plane or not space.is_homogenized):
+        centre = _nearest_zero(space) if is_plane else origin
         if (room := (radius**2 - dot(centre, centre)) / (2 * radius)) > 0:
             room = room if any(centre) else radius
             yield from (_shrunk(space, ray, centre, room) for ray in _rays(space, random, None))
     elif space.dimension == 1:
         yield Ray((), (), _inside(space, (fmpq(1),)))
-    elif space.degree == 1:
+    elif is_plane:
         yield _hyperplane(space)
     elif space.form.dimension == 1:
         yield Ray((Zero(origin, 1),), (Zero(origin, -1),), _inside(space, (fmpq(1),)))
@@ -90,14 +95,17 @@ def _hyperplane(space: Space) -> Ray:
     weights = _weights(space)
     pivot = next(i for i, weight in enumerate(weights) if weight)
 
-    def lifted(x: Vector) -> Vector:
-        rest = dot(weights, x) + space.target.constant
-        return tuple(entry - rest / weights[pivot] * (i == pivot) for i, entry in enumerate(x))
+    def zero(x: Vector, label: Literal[1, -1]) -> Zero:
+        step = as_root(-space.value(x) / weights[pivot])
+        line = Zero(x, label, unit_vector(space.width, pivot), step.polynomial, step.index)
+        return _labelled(line, label)
 
-    basis = [Zero(lifted(unit_vector(space.width, i)), 1) for i in range(space.width) if i != pivot]
-    back, foot = lifted((fmpq(-1),) * space.width), lifted((fmpq(0),) * space.width)
-    inside = _inside(space, tuple(x + w for x, w in zip(foot, weights, strict=True)))
-    return Ray((*basis, *[Zero(foot, -1)] * space.is_affine), (Zero(back, 1),), inside)
+    basis = [zero(unit_vector(space.width, i), 1) for i in range(space.width) if i != pivot]
+    back, foot = zero((fmpq(-1),) * space.width, 1), zero((fmpq(0),) * space.width, -1)
+    off = (rational_near(x + w, 2) for x, w in zip(zero_point(space, foot), weights, strict=True))
+    others = points_off_the_zeros(space, Random(0))
+    inside = _inside(space, next(filter(space.value, chain([tuple(off)], others))))
+    return Ray((*basis, *[foot] * space.is_affine), (back,), inside)
 
 
 def _opposed(space: Space, found: SpanningZeros) -> Ray | None:

@@ -59,7 +59,8 @@ class Refuter:
         self._splits: dict[int, int] = {}
 
     def of_every_size(self) -> DualForm | None:
-        shifts = {*map(fmpq, _SIMPLE_SHIFTS), *(self._f.bias + y for y in _SIMPLE_SHIFTS)}
+        bias = Classes(self._target, self._f, uses_inertia=False).bias
+        shifts = {*map(fmpq, _SIMPLE_SHIFTS), *(bias + y for y in _SIMPLE_SHIFTS)}
         for h in (DualForm(fmpq(a), b * (a or 1)) for a in _SLOPES for b in sorted(shifts)):
             with suppress(CertificateError):
                 check_no_classes(self._target, self._f, h)
@@ -73,8 +74,8 @@ class Refuter:
         found: Refutation | UnsetType = UNSET
         step = 1
         unique: list[Refutation] = [UniqueRefutation(shortest)] * bool(shortest)
-
-        for rule in chain[Refutation](unique, _by_factors(self._f)):
+        is_rational = type(self._target) is Polynomial
+        for rule in chain[Refutation](unique, _by_factors(self._f)) if is_rational else ():
             if lower >= upper:
                 break
             with suppress(CertificateError, LimitError, UndecidedError):
@@ -166,7 +167,8 @@ def _best_below(factor: Array, moments: Array) -> Array | None:
 
 def has_apolar_search(f: Penalized, size: int) -> bool:
     is_bounded = f.learner.loss.capacity(ZERO) is not None
-    return is_bounded and not f.learner.bias and is_within_reach(f.problem.form, size)
+    form = f.problem.form
+    return is_bounded and not f.learner.bias and form.is_rational and is_within_reach(form, size)
 
 
 def share_near_capacity(f: Penalized, side: int) -> fmpq:
@@ -188,7 +190,7 @@ def _forms(classes: Classes, first: int, size: int) -> Iterator[DualForm]:
         if classes.f.total_weight is not None:
             # A shift that makes h vanish on a margin is a corner, which no iteration hits.
             for slope in {h.slope + extra for extra in h.extra}:
-                bias = slope * classes.f.bias
+                bias = slope * classes.bias
                 yield from (replace(h, shift=bias + (slope or 1) * y) for y in _SIMPLE_SHIFTS)
             if h.slope > 0 and (classes.f.learner.labels == "sign" or classes.f.learner.is_limited):
                 yield _best_shift(classes, h, sizes)
@@ -200,7 +202,7 @@ def _best_shift(classes: Classes, h: DualForm, sizes: tuple[int, int]) -> DualFo
 
     def shifted(angle: float) -> DualForm:
         offset = simplest_between(*(fmpq(round(tan(angle) * 2**40) + k, 2**40) for k in (-1, 1)))
-        return replace(h, shift=h.slope * classes.f.bias + offset)
+        return replace(h, shift=h.slope * classes.bias + offset)
 
     def surplus(angle: float) -> float:
         needed, most = classes.sides(shifted(angle))

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import cast
 
 from flint import arb, ctx, fmpq
 
-from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.algebra.roots import exact_value
 from starke_symbolic.effort import report
@@ -18,9 +16,9 @@ from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.constants import at_one_point, class_sizes
 from starke_symbolic.proof.learners.evidence import (
     GivenExample,
-    RationalExample,
     TwoLabels,
     TwoPoints,
+    WrittenExample,
     WrittenSet,
 )
 from starke_symbolic.proof.learners.two_points import Line, smooth_classes
@@ -55,9 +53,7 @@ def teach_constant(target: Target, learner: Learner) -> TeachCertificate | None:
 def on_the_margin(request: Request) -> Iterator[TeachCertificate]:
     line = Line.of(request.target, request.learner)
     count = line.lower_bound(ONE).value
-    first, second = (
-        RationalExample(cast(Vector, line.point_at(y)), y, count // 2) for y in (ONE, -ONE)
-    )
+    first, second = (WrittenExample(line.point_at(y), y, count // 2) for y in (ONE, -ONE))
     yield request.certificate(count, count, TwoPoints((first, second)))
 
 

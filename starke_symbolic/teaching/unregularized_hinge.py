@@ -11,14 +11,16 @@ from random import Random
 
 from flint import fmpq
 
-from starke_symbolic.algebra.binary import BinaryForm
-from starke_symbolic.algebra.decimals import approximate
+from starke_symbolic.algebra.binary import dehomogenized
+from starke_symbolic.algebra.decimals import approximate, rational_near
+from starke_symbolic.algebra.fields import Scalar, generator_of
 from starke_symbolic.algebra.matrices import Vector, content, matrix
-from starke_symbolic.algebra.numbers import algebraic, sign
+from starke_symbolic.algebra.number_fields import norm
+from starke_symbolic.algebra.numbers import algebraic, ceiling, sign
 from starke_symbolic.algebra.orbits import T
 from starke_symbolic.algebra.roots import Root, points_between_roots, simplest_between
 from starke_symbolic.effort import report
-from starke_symbolic.proof.learners.evidence import Corner, RationalExample, Zero
+from starke_symbolic.proof.learners.evidence import Corner, MarginExample, RationalExample, Zero
 from starke_symbolic.proof.learners.space import Space
 from starke_symbolic.proof.learners.unregularized_hinge import least_examples
 from starke_symbolic.proof.teach_claim import TeachCertificate
@@ -50,7 +52,7 @@ def _routes(space: Space, least: int, random: Random) -> Iterator[Iterator[Propo
     else:
         # Every point can be set against itself.
         basis = basis_off_the_zeros(space, random)
-        yield iter([(basis, [(x, -1 / space.value(x)) for x in basis])])
+        yield iter([(basis, [(x, -_inverse_value(space, x)) for x in basis])])
         yield _fewer_pulls(space, least, random)
 
 
@@ -65,17 +67,17 @@ def _fewer_pulls(space: Space, count: int, random: Random) -> Iterator[Proposal]
 def _corner(space: Space, basis: list[Vector], misclassified: Misclassified) -> Corner | None:
     """The examples, if the misclassified weights extend to a relation of the right signs."""
     shares = _shares(space, basis, misclassified)
-    if shares is None or min(shares) <= 0:
+    if shares is None or min(map(sign, shares)) <= 0:
         return None
     unit = content(c for _, c in misclassified)
-    scale = unit * (2 * max(shares) / unit).ceil()
+    scale = unit * max(ceiling(2 * share / unit) for share in shares)
     return Corner(
-        tuple(_example(space, x, 1 / space.value(x)) for x in basis),
-        tuple(_example(space, x, c / scale) for x, c in misclassified),
+        tuple(MarginExample(*_labelled(space, x, 1 / space.value(x))) for x in basis),
+        tuple(RationalExample(*_labelled(space, x, c / scale)) for x, c in misclassified),
     )
 
 
-def _shares(space: Space, basis: list[Vector], misclassified: Misclassified) -> list[fmpq] | None:
+def _shares(space: Space, basis: list[Vector], misclassified: Misclassified) -> list[Scalar] | None:
     """cⱼθ(xⱼ) at each point of the basis, if it is one."""
     if not space.is_spanned_by(basis):
         return None
@@ -86,15 +88,20 @@ def _shares(space: Space, basis: list[Vector], misclassified: Misclassified) -> 
     return [c * space.value(x) for c, x in zip(weights, basis, strict=True)]
 
 
-def _example(space: Space, x: Vector, label: fmpq) -> RationalExample:
-    if space.degree == 1 and not space.is_affine:
-        return RationalExample(tuple(label * entry for entry in x), fmpq(1))
-    return RationalExample(x, label)
+def _labelled(space: Space, x: Vector, label: Scalar) -> tuple[Vector, Scalar]:
+    if space.degree == 1 and not space.is_affine and isinstance(label, fmpq):
+        return tuple(label * entry for entry in x), fmpq(1)
+    return x, label
+
+
+def _inverse_value(space: Space, x: Vector) -> fmpq:
+    """Only its sign matters."""
+    return rational_near(1 / space.value(x), 1)
 
 
 def _linear(space: Space, basis: list[Vector]) -> Proposal:
     """A combination of features is itself a multiple of one, unless its constant is 0."""
-    weights = [1 / space.value(x) for x in basis]
+    weights = [_inverse_value(space, x) for x in basis]
     if space.is_affine and sum(weights) == 0:
         weights[0] *= 2
     scale = sum(weights, fmpq(0)) if space.is_affine else fmpq(1)
@@ -108,9 +115,9 @@ def _binary(space: Space) -> Proposal:
     Each of θ's own changes of sign gives one, and each misclassified point gives two.
     The weights are R(tⱼ)/Π(tⱼ − tᵢ), where R has a root between neighbours of the same sign.
     """
-    theta = BinaryForm.of(space.form).polynomial
-    first, *samples = points_between_roots(theta)
-    nodes = [first, *(b for a, b in pairwise([first, *samples]) if theta(a) * theta(b) < 0)]
+    theta = dehomogenized(space.form)
+    first, *samples = points_between_roots(norm(theta, generator_of(theta.coefficients)))
+    nodes = [first, *(b for a, b in pairwise([first, *samples]) if sign(theta(a) * theta(b)) < 0)]
     start = max([first, *samples])
     roles = [1] * len(nodes) + [(-1) ** k for k in range(1, space.degree + 3 - len(nodes))]
     roles += [1] * (space.dimension - roles.count(1))
@@ -144,7 +151,9 @@ def _across_zeros(space: Space, random: Random) -> Iterator[Proposal]:
             sides = [_either_side(found.zeros[i], digits) for i in found.basis]
             shares = _shares(space, [*(left for left, _ in sides), found.inside], misclassified)
             if shares is not None:
-                chosen = (pair[share <= 0] for pair, share in zip(sides, shares, strict=False))
+                chosen = (
+                    pair[sign(share) <= 0] for pair, share in zip(sides, shares, strict=False)
+                )
                 yield [*chosen, found.inside], misclassified
 
 

@@ -12,8 +12,10 @@ from random import Random
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_poly
 
-from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.fields import generator_of
+from starke_symbolic.algebra.forms import Form, on_line
 from starke_symbolic.algebra.matrices import Vector, matrix, primitive, solve, unit_vector
+from starke_symbolic.algebra.number_fields import norm, roots_of
 from starke_symbolic.algebra.numbers import Number, ceilings, dot, sign
 from starke_symbolic.algebra.roots import points_between_roots, real_roots
 from starke_symbolic.effort import report
@@ -95,9 +97,14 @@ def _spanning(space: Space, zeros: list[Zero], inside: Vector) -> SpanningZeros 
 def _zeros_on(space: Space, x: Vector, direction: Vector) -> Iterator[Zero]:
     """The points of a line at which the target changes sign with a nonzero slope."""
     report("looking for zeros of the target")
-    line = [fmpq_poly([start, step]) for start, step in zip(x, direction, strict=True)]
-    restricted = fmpq_poly(space.value(line))
-    for factor, multiplicity in restricted.factor()[1] if restricted else ():
+    restricted = space.along(x, direction)
+    if not space.form.is_rational:
+        repeated = restricted.gcd(restricted.derivative())
+        distinct = restricted // repeated if restricted else restricted
+        roots = roots_of(distinct // distinct.gcd(repeated)) if distinct else ()
+        yield from (Zero(x, 1, direction, r.polynomial, r.index) for r in roots if r.is_real)
+        return
+    for factor, multiplicity in fmpq_poly(restricted.coefficients).factor()[1]:
         polynomial = primitive(factor.coeffs()[::-1])[::-1]
         for root in range(len(real_roots(factor)) if multiplicity == 1 else 0):
             yield Zero(x, 1, direction, polynomial, root)
@@ -141,7 +148,7 @@ def _anchors(factor: Form, random: Random) -> Anchors:
 def _probes(factor: Form, random: Random) -> Iterator[Vector]:
     width = factor.dimension
     yield from (random_point(width, 3, random) for _ in range(_PROBES))
-    if factor.degree == 2:
+    if factor.degree == 2 and factor.is_rational:
         # Where all of its squares vanish but one, a quadratic has that one's sign.
         squares = [t.rational_point for t in diagonalize(RankProblem(factor, True), random)]
         for i in range(len(squares)):
@@ -149,7 +156,7 @@ def _probes(factor: Form, random: Random) -> Iterator[Vector]:
     yield from point_in_each_cell(factor)
     for height in range(_PROBES):
         report("looking for a change of sign")
-        line = [fmpq_poly(list(random_point(2, 1 + height, random))) for _ in range(width)]
-        restricted = fmpq_poly(factor(*line))
-        for t in points_between_roots(restricted) if restricted else ():
-            yield tuple(x(t) for x in line)
+        pairs = [random_point(2, 1 + height, random) for _ in range(width)]
+        if restricted := on_line(factor.terms, *zip(*pairs, strict=True)):
+            for t in points_between_roots(norm(restricted, generator_of(restricted.coefficients))):
+                yield tuple(x + t * step for x, step in pairs)

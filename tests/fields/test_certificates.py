@@ -104,7 +104,14 @@ REFUSALS = {
             },
         ),
     ),
-    "irrational coefficients": ("teach-number-field.json", ("evidence", {"kind": "unteachable"})),
+    "no learner outputs": (
+        "teach-number-field.json",
+        ("target", "terms", [[[1, 0], {"root": IMAGINARY, "coefficients": ["0", "1"]}]]),
+    ),
+    "only that by classes": (
+        "teach-number-field.json",
+        ("refutation", {"kind": "apolar-shares", "size": 3, "share": "9"}),
+    ),
     "Expected a root": (RANK, ("target", "terms", 1, 1, "root", "polynomial", ["-4", "0", "1"])),
     "one and the same root": (
         RANK,

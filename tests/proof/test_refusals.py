@@ -31,7 +31,7 @@ REFUSALS = {
         ({"learner.max_label": "1/2"}, "past the teacher's radius or largest label"),
         ({"scale": "-1"}, "multiple of the target is not positive"),
         ({"scale": "2", "target.terms": [[[1, 0], "1"], [[0, 1], "-1/2"]]}, "only the goal of"),
-        ({"learner.goal": "direction"}, "a refutation is for a rational target itself"),
+        ({"learner.goal": "direction"}, "a refutation is for the target itself"),
         ({"refutation.size": -1}, "a refuted size is negative"),
         ({"refutation.size": 10}, "does not refute its class sizes"),
         ({"refutation.forms.0.last": 8}, "do not cover every class size"),

@@ -11,20 +11,23 @@ SHAPES = [(2, 1, 0), (1, 1, 1), (2, 1, 1), (2, 2, 0), (1, 2, 1), (2, 3, 0)]
 LIMITS = ["labels", "radius", "max_label", "pool", "goal"]
 
 
-def planted(random, loss, limits):
+def planted(random, loss, limits, root=None):
     """A set's size, a space, the function that the set teaches, and options for `teach`.
 
     Each limit is as tight as the set allows. For a direction, the function is a large multiple.
+    A root, below 1, makes the function irrational: it multiplies the labels if they may be real,
+    and else the points.
     """
     output = None
-    while output is None or not output.free_symbols:
+    while output is None or not output.free_symbols or (root and not output.has(sympy.sqrt(2))):
         space = solvers.Space(*SHAPES[random.integers(len(SHAPES))])
         size, dimension = random.integers(1, 6), len(space.variables)
         points = random.integers(-2, 3, (size, dimension))
         labels = random.choice([-1, 1] if "labels" in limits else [-2, -1, 1, 2], size)
         weight, bias = random.choice([0.5, 2, 8]), bool(random.integers(2))
         options = {"loss": loss, "bias": bias, "regularizer": f"{weight}*t", **space.options}
-        trained = train(points, labels, **options)
+        scales = (1, 1) if root is None else (root, 1) if "labels" in limits else (1, root)
+        trained = train((points * scales[0]).tolist(), (labels * scales[1]).tolist(), **options)
         output = trained.output if trained.unique else None
         if output is not None and loss in _SLOPES:
             output = _rounded(output, space, points, labels, weight, options)

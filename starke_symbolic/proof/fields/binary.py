@@ -13,11 +13,8 @@ varieties). Smaller sizes are decided by real_sizes.py.
 from collections.abc import Container
 from contextlib import suppress
 
-from starke_symbolic.algebra.fields import FieldPolynomial
-from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.binary import real_root_count
 from starke_symbolic.algebra.matrices import rank
-from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.proof.fields.apolar_space import ApolarSpace
 from starke_symbolic.proof.fields.polars import OutOfReach
 from starke_symbolic.proof.fields.real_sizes import has_real_member
@@ -38,7 +35,7 @@ def binary_ranks(problem: RankProblem, sizes: Container[int] | None) -> tuple[Bo
         lower = Bound.by(moving, "apolar_roots", problem=problem, size=least, obstacle=obstacle)
     if not problem.real or moving >= degree:
         return lower, moving
-    if (roots := _real_root_count(form)) > moving:
+    if (roots := real_root_count(form)) > moving:
         lower = Bound.by(roots, "real_factors", problem=problem)
     for size in (s for s in range(lower.value, degree - 1) if sizes is None or s in sizes):
         with suppress(OutOfReach):
@@ -46,9 +43,3 @@ def binary_ranks(problem: RankProblem, sizes: Container[int] | None) -> tuple[Bo
                 return lower, size
             lower = Bound.by(size + 1, "no_real_member", problem=problem)
     return lower, max(lower.value, degree - 1)
-
-
-def _real_root_count(form: Form) -> int:
-    terms = dict(form.terms)
-    polynomial = FieldPolynomial(terms.get(e, ZERO) for e in reversed(monomials(2, form.degree)))
-    return polynomial.real_root_count() + form.degree - polynomial.degree

@@ -21,6 +21,7 @@ from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.algebra.rational_functions import RationalFunction
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.losses.loss import CONVEX
 from starke_symbolic.learners.losses.square import Square
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.fields.decomposition import FieldOrbit, Summand
@@ -32,10 +33,10 @@ from starke_symbolic.proof.fields.family_claim import (
     check_ranks,
     summands,
 )
-from starke_symbolic.proof.fields.learners import takes_families
 from starke_symbolic.proof.findings import Findings
 from starke_symbolic.proof.header import Header
 from starke_symbolic.proof.learners.evidence import Refutation, Representer
+from starke_symbolic.proof.learners.optimality import can_move_labels
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.proof.reasons import Step, require
 from starke_symbolic.proof.teach_claim import TeachCertificate, check_teach
@@ -59,7 +60,13 @@ class TeachFamily(Header, frozen=True, kw_only=True, tag="teach-family"):
 
 
 def is_covered(learner: Learner) -> bool:
-    return takes_families(learner) and (not learner.bias or isinstance(learner.loss, Square))
+    loss = learner.loss
+    return (
+        learner.family == "polynomial"
+        and isinstance(loss, Square if learner.bias else CONVEX)
+        and not (loss.learns_direction or learner.seeks_direction or learner.is_limited)
+        and (learner.labels == "real" or can_move_labels(learner))
+    )
 
 
 def needs_copies(learner: Learner) -> bool:

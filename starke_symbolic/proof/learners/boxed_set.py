@@ -28,6 +28,7 @@ from flint import acb, acb_mat, acb_series, arb_mat, ctx, fmpq
 from starke_symbolic import limits
 from starke_symbolic.algebra.arithmetic import Arithmetic
 from starke_symbolic.algebra.contraction import Coordinate, Points, isolate
+from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import Rows, Vector, identity, pivots, rows_of, unit_vector
 from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomial_value, monomials
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, enclose, sign
@@ -139,10 +140,10 @@ class ExampleSystem:
         return tied[:-1] if self.is_last_value_implied else tied
 
     def piece(self, example: BoxedExample) -> tuple[fmpq, fmpq, fmpq]:
-        """The value at the centre, and the dual weight near it as start + rate·value."""
+        """About the value at the centre, and the dual weight near it as start + rate·value."""
         loss = self.target.f.learner.loss
-        value = dot(self.target.features(example.x), self.target.coefficients)
-        assert isinstance(loss, PiecewiseLoss) and isinstance(value, fmpq)
+        value = rational_near(dot(self.target.features(example.x), self.target.coefficients))
+        assert isinstance(loss, PiecewiseLoss)
         return value, *loss.linear_piece(value, example.label)
 
     def residuals(self, points: Points) -> acb_mat:
@@ -165,12 +166,14 @@ class ExampleSystem:
         """What one row of unknowns adds to each equation."""
         target, f = self.target, self.target.f
         if number == len(self.examples):
-            slope = f.learner.regularizer.slope(multiple * multiple * acb(f.squared_norm), _COMPLEX)
-            sums = [-2 * slope * multiple * acb(target.moments[j]) for j in self.sums]
+            slope = f.learner.regularizer.slope(
+                multiple * multiple * enclose(f.squared_norm), _COMPLEX
+            )
+            sums = [-2 * slope * multiple * enclose(target.moments[j]) for j in self.sums]
             return sums + [0] * len(self.tied)
         example, features, weight = self.examples[number], target.features(row[:-1], 1), row[-1]
         value = multiple * sum(
-            acb(c) * x for c, x in zip(target.coefficients, features, strict=True)
+            enclose(c) * x for c, x in zip(target.coefficients, features, strict=True)
         )
         if example.value is not None:
             own = value - acb(example.value)

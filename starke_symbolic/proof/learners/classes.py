@@ -24,8 +24,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
+from msgspec.structs import replace
 
 from starke_symbolic import limits
+from starke_symbolic.algebra.inertia import inertia, roots_beyond
 from starke_symbolic.algebra.numbers import ZERO, enclose, sign
 from starke_symbolic.algebra.roots import points_between_roots, real_roots
 from starke_symbolic.learners.targets import Polynomial
@@ -53,7 +55,7 @@ class Classes:
             return 0, 0
         middle = form.catalecticant(form.degree // 2)
         limits.MATRIX_ENTRIES.enforce(middle.nrows() ** 3)
-        return _roots_beyond(middle.charpoly(), ZERO)
+        return inertia(middle)
 
     @cached_property
     def least_sizes(self) -> tuple[int, int]:
@@ -64,7 +66,8 @@ class Classes:
     @cached_property
     def least_shares(self) -> tuple[arb | None, arb | None]:
         """Of a class that is no larger than the inertia asks, where the lemma applies."""
-        if not self.uses_inertia or self.f.problem.form.degree != 2:
+        is_rational = type(self.target) is Polynomial
+        if not (self.uses_inertia and is_rational and self.f.problem.form.degree == 2):
             return None, None
         eigenvalues, omega_star = operator(self.f).charpoly(), enclose(self.f.omega_star).real
         plus, minus = (least_square_sum(eigenvalues(fmpq_poly([0, side]))) for side in SIDES)
@@ -72,6 +75,14 @@ class Classes:
             None if plus is None else plus * omega_star,
             None if minus is None else minus * omega_star,
         )
+
+    @property
+    def bias(self) -> fmpq:
+        """An irrational one is left in the dual form. Then U = 0, so a constant there is free."""
+        return self.f.bias if isinstance(self.f.bias, fmpq) else ZERO
+
+    def as_applied(self, h: DualForm) -> DualForm:
+        return replace(h, shift=h.shift + h.slope * (self.f.bias - self.bias))
 
     @cached_property
     def _span(self) -> Span:
@@ -89,15 +100,15 @@ class Classes:
             require(extra == 0 or (extra > 0 and share is not None), "a class has no least share")
             needed += (share or 0) * extra
             slope = h.slope + extra
-            shift = h.shift - slope * self.f.bias
+            shift = h.shift - slope * self.bias
             most.append(most_supplied(self.f.learner, side, slope, shift, self._span))
         return needed, most
 
     def shortfall(self, h: DualForm, sizes: tuple[int, int]) -> arb:
         """It is positive if the dual form refutes classes of these sizes."""
         needed, most = self.sides(h)
-        for size, extra, inertia, each in zip(sizes, h.extra, self.inertia, most, strict=True):
-            if (extra and size != inertia) or (size and each is None):
+        for size, extra, least, each in zip(sizes, h.extra, self.inertia, most, strict=True):
+            if (extra and size != least) or (size and each is None):
                 return arb(-1)
             needed -= (each or 0) * size
         return needed
@@ -120,7 +131,8 @@ def check_classes(target: Polynomial, f: Penalized, rule: ClassRefutation) -> Bo
                 "a dual form does not refute its class sizes",
             )
             needed, most = classes.sides(h)
-            cases.append((first, h, float(needed), [m if m is None else float(m) for m in most]))
+            each = [m if m is None else float(m) for m in most]
+            cases.append((first, classes.as_applied(h), float(needed), each))
             first = h.last + 1
     require(first > size - classes.least_sizes[1], "the dual forms do not cover every class size")
     return Bound.by(size + 1, "class_sizes", least=classes.least_sizes, cases=cases)
@@ -129,12 +141,12 @@ def check_classes(target: Polynomial, f: Penalized, rule: ClassRefutation) -> Bo
 def check_no_classes(target: Polynomial, f: Penalized, h: DualForm) -> Step:
     """No set at all, if no example gives anything to a sum that must be positive."""
     with ctx.workprec(working_bits(0)):
-        needed, most = Classes(target, f, uses_inertia=False).sides(h)
+        needed, most = (classes := Classes(target, f, uses_inertia=False)).sides(h)
         require(
             needed > 0 and all(each is not None and each <= 0 for each in most),
             "an example can add to the dual form's sum",
         )
-    return Step.of("nothing_supplied", form=h, needed=float(needed))
+    return Step.of("nothing_supplied", form=classes.as_applied(h), needed=float(needed))
 
 
 def _inverse_metric(f: Penalized) -> fmpq_mat:
@@ -153,19 +165,12 @@ def least_square_sum(eigenvalues: fmpq_poly) -> arb | None:
     """Σ λ₊², if no negative root is larger in size than a positive one. The roots are real."""
     mirrored = eigenvalues(fmpq_poly([0, -1]))
     gaps = [t for t in points_between_roots(eigenvalues * mirrored * fmpq_poly([0, 1])) if t > 0]
-    count = _roots_beyond(eigenvalues, ZERO)[0]
+    count = roots_beyond(eigenvalues, ZERO)[0]
     # One size of a root lies between two neighbours, so a tie is seen exactly.
     for below, above in pairwise(gaps):
-        if _roots_beyond(eigenvalues, below)[0] == count > _roots_beyond(eigenvalues, above)[0]:
-            if _roots_beyond(mirrored, above)[0]:
+        if roots_beyond(eigenvalues, below)[0] == count > roots_beyond(eigenvalues, above)[0]:
+            if roots_beyond(mirrored, above)[0]:
                 return None
             roots = real_roots(eigenvalues)
             return sum((root * root * times for root, times in roots if root > 0), arb(0))
     return None
-
-
-def _roots_beyond(polynomial: fmpq_poly, point: fmpq) -> tuple[int, int]:
-    """How many roots lie above and below. They are all real, so Descartes's rule is exact."""
-    shifted = (polynomial(fmpq_poly([point, side])).coeffs() for side in SIDES)
-    above, below = (sum(a * b < 0 for a, b in pairwise(filter(None, c))) for c in shifted)
-    return above, below

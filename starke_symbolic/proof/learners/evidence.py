@@ -32,6 +32,18 @@ class RationalExample(Struct, frozen=True, forbid_unknown_fields=True):
     copies: int = 1
 
 
+class MarginExample(Struct, frozen=True, forbid_unknown_fields=True):
+    x: Vector
+    y: Written
+    copies: int = 1
+
+
+class WrittenExample(Struct, frozen=True, forbid_unknown_fields=True):
+    x: tuple[Written, ...]
+    y: Written
+    copies: int = 1
+
+
 class GivenExample(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     x: tuple[Written, ...]
     y: Written
@@ -74,7 +86,7 @@ class BiasedSquare(_Evidence, frozen=True, tag="biased-square"):
 class TwoPoints(_Evidence, frozen=True, tag="biased-hinge"):
     """Two examples on the line through the target's weights."""
 
-    examples: tuple[RationalExample, RationalExample]
+    examples: tuple[WrittenExample, WrittenExample]
 
 
 class TwoLabels(_Evidence, frozen=True, tag="biased-logistic"):
@@ -99,7 +111,7 @@ class Interpolation(_Evidence, frozen=True, tag="interpolation"):
 class Corner(_Evidence, frozen=True, tag="corner"):
     """For hinge loss with no regularizer: examples on the margin, and misclassified ones."""
 
-    on_margin: tuple[RationalExample, ...]
+    on_margin: tuple[MarginExample, ...]
     misclassified: tuple[RationalExample, ...] = field(name="pulling")
 
 

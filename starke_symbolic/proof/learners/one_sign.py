@@ -8,27 +8,49 @@ is a Gram matrix of it. In three variables, one point in each open cell shows ev
 from collections.abc import Iterator
 from itertools import pairwise
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
-from starke_symbolic.algebra.binary import BinaryForm
+from starke_symbolic.algebra.binary import dehomogenized, real_root_count
 from starke_symbolic.algebra.cells import cell_samples
+from starke_symbolic.algebra.fields import FieldPolynomial, field_degree, generator_of
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.matrices import Vector, pivots, unit_vector
-from starke_symbolic.algebra.numbers import sign
+from starke_symbolic.algebra.inertia import inertia
+from starke_symbolic.algebra.matrices import Vector, pivots
+from starke_symbolic.algebra.number_fields import norm_in
+from starke_symbolic.algebra.numbers import ONE, sign
 
 _MOST_TERNARY_DEGREE = 10
 
 
 def factors(form: Form) -> list[tuple[Form, int]]:
-    """The irreducible factors over Q, with multiplicities."""
-    found = form.polynomial().factor()[1]
+    """With multiplicities, and up to a constant. Rational ones are irreducible over Q.
+
+    Of the others, only a binary form is split, and only by the multiplicities of its roots.
+    """
+    parts = [(ONE, form)] if form.is_rational else form.rational_parts()
+    if len(parts) > 1:
+        return _by_multiplicity(form) if form.dimension == 2 else [(form, 1)]
+    found = parts[0][1].polynomial().factor()[1]
     return [(Form.from_polynomial(f, int(f.total_degree())), int(count)) for f, count in found]
+
+
+def _by_multiplicity(form: Form) -> list[tuple[Form, int]]:
+    rest, layers = dehomogenized(form), list[FieldPolynomial]()
+    found = [(Form(2, 1, {(0, 1): ONE}), form.degree - rest.degree)]
+    while not layers or layers[-1].degree:
+        repeated = rest.gcd(rest.derivative())
+        rest, layers = repeated, [*layers, rest // repeated]
+    for count, (these, deeper) in enumerate(pairwise(layers), 1):
+        part = these // deeper
+        terms = (((k, part.degree - k), c) for k, c in enumerate(part.coefficients))
+        found.append((Form.from_terms(2, part.degree, terms), count))
+    return [(factor, count) for factor, count in found if factor.degree and count]
 
 
 def one_signed_degree(form: Form) -> int:
     """The degree, which is even, of a real factor that is proved never to change sign."""
     return sum(
-        factor.degree * (count - count % 2) + (_of_irreducible(factor) if count % 2 else 0)
+        factor.degree * (count - count % 2) + (_of_factor(factor) if count % 2 else 0)
         for factor, count in factors(form)
     )
 
@@ -36,17 +58,18 @@ def one_signed_degree(form: Form) -> int:
 def point_in_each_cell(form: Form) -> Iterator[Vector]:
     """For a form of low degree in three essential variables; for any other, no point."""
     variables = _essential_variables(form)
-    if len(variables) == 3 and form.degree <= _MOST_TERNARY_DEGREE:
-        chart = _restricted(form, variables).polynomial().subs({2: 1})
+    generator = generator_of(form.moments.values())
+    if len(variables) == 3 and form.degree * field_degree([generator]) <= _MOST_TERNARY_DEGREE:
+        chart = norm_in(form.restricted(variables).lifted(), generator).subs({2: 1})
         for sample in cell_samples(chart, 2):
             placed = dict(zip(variables, (*sample, fmpq(1)), strict=True))
             yield tuple(placed.get(i, fmpq(0)) for i in range(form.dimension))
 
 
-def _of_irreducible(form: Form) -> int:
+def _of_factor(form: Form) -> int:
     variables = _essential_variables(form)
     if len(variables) == 2:
-        return form.degree - BinaryForm.of(_restricted(form, variables)).real_root_count
+        return form.degree - real_root_count(form.restricted(variables))
     return form.degree if form.degree % 2 == 0 and _has_one_sign(form) else 0
 
 
@@ -54,23 +77,12 @@ def _has_one_sign(form: Form) -> bool:
     even = not any(power % 2 for exponent in form.moments for power in exponent)
     if even and len(set(map(sign, form.moments.values()))) == 1:
         return True
-    if _is_semidefinite(form.catalecticant(form.degree // 2)):
+    if 0 in inertia(form.catalecticant(form.degree // 2)):
         return True
     return len({sign(form(*point)) for point in point_in_each_cell(form)}) == 1
-
-
-def _is_semidefinite(symmetric: fmpq_mat) -> bool:
-    """The eigenvalues are real, so Descartes's rule of signs counts them exactly."""
-    coefficients = symmetric.charpoly().coeffs()
-    lowest = next(i for i, c in enumerate(coefficients) if c)
-    return {sign(a * b) for a, b in pairwise(coefficients[lowest:])} in ({1}, {-1})
 
 
 def _essential_variables(form: Form) -> list[int]:
     """Setting the other variables to 0 leaves the same form, up to a change of coordinates."""
     used = form.divisors(1)
     return [used[j].index(1) for j in pivots(*form.catalecticant(form.degree - 1).rref())]
-
-
-def _restricted(form: Form, variables: list[int]) -> Form:
-    return form.mapped(tuple(unit_vector(form.dimension, i) for i in variables))

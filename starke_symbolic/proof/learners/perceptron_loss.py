@@ -16,7 +16,9 @@ from collections.abc import Sequence
 from flint import arb, arb_mat, ctx, fmpq, fmpq_poly
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.numbers import Number, algebraic, enclose
+from starke_symbolic.algebra.fields import FieldPolynomial
+from starke_symbolic.algebra.number_fields import roots_of
+from starke_symbolic.algebra.numbers import Number, algebraic, enclose, sign
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
@@ -31,7 +33,7 @@ PRECISIONS = (128, 512, 2048, 8192)
 def check_ray(target: Polynomial, learner: Learner, evidence: Ray) -> ProvedSet:
     space, inside = Space.of(target, learner), evidence.inside
     require(
-        abs(inside.y) == inside.copies == 1 and inside.y * space.value(inside.x) > 0,
+        abs(inside.y) == inside.copies == 1 and sign(inside.y * space.value(inside.x)) > 0,
         "the inside point is not labelled, once, with the sign of the target",
     )
     require(len(evidence.basis) == space.dimension - 1, "the basis has the wrong number of zeros")
@@ -60,11 +62,12 @@ def zero_point(space: Space, zero: Zero) -> tuple[Number, ...]:
         "a zero does not name a root of an irreducible polynomial",
     )
     require(len(zero.direction) == len(zero.x), "a zero's direction does not fit its point")
-    line = [fmpq_poly([x, step]) for x, step in zip(zero.x, zero.direction, strict=True)]
-    require(not fmpq_poly(space.value(line)) % polynomial, "a point is not a zero of the target")
-    root = Root(tuple(polynomial.coeffs()), zero.root)
+    root, own = Root(tuple(polynomial.coeffs()), zero.root), FieldPolynomial(polynomial.coeffs())
+    rest = space.along(zero.x, zero.direction) % own
+    require(not rest or root in roots_of(own.gcd(rest)), "a point is not a zero of the target")
     require(root.is_real, "a zero is not real")
-    return tuple(algebraic(root, coordinate) for coordinate in line)
+    pairs = zip(zero.x, zero.direction, strict=True)
+    return tuple(algebraic(root, fmpq_poly(list(pair))) for pair in pairs)
 
 
 def ball_features(space: Space, points: Sequence[Sequence[Number]]) -> arb_mat:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from starke_symbolic.algebra.decimals import in_words
 from starke_symbolic.algebra.numbers import Number, ceiling, ceilings, computed, total
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import RadialKernel
@@ -112,7 +113,7 @@ def radial_expansion(target: Target, learner: Learner) -> Expansion:
         raise InputError("the target's points have no coordinates")
     if target.bias and not learner.bias:
         raise InputError(
-            f"the target has the constant term {target.bias}, and under the kernel "
+            f"the target has the constant term {in_words(target.bias)}, and under the kernel "
             f"{learner.kernel} only a learner with a free bias gives one"
         )
     return target.merged()

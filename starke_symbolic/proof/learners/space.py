@@ -9,7 +9,8 @@ from typing import Any
 from flint import fmpq, fmpq_mat
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.fields import FieldPolynomial
+from starke_symbolic.algebra.forms import Form, on_line
 from starke_symbolic.algebra.matrices import Vector, matrix, rank_at_least
 from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomial_value, monomials
 from starke_symbolic.errors import InputError
@@ -65,6 +66,11 @@ class Space:
         """The target's value. The coordinates may come from any ring."""
         self._require_fit(x)
         return sum((monomial_value(e, x) * c for e, c in self.target.terms), fmpq(0))
+
+    def along(self, x: Vector, direction: Vector) -> FieldPolynomial:
+        """The target's value at x + t·direction."""
+        self._require_fit(x)
+        return on_line(self.target.terms, x, direction)
 
     def features(self, x: Sequence[Any]) -> list[Any]:
         self._require_fit(x)

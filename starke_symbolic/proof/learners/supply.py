@@ -33,8 +33,9 @@ def value_span(target: Polynomial, f: Penalized) -> Span:
     if kernel.degree == 1:
         middle = target.constant
         squared = sum((c * c for e, c in target.terms if any(e)), ZERO) * radius**2
-    reach = ends(arb(squared).sqrt())[1]
-    return middle - reach, middle + reach
+    reach = ends(enclose(squared).real.sqrt())[1]
+    low, high = (middle, middle) if isinstance(middle, fmpq) else ends(enclose(middle).real)
+    return low - reach, high + reach
 
 
 def most_supplied(learner: Learner, side: int, slope: fmpq, shift: fmpq, span: Span) -> arb | None:

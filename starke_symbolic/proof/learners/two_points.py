@@ -11,6 +11,7 @@ gives S, S gives g₂, and a change of sign proves that for some g₁ the second
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from operator import mul
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -19,7 +20,7 @@ from starke_symbolic.algebra.arithmetic import BALLS, EXACT, Arithmetic
 from starke_symbolic.algebra.crossings import Crossing
 from starke_symbolic.algebra.matrices import Vector, dot
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.numbers import ONE, ZERO, Number, enclose
+from starke_symbolic.algebra.numbers import ONE, ZERO, Number, enclose, sign
 from starke_symbolic.algebra.roots import exact_value
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.loss import SmoothLoss
@@ -82,15 +83,13 @@ def check_two_points(target: Polynomial, learner: Learner, evidence: TwoPoints) 
     line, loss = Line.of(target, learner), learner.loss
     points = [LabelledPoint(e.x, e.y, e.copies) for e in evidence.examples]
     require(min(point.copies for point in points) >= 1, "an example has no copies")
-    values = [
-        line.f.bias + sum(map(fmpq.__mul__, line.weights, e.x), ZERO) for e in evidence.examples
-    ]
+    values = [line.f.bias + sum(map(mul, line.weights, point.x), ZERO) for point in points]
     require(
         all(point.x == line.point_at(value) for point, value in zip(points, values, strict=True)),
         "an example is not on the line through the weights",
     )
     if line.f.squared_norm:
-        require(values[0] != values[1], "the two examples are at one point")
+        require(bool(sign(values[0] - values[1])), "the two examples are at one point")
         weight = line.f.share / (values[0] - values[1])
         rows = zip(points, values, (weight, -weight), strict=True)
         examples = [given_label(loss, point, g, u / point.copies) for point, g, u in rows]

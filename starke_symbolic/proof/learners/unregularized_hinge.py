@@ -13,6 +13,7 @@ so TD ≥ N + 1.
 
 from starke_symbolic.algebra.matrices import matrix
 from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.algebra.numbers import sign
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.findings import LabelledPoint
@@ -29,10 +30,13 @@ def check_corner(target: Polynomial, learner: Learner, evidence: Corner) -> Prov
         evidence.on_margin,
         evidence.misclassified,
     )
-    require(all(e.copies == 1 for e in (*on_margin, *misclassified)), "an example is repeated")
-    require(all(e.y * space.value(e.x) == 1 for e in on_margin), "an example is off the margin")
+    copies = {e.copies for e in on_margin} | {e.copies for e in misclassified}
+    require(copies <= {1}, "an example is repeated")
     require(
-        all(e.y * space.value(e.x) < 1 for e in misclassified),
+        not any(sign(e.y * space.value(e.x) - 1) for e in on_margin), "an example is off the margin"
+    )
+    require(
+        all(sign(1 - e.y * space.value(e.x)) > 0 for e in misclassified),
         "a misclassified example has no loss",
     )
     require(
@@ -43,15 +47,15 @@ def check_corner(target: Polynomial, learner: Learner, evidence: Corner) -> Prov
         [[e.y] for e in misclassified], 1
     )
     shares = space.feature_matrix(e.x for e in on_margin).solve(-gradient).entries()
+    multipliers = (share / e.y for share, e in zip(shares, on_margin, strict=True))
     require(
-        all(0 < share / e.y < 1 for share, e in zip(shares, on_margin, strict=True)),
+        all(sign(each) > 0 > sign(each - 1) for each in multipliers),
         "the examples on the margin do not balance the others with multipliers strictly in (0, 1)",
     )
     step = Step.of("corner", multipliers=tuple(shares))
-    weighted = zip(
-        (*on_margin, *misclassified), (*shares, *(e.y for e in misclassified)), strict=True
-    )
-    points = (LabelledPoint(e.x, e.y, dual=(space.value(e.x), u)) for e, u in weighted)
+    weighted = [(e.x, e.y, u) for e, u in zip(on_margin, shares, strict=True)]
+    weighted += [(e.x, e.y, e.y) for e in misclassified]
+    points = (LabelledPoint(x, y, dual=(space.value(x), u)) for x, y, u in weighted)
     examples = tuple(with_allowed_label(point, learner) for point in points)
     bound = least_examples(space)
     return ProvedSet(examples, (step,), bound, bound)

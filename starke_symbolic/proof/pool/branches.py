@@ -15,8 +15,9 @@ from math import inf
 from flint import fmpq
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.matrices import Vector, dot, matrix
-from starke_symbolic.algebra.numbers import ZERO, as_count
+from starke_symbolic.algebra.fields import inner
+from starke_symbolic.algebra.matrices import Vector, matrix
+from starke_symbolic.algebra.numbers import ZERO, ceiling, sign
 from starke_symbolic.effort import report
 from starke_symbolic.proof.pool.evidence import Leaf, Split
 from starke_symbolic.proof.pool.program import Program
@@ -64,7 +65,7 @@ def pairings(program: Program, h: Vector) -> list[fmpq]:
 
 
 def fewest(program: Program, counts: Counts, h: Vector) -> float:
-    paired, lacking = pairings(program, h), dot(h, program.wanted)
+    paired, lacking = pairings(program, h), inner(h, program.wanted)
     size, has_unbounded = sum(least for least, _ in counts.values()), False
     spare: list[tuple[fmpq, float]] = []
     for i, (choice, (low, high)) in enumerate(zip(program.choices, program.ranges, strict=True)):
@@ -78,10 +79,10 @@ def fewest(program: Program, counts: Counts, h: Vector) -> float:
             lacking -= (gain := end * t) * least
             if gain > 0:
                 spare.append((gain, inf if most == inf else most - least))
-    if lacking <= 0 or has_unbounded:
-        return size + (lacking > 0)
+    if (is_met := sign(lacking) <= 0) or has_unbounded:
+        return size + (not is_met)
     for gain, room in sorted(spare, reverse=True):
-        if (needed := as_count((lacking / gain).ceil())) <= room:
+        if (needed := ceiling(lacking / gain)) <= room:
             return size + needed
         size, lacking = size + int(room), lacking - gain * int(room)
     return inf

@@ -7,8 +7,8 @@ of program.py has these bounds.
 - A set within a pool is a decomposition of f, so it is no smaller than the rank.
 - If every example adds a whole number to ⟨h, f⟩, and that is no whole number, there is no set.
 - A free bias needs examples that pin it from both sides, and labels ±1 may offer none.
-- With labels ±1, logistic and exponential loss teach no f ≠ 0 if Ω* is algebraic. The margins are
-  multiples of some 1/D, so the shares are rational functions of t = e^(1/D), and they sum to
+- With labels ±1, logistic and exponential loss teach no rational f ≠ 0 if Ω* is algebraic. Margins
+  are multiples of some 1/D, so the shares are rational functions of t = e^(1/D), and they sum to
   Ω*‖f‖² > 0. As t is transcendental, they would for every t. But none stays positive as t grows.
 """
 
@@ -19,10 +19,13 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from starke_symbolic.algebra.matrices import dot, matrix, rank_at_least
-from starke_symbolic.algebra.numbers import as_count, sign
+from starke_symbolic.algebra.fields import inner
+from starke_symbolic.algebra.matrices import rank_at_least
+from starke_symbolic.algebra.numbers import Number, as_count, sign
+from starke_symbolic.algebra.real_matrices import combination, moved
 from starke_symbolic.learners.losses.exponential import Exponential
 from starke_symbolic.learners.losses.logistic import Logistic
+from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.evidence import require_allowed
 from starke_symbolic.proof.learners.optimality import (
@@ -100,13 +103,14 @@ def check_bound(program: Program, proof: PoolProof) -> PoolBound:
             rank = check_lower(Penalized.of(program.target, program.learner).problem, lower_proof)
             return PoolBound(rank.value, (Step.of("representer"), *rank.steps))
         case kinds.Lattice(h):
-            paired, total = pairings(program, h), dot(h, program.wanted)
+            paired, total = pairings(program, h), inner(h, program.wanted)
             adds_whole = (
                 not paired[c.row]
                 or (low is not None and low == high and (low * paired[c.row]).q == 1)
                 for c, (low, high) in zip(program.choices, program.ranges, strict=True)
             )
-            require(total.q > 1 and all(adds_whole), "the target may lie in the examples' lattice")
+            is_whole = isinstance(total, fmpq) and total.q == 1
+            require(not is_whole and all(adds_whole), "the target may lie in the examples' lattice")
             step = Step.of("pool_lattice", h=h, total=total)
         case kinds.Obstacle():
             reason = obstacle(program)
@@ -120,7 +124,8 @@ def obstacle(program: Program) -> Step | None:
     learner, loss = program.learner, program.learner.loss
     if learner.labels == "real" or program.scale is None:
         return None
-    if isinstance(loss, Logistic | Exponential) and not learner.regularizer.exponentials:
+    is_covered = type(program.target) is Polynomial and not learner.regularizer.exponentials
+    if isinstance(loss, Logistic | Exponential) and is_covered:
         return Step.of("pool_transcendental")
     if not learner.bias:
         return None
@@ -136,10 +141,13 @@ def obstacle(program: Program) -> Step | None:
     return Step.of("pool_no_pins")
 
 
-def _require_sum(program: Program, weights: Sequence[tuple[int, fmpq]]) -> None:
-    rows = matrix([program.features[row] for row, _ in weights], len(program.wanted))
-    summed = matrix([[weight for _, weight in weights]], len(weights)) * rows
-    require(tuple(summed.entries()) == program.wanted, "the weights do not sum to the target")
+def _require_sum(program: Program, weights: Sequence[tuple[int, Number]]) -> None:
+    rows = [program.features[row] for row, _ in weights]
+    summed = combination([weight for _, weight in weights], rows, len(program.wanted))
+    require(
+        not any(map(sign, moved(summed, -1, program.wanted))),
+        "the weights do not sum to the target",
+    )
 
 
 def _is_outside(program: Program, tree: kinds.Tree) -> bool:

@@ -23,7 +23,7 @@ from starke_symbolic.proof.pool.check import check_bound, check_examples
 from starke_symbolic.proof.pool.evidence import FromPool, Obstacle
 from starke_symbolic.proof.pool.program import Program
 from starke_symbolic.proof.reasons import Step, require
-from starke_symbolic.proof.teach_claim import TeachCertificate, check_teach
+from starke_symbolic.proof.teach_claim import TeachCertificate, check_teach, require_real_target
 
 
 class PoolCertificate(TeachCertificate, frozen=True, kw_only=True, tag="pool"):
@@ -46,6 +46,7 @@ def check_pool(certificate: PoolCertificate) -> Findings:
         learner.family != "unregularized" and isinstance(learner.loss, CONVEX),
         f"no theorem about pools covers the learner with {learner}",
     )
+    require_real_target(target)
     rows = within_radius(certificate.pool, learner)
     require(bool(rows), "no row of the pool is within the radius")
     if not isinstance(evidence, FromPool):
@@ -64,8 +65,8 @@ def check_pool(certificate: PoolCertificate) -> Findings:
         )
         return Findings(claim, (Step.of("pool_missing_point", point=missing[0]),))
     require(
-        type(target) is Polynomial and not is_constant(target, learner),
-        "the target must be stated as a rational polynomial with a part that Ω penalizes",
+        isinstance(target, Polynomial) and not is_constant(target, learner),
+        "the target must be stated as a polynomial with a part that Ω penalizes",
     )
     assert isinstance(target, Polynomial)
     program = Program.of(target, learner, rows)

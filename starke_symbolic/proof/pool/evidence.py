@@ -1,20 +1,20 @@
 """The evidence about a pool, as a certificate holds it. Rows are counted from 0, among those that
 are within the radius."""
 
-from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.proof.lower.rules import LowerProof
+from starke_symbolic.proof.stated import Written
 
 
 class PoolExample(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     row: int
-    weight: fmpq
+    weight: Written
     """The α of the target's term α·k(x, ·) that all the copies supply together."""
     copies: int
-    y: fmpq | None = None
-    """Left out if it is irrational. The checker then derives it from the weight."""
+    y: Written | None = None
+    """If it is left out, the checker derives it from the weight."""
 
 
 class _Tagged(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind"):
@@ -41,7 +41,7 @@ class Subsets(_Tagged, frozen=True, tag="subsets"):
 
 
 class Independent(_Tagged, frozen=True, tag="independent"):
-    weights: Vector
+    weights: tuple[Written, ...]
 
 
 class Rank(_Tagged, frozen=True, tag="rank"):

@@ -13,10 +13,12 @@ To teach the multiple s·θ, the values are s·g and α = u/(s·Ω*), and the eq
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple, cast
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
+from starke_symbolic.algebra.fields import Scalar, Scalars, inner, quotient
 from starke_symbolic.algebra.matrices import Rows, Vector, matrix
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, ceiling, enclose, sign
@@ -39,7 +41,7 @@ class Choice(NamedTuple):
     low: Number | None
     high: Number | None
 
-    def copies(self, weight: fmpq) -> int | None:
+    def copies(self, weight: Number) -> int | None:
         """The fewest examples whose range reaches as far as a weight, if any number's does."""
         side = sign(weight)
         end = self.high if side > 0 else self.low
@@ -55,30 +57,33 @@ class Program:
     rows: Rows
     monomials: Sequence[Exponent]
     features: Rows
-    wanted: Vector
-    coefficients: Vector
+    wanted: Scalars
+    """This and the next three lie in the field of the target's coefficients."""
+    coefficients: Scalars
     """The target as an h: their product with Φ(x) is θ(x)."""
-    values: Vector
-    squared_norm: fmpq
+    values: Scalars
+    squared_norm: Scalar
     scale: fmpq | None
     """The multiple of the target to teach. With None any will do, so every weight is allowed."""
 
     @staticmethod
     def of(target: Polynomial, learner: Learner, rows: Rows) -> "Program":
-        function = Function.of(target)
-        objective = Objective.of(learner, [Sample(x, ONE) for x in rows], function)
-        theta = objective.locate(function)
-        wanted = (*theta.weights[: objective.space.width], *[ZERO] * learner.bias)
+        objective = Objective.of(learner, [Sample(x, ONE) for x in rows], Function.of(target))
+        space, features = cast(PolynomialSpace, objective.space), cast(Rows, objective.design)
+        own = dict(target.terms)
+        coefficients = [own.get(e, ZERO) for e in space.exponents]
+        wanted = (*space.weights(coefficients), *[ZERO] * learner.bias)
+        coefficients += [target.constant] * learner.bias
         return Program(
             target,
             learner,
             rows,
-            cast(PolynomialSpace, objective.space).exponents,
-            cast(Rows, objective.design),
-            cast(Vector, wanted),
-            cast(Vector, tuple(theta.values)),
-            cast(Vector, objective.predictions(theta)),
-            cast(fmpq, objective.penalized_norm(theta)),
+            space.exponents,
+            features,
+            wanted,
+            tuple(coefficients),
+            [inner(coefficients, row) for row in features],
+            inner(coefficients, wanted),
             None if learner.seeks_direction else ONE,
         )
 
@@ -90,12 +95,21 @@ class Program:
         return matrix(self.features, len(self.wanted))
 
     @cached_property
+    def rational_wanted(self) -> Vector:
+        """A vector, not 0, that lies in the span of any rows whose span holds the target.
+
+        That span is rational, so it holds the target with any number put for the field's generator.
+        """
+        parts = [quotient(entry)[0] for entry in self.wanted]
+        return next(filter(any, (tuple(part(fmpq(t)) for part in parts) for t in count(101))))
+
+    @cached_property
     def unit(self) -> Number:
         """The dual weight of the weight 1."""
         assert self.scale is not None
         return self.learner.regularizer.omega_star(self.squared_norm * self.scale**2) * self.scale
 
-    def value(self, row: int) -> fmpq:
+    def value(self, row: int) -> Scalar:
         assert self.scale is not None
         return self.values[row] * self.scale
 
@@ -118,16 +132,16 @@ class Program:
         return [(_outward(c.low, -1), _outward(c.high, 1)) for c in self.choices]
 
 
-def _dual_range(loss: Loss, value: fmpq, bound: fmpq | None) -> Interval:
+def _dual_range(loss: Loss, value: Number, bound: fmpq | None) -> Interval:
     """A loss is unchanged when the value and the label both change sign."""
     low = _greatest(loss, -value, bound)
     return low if low is None else -low, _greatest(loss, value, bound)
 
 
-def _greatest(loss: Loss, value: fmpq, bound: fmpq | None) -> Number | None:
+def _greatest(loss: Loss, value: Number, bound: fmpq | None) -> Number | None:
     """The dual weight grows with the label, except past the peak of a classifier's share."""
     capacity = loss.capacity(ZERO)
-    if capacity is not None and value > 0:
+    if capacity is not None and sign(value) > 0:
         most = capacity / value
         if isinstance(loss, SmoothLoss):
             peak = loss.peak / value

@@ -27,7 +27,10 @@ _BITS_IN_A_STEP = 100
 
 def steps(program: Program, size: int) -> int:
     """About how many rows the enumeration handles, with long numbers counted as several."""
-    rows, bits = len(program.rows), max(entry.height_bits() for entry in _whole(program.wanted))
+    rows, bits = (
+        len(program.rows),
+        max(entry.height_bits() for entry in _whole(program.rational_wanted)),
+    )
     count = sum(comb(rows, k + 1) + _STEPS_TO_ELIMINATE * comb(rows, k) for k in range(size - 1))
     return int(count * (1 + bits * size // _BITS_IN_A_STEP))
 
@@ -35,7 +38,7 @@ def steps(program: Program, size: int) -> int:
 def spanning_rows(program: Program, size: int) -> list[int] | None:
     """None proves that no `size` rows span the target. Rows that are returned very likely do."""
     limits.POOL_SUBSETS.enforce(steps(program, size))
-    random, axis = Random(0), _whole(program.wanted)
+    random, axis = Random(0), _whole(program.rational_wanted)
     last, maps = next(k for k, entry in enumerate(axis) if entry), []
     for _ in range(size):
         drawn = [fmpq(random.getrandbits(40)) for _ in axis]

@@ -10,7 +10,7 @@ from random import Random
 
 from flint import fmpq
 
-from starke_symbolic.algebra.decimals import approximate
+from starke_symbolic.algebra.decimals import short_rational
 from starke_symbolic.algebra.fields import (
     FieldMatrix,
     FieldPolynomial,
@@ -25,8 +25,7 @@ from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import identity, kernel, primitive, rank
 from starke_symbolic.algebra.monomials import monomial_value, monomials
 from starke_symbolic.algebra.number_fields import factors, in_one_field, roots_of, value_of
-from starke_symbolic.algebra.numbers import ONE, ZERO, Number
-from starke_symbolic.algebra.roots import simplest_between
+from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.effort import report
 from starke_symbolic.proof.fields.apolar_space import ApolarSpace, real_members
 from starke_symbolic.proof.fields.classification import classify, essential
@@ -91,15 +90,9 @@ def completed_squares(problem: RankProblem, random: Random) -> Orbits:
     return found
 
 
-def _rounded(number: Number, digits: int) -> fmpq:
-    value = approximate(number, digits)[0]
-    error = abs(value) / 10**digits
-    return simplest_between(value - error, value + error) if value else value
-
-
 def _nearby(problem: RankProblem, digits: int) -> RankProblem:
     """A rational form close to this one. Points that are real and distinct stay so nearby."""
-    moments = {e: _rounded(m, digits) for e, m in problem.form.moments.items()}
+    moments = {e: short_rational(m, digits) for e, m in problem.form.moments.items()}
     return replace(problem, form=replace(problem.form, moments=moments))
 
 
@@ -107,7 +100,7 @@ def _nearby_points(problem: RankProblem, narrow: Narrow) -> Iterator[list[list[f
     for digits in (4, 12, 40) if problem.real else ():
         near = _nearby(problem, digits)
         terms = check_decomposition(near, deque(narrow(near), maxlen=1)[0].decomposition)
-        yield [[_rounded(x, digits) for x in term.point] for term in terms]
+        yield [[short_rational(x, digits) for x in term.point] for term in terms]
 
 
 def by_sylvester(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from starke_symbolic.algebra.decimals import decimal
+from starke_symbolic.algebra.decimals import decimal, in_words
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.learners.losses.loss import Loss, SmoothLoss
 from starke_symbolic.learners.wording import counted
@@ -302,7 +302,7 @@ def constant_classes_in_full(at: Objects, page: Page) -> None:
 @lemma()
 def constant_ratio(at: Objects) -> str:
     return (
-        f"At the constant {at.bias}, no whole numbers of examples labelled 1 and −1 have dual "
+        f"At {in_words(at.bias)}, no whole numbers of examples labelled 1 and −1 have dual "
         "weights that cancel and fix the bias."
         + " The Hermite–Lindemann theorem shows that."
         * isinstance(at.loss, SmoothLoss)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from starke_symbolic.algebra.binary import BinarySpace
-from starke_symbolic.algebra.decimals import decimal
+from starke_symbolic.algebra.decimals import decimal, in_words
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.learners.classes import Classes
@@ -163,8 +163,9 @@ def class_sizes_in_full(at: Objects, page: Page) -> None:
 @lemma("the optimality condition, paired with a dual form")
 def nothing_supplied(at: Objects) -> str:
     return (
-        f"With h = {at.form.slope}·f + {at.form.shift}, where f is the target without a free bias, "
-        f"the products u·h(x) must sum to {at.needed:.6g}. No allowed example has a positive one."
+        f"With h = {at.form.slope}·f + {in_words(at.form.shift)}, where f is the target without a "
+        f"free bias, the products u·h(x) must sum to {at.needed:.6g}. No allowed example has a "
+        "positive one."
     )
 
 

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from starke_symbolic.algebra.decimals import in_words
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.learners.wording import counted, vector_text
 from starke_symbolic.proof.pool.branches import Counts, fewest, leaves
@@ -94,9 +95,9 @@ def pool_independent(at: Objects) -> str:
 @lemma(_CONDITION)
 def pool_lattice(at: Objects) -> str:
     return (
-        f"For the stated function h, the products α·h(x) of the examples must sum to {at.total}, "
-        "where α is an example's weight in the output. With the labels that are allowed, each of "
-        f"those products is a whole number. {_INSTEAD}"
+        "For the stated function h, the products α·h(x) of the examples must sum to "
+        f"{in_words(at.total)}, where α is an example's weight in the output. With the labels that "
+        f"are allowed, each of those products is a whole number. {_INSTEAD}"
     )
 
 

@@ -217,7 +217,7 @@ statement(
 def _show_one_sign(page: Page, degree: int) -> None:
     space = _space(page)
     page.say(
-        "Let $G$ be the target{how}. Its irreducible factors are these.",
+        "Let $G$ be the target{how}. Up to a constant, its factors are these.",
         how=", made homogeneous by one more variable" * space.is_affine,
     )
     page.enumerate(

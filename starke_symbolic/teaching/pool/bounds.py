@@ -8,7 +8,11 @@ from math import inf
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from starke_symbolic.algebra.decimals import rational_near
+from starke_symbolic.algebra.fields import inner
 from starke_symbolic.algebra.matrices import Vector, kernel, matrix, row_basis, solve, unit_vector
+from starke_symbolic.algebra.number_fields import components, solve_in_field
+from starke_symbolic.algebra.numbers import sign
 from starke_symbolic.proof.pool.branches import FREE, Counts, fewest, halves
 from starke_symbolic.proof.pool.evidence import Lattice, Leaf, Split, Tree
 from starke_symbolic.proof.pool.program import Program
@@ -26,6 +30,11 @@ class _Node:
     children: list["_Node"] = field(compare=False, default_factory=list)
 
 
+def own_leaf(program: Program) -> Leaf:
+    """The target as an h, which gives the bound of the capacity."""
+    return Leaf(tuple(map(rational_near, program.coefficients)))
+
+
 def branch_and_bound(relaxation: Relaxation, splits: int, offer: Callable[[Array], float]) -> Tree:
     """Each solution is offered, and the answer is the size of the best set so far."""
     program, upper, leaves = relaxation.program, inf, list[_Node]()
@@ -41,7 +50,7 @@ def branch_and_bound(relaxation: Relaxation, splits: int, offer: Callable[[Array
         heappush(leaves, node := _Node(bound, age, counts, h, split))
         return node
 
-    root = visit({}, program.coefficients, 0)
+    root = visit({}, own_leaf(program).h, 0)
     for age in range(splits):
         if leaves[0].bound >= upper or (split := leaves[0].split) is None:
             break
@@ -74,10 +83,10 @@ def _preorder(root: _Node, bound: float) -> Iterator[Split | Leaf]:
 
 def outside_span(program: Program, basis: list[int]) -> Tree:
     """An h that vanishes on the rows of a basis, and not on the target, which they do not span."""
-    rows = [*(program.features[j] for j in basis), program.wanted]
-    h = solve(matrix(rows, len(program.wanted)), unit_vector(len(rows), len(basis)))
-    assert h is not None
-    return Tree((Leaf(h),))
+    rows, width = [program.features[j] for j in basis], len(program.wanted)
+    parts = ([*rows, part] for part in components(program.wanted))
+    h = next(filter(None, (solve(matrix(m, width), unit_vector(len(m), len(rows))) for m in parts)))
+    return Tree((Leaf(tuple(entry * sign(inner(h, program.wanted)) for entry in h)),))
 
 
 def outside_lattice(program: Program) -> Lattice | None:
@@ -94,9 +103,9 @@ def outside_lattice(program: Program) -> Lattice | None:
         return None
     steps, denominator = (matrix(fixed, width) * quotient.transpose()).numer_denom()
     basis = [row for row in (fmpq_mat(steps.hnf()) / denominator).tolist() if any(row)]
-    image = (quotient * matrix([program.wanted], width).transpose()).entries()
-    multiples = solve(matrix(basis, size).transpose(), image) or ()
-    for i in (i for i, multiple in enumerate(multiples) if multiple.q > 1):
+    image = [inner(row, program.wanted) for row in quotient.tolist()]
+    multiples = solve_in_field(matrix(basis, size).transpose(), image) or ()
+    for i in (i for i, m in enumerate(multiples) if not isinstance(m, fmpq) or m.q > 1):
         h = solve(matrix(basis, size), unit_vector(len(basis), i)) or (fmpq(0),) * size
         return Lattice(tuple((matrix([h], size) * quotient).entries()))
     return None

@@ -18,7 +18,7 @@ from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.loss import CONVEX, SmoothLoss
-from starke_symbolic.learners.targets import AlgebraicPolynomial, Expansion, Target
+from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.learners.representer import Penalized
@@ -36,7 +36,13 @@ from starke_symbolic.proof.pool.subsets import spanning_rows, steps
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.teaching import driver
 from starke_symbolic.teaching.pool import bounds
-from starke_symbolic.teaching.pool.examples import Examples, examples_with, margin_scale, scales
+from starke_symbolic.teaching.pool.examples import (
+    Examples,
+    examples_with,
+    is_scaled,
+    margin_scale,
+    scales,
+)
 from starke_symbolic.teaching.pool.relaxation import Array, Relaxation, Weights, corrected
 
 _SUBSET_STEPS = 3_000_000
@@ -103,8 +109,7 @@ def _search(target: Target, learner: Learner, rows: Rows, seed: int) -> "_Search
 
 def _usable_rows(target: Target, learner: Learner, pool: Rows) -> Rows:
     limits.POOL_ROWS.enforce(len(pool))
-    if isinstance(target, AlgebraicPolynomial):
-        raise InputError("--pool does not go with a target that has irrational coefficients")
+    driver.require_real(target)
     if not isinstance(learner.loss, CONVEX):
         raise InputError(f"no theorem covers {learner.loss_name} loss")
     if learner.family == "unregularized":
@@ -212,7 +217,7 @@ class _Search:
             by_row = {choice.row: weight for choice, weight in weights}
             self.prove(kinds.Independent(tuple(by_row.get(j, ZERO) for j in basis)))
         else:
-            self.prove(kinds.Tree((kinds.Leaf(program.coefficients),)))
+            self.prove(kinds.Tree((bounds.own_leaf(program),)))
 
     def by_rank(self) -> None:
         problem = Penalized.of(self.program.target, self.program.learner).problem
@@ -264,5 +269,5 @@ class _Search:
         program, learner = self.program, self.program.learner
         if program.scale or (learner.labels == "real" and not learner.max_label):
             return []
-        counts = Counter(sorted(margin_scale(program, g) for g in program.values if g))
+        counts = Counter(sorted(margin_scale(program, g) for g in program.values if is_scaled(g)))
         return list(dict.fromkeys([*(scale for scale, _ in counts.most_common(_MARGINS)), ONE]))

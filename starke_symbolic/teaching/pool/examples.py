@@ -7,9 +7,11 @@ from itertools import chain
 from flint import fmpq
 from msgspec.structs import replace
 
+from starke_symbolic.algebra.fields import Scalar
 from starke_symbolic.algebra.matrices import content
-from starke_symbolic.algebra.numbers import ONE, ZERO, sign
+from starke_symbolic.algebra.numbers import ONE, ZERO, Number, is_exact, magnitude, sign
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
+from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.pool.check import check_examples, dual_example
 from starke_symbolic.proof.pool.evidence import PoolExample
 from starke_symbolic.proof.pool.program import Program
@@ -45,11 +47,11 @@ def scales(program: Program, weights: Weights) -> Iterator[fmpq]:
     """Multiples of the target at which these weights may take few examples."""
     learner, (choice, weight) = program.learner, weights[0]
     for each, _ in weights:
-        if (learner.labels == "sign" or learner.max_label) and program.values[each.row]:
+        if (learner.labels == "sign" or learner.max_label) and is_scaled(program.values[each.row]):
             yield margin_scale(program, program.values[each.row])
     if learner.labels == "real":
         yield from (fmpq(1, 2**k) for k in _HALVINGS)
-    elif isinstance(unit := program.at(ONE).unit, fmpq):
+    elif type(program.target) is Polynomial and isinstance(unit := program.at(ONE).unit, fmpq):
         # Near 0 a dual weight is linear in the scale. Make one copy supply the weights' divisor.
         y, step = fmpq(sign(weight)), fmpq(1, 2**20)
         at_0, beside = (learner.loss.dual_weights(g, y)[0] for g in (ZERO, step))
@@ -58,19 +60,24 @@ def scales(program: Program, weights: Weights) -> Iterator[fmpq]:
             yield from (s for s in [at_0 / rate] if isinstance(s, fmpq) and s > 0)
 
 
+def is_scaled(value: Scalar) -> bool:
+    """Whether a rational multiple puts it on a margin."""
+    return isinstance(value, fmpq) and value != 0
+
+
 def margin_scale(program: Program, value: fmpq) -> fmpq:
     """The least multiple at which an allowed label puts this value on the margin."""
     learner = program.learner
     return 1 / abs(value) / (ONE if learner.labels == "sign" else learner.max_label or ONE)
 
 
-def _label(program: Program, row: int, weight: fmpq) -> fmpq | None:
-    """None leaves an irrational label to the checker."""
+def _label(program: Program, row: int, weight: Scalar) -> Number | None:
+    """None leaves a label outside the target's field to the checker."""
     learner, value, u = program.learner, program.value(row), weight * program.unit
     for pinning in [True] * learner.bias + [False]:
-        if not isinstance(y := learner.loss.label(value, u, pinning=pinning), fmpq):
+        if not is_exact(y := learner.loss.label(value, u, pinning=pinning)):
             return None
-        if not learner.max_label or abs(y) <= learner.max_label:
+        if not learner.max_label or sign(magnitude(y) - learner.max_label) <= 0:
             return y
     return (learner.max_label or ONE) * sign(y)
 
@@ -84,7 +91,7 @@ def _with_one_more(program: Program, examples: Examples) -> Iterator[Examples]:
     for choice in program.choices:
         if value := program.value(choice.row):
             y, bound = choice.label or 1 / value, program.learner.max_label
-            if y * value == 1 and (not bound or abs(y) <= bound):
+            if y * value == 1 and (not bound or sign(magnitude(y) - bound) <= 0):
                 yield (*examples, PoolExample(choice.row, ZERO, 1, y))
 
 

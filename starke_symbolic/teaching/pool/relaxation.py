@@ -18,16 +18,18 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, linprog, milp
 
-from starke_symbolic.algebra.decimals import from_float
+from starke_symbolic.algebra.decimals import from_float, rational_near
+from starke_symbolic.algebra.fields import Scalar, inner
 from starke_symbolic.algebra.matrices import Vector, dot, independent_columns, matrix, solve
-from starke_symbolic.algebra.numbers import ZERO, Enclosed, sign
+from starke_symbolic.algebra.number_fields import solve_in_field
+from starke_symbolic.algebra.numbers import ZERO, is_exact, sign
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.proof.pool.branches import Counts
 from starke_symbolic.proof.pool.program import Choice, Program
 
 Array = NDArray[Any]
-Weights = list[tuple[Choice, fmpq]]
+Weights = list[tuple[Choice, Scalar]]
 
 TINY = 1e-7
 _HUGE = fmpq(10**100)
@@ -46,7 +48,7 @@ class Relaxation:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.scales = [_power_near(column) for column in zip(*program.features, strict=True)]
-        wanted = [w / s for w, s in zip(program.wanted, self.scales, strict=True)]
+        wanted = [rational_near(w) / s for w, s in zip(program.wanted, self.scales, strict=True)]
         self.size = _power_near(wanted)
         self.wanted = np.array([float(w / self.size) for w in wanted])
         pairs = (zip(row, self.scales, strict=True) for row in program.features)
@@ -140,14 +142,15 @@ class Relaxation:
         spare = copies - self.by_choice(amounts * self.costs)
         for i in np.flatnonzero(copies).tolist():
             choice, guess = self.program.choices[i], _rational(totals[i]) * self.size
-            ends = [end * int(copies[i]) for end in choice[2:] if isinstance(end, fmpq)]
-            gap, end = min((abs(end - guess), end) for end in [*ends, ZERO])
+            ends = [end * int(copies[i]) for end in choice[2:] if end is not None and is_exact(end)]
+            near = min((abs(rational_near(e) - guess), k) for k, e in enumerate([*ends, ZERO]))
+            gap, end = near[0], [*ends, ZERO][near[1]]
             if ends and choice.low == choice.high:
                 guesses.append((-1.0, choice, ends[0]))
             elif gap < _rational(TINY) * self.size:
                 guesses.append((0.0, choice, end))
-            elif any(isinstance(end, Enclosed) for end in choice[2:]):
-                # An irrational end cannot be met, so the weight steps back from it.
+            elif any(end is not None and not is_exact(end) for end in choice[2:]):
+                # An end outside the field cannot be met, so the weight steps back from it.
                 guesses.append((spare[i], choice, guess * (1 - _rational(TINY))))
             else:
                 guesses.append((float(gap / self.size), choice, guess))
@@ -175,8 +178,8 @@ def corrected(program: Program, guesses: Weights) -> Weights | None:
     """Exact weights that sum to the target, found by changing the earliest guesses."""
     report("making the weights exact")
     columns = matrix([program.features[c.row] for c, _ in guesses], len(program.wanted)).transpose()
-    reached = (columns * matrix([[guess] for _, guess in guesses], 1)).entries()
-    change = solve(columns, [w - r for w, r in zip(program.wanted, reached, strict=True)])
+    reached = [inner(row, [guess for _, guess in guesses]) for row in columns.tolist()]
+    change = solve_in_field(columns, [w - r for w, r in zip(program.wanted, reached, strict=True)])
     if change is None:
         return None
     return [
