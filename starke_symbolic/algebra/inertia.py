@@ -1,10 +1,11 @@
 """The signs of a symmetric matrix's eigenvalues."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from starke_symbolic.algebra.fields import FieldMatrix, side
+from starke_symbolic.algebra.fields import FieldMatrix, Scalar, Scalars, side
 from starke_symbolic.algebra.numbers import ZERO
 
 
@@ -16,18 +17,22 @@ def roots_beyond(polynomial: fmpq_poly, point: fmpq) -> tuple[int, int]:
 
 
 def inertia(symmetric: fmpq_mat | FieldMatrix) -> tuple[int, int]:
-    """How many are positive, and how many negative. Over a field, squares are completed."""
+    """How many are positive, and how many negative."""
     if isinstance(symmetric, fmpq_mat):
         return roots_beyond(symmetric.charpoly(), ZERO)
-    rows, signs = symmetric.rows, []
+    signs = [side(weight) for weight, _ in completed_squares(symmetric.rows)]
+    return signs.count(1), signs.count(-1)
+
+
+def completed_squares(rows: Sequence[Scalars]) -> Iterator[tuple[Scalar, Scalars]]:
+    """Lagrange's reduction: as few pairs (w, a) as the rank, with Σ w·aaᵀ the matrix."""
     while places := [(i != j, i, j) for i, r in enumerate(rows) for j, x in enumerate(r) if x]:
         is_mixed, i, j = min(places)
         column = [a + b for a, b in zip(rows[i], rows[j], strict=True)] if is_mixed else rows[i]
         value = column[i] + column[j] if is_mixed else column[i]
-        steps = (c / value for c in column)
+        point = [c / value for c in column]
+        yield value, point
         rows = [
             [x - step * c for x, c in zip(row, column, strict=True)]
-            for row, step in zip(rows, steps, strict=True)
+            for row, step in zip(rows, point, strict=True)
         ]
-        signs.append(side(value))
-    return signs.count(1), signs.count(-1)

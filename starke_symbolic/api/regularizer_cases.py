@@ -24,6 +24,7 @@ from starke_symbolic.render.lemmas import sentences
 from starke_symbolic.render.report import Fact, Report
 from starke_symbolic.tasks.targets import Source
 from starke_symbolic.tasks.with_learner import task_of
+from starke_symbolic.teaching.driver import require_real
 from starke_symbolic.teaching.regularizers import evidence_for_all
 from starke_symbolic.teaching.request import Request
 
@@ -62,6 +63,8 @@ class RegularizerResult(CasesResult[RegularizerCertificate]):
 
     def examples_at(self, value: object) -> tuple[Example, ...]:
         """The teaching set at one value of the parameter."""
+        import sympy
+
         from starke_symbolic.parsing.text.formulas import FormulaReader
 
         number = FormulaReader(())(value, "the parameter's value")
@@ -69,8 +72,13 @@ class RegularizerResult(CasesResult[RegularizerCertificate]):
             raise InputError(f"{self.parameter} = {number} is in none of the cases")
         at = {self.parameter: number}
         rows = next(examples for when, examples in self.sets if when.subs(at))
+
+        def label(y: Any) -> Any:
+            # At the capacity, the rounding of a Float can move a root just off the real line.
+            return sympy.re(y.subs(at)) if y.has(sympy.Float) else y.subs(at)
+
         return tuple(
-            Example(tuple(c.subs(at) for c in x), y.subs(at), count)
+            Example(tuple(c.subs(at) for c in x), label(y), count)
             for x, y, copies in rows
             if (count := int(copies.subs(at)))  # type: ignore[attr-defined]
         )
@@ -146,6 +154,7 @@ def search(
         source.model.require_teachable()
     target, learner = task_of(source, options | {"regularizer": "t/2"})
     require_covered(learner, target)
+    require_real(target)
     found: Iterator[Any] = iter([None])
     if isinstance(learner.kernel, PolynomialKernel):
         request = Request.of(target, learner, seed)

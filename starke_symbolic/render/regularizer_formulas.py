@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import sympy
@@ -12,18 +13,14 @@ from sympy import Expr, Interval, S, oo
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.formulas import rational, traced, unknown
-from starke_symbolic.algebra.numbers import ONE, Formula, Number, ceilings, magnitude
+from starke_symbolic.algebra.numbers import ONE, Formula, Number
 from starke_symbolic.learners.losses.loss import lambert
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.optimality import with_allowed_label
 from starke_symbolic.proof.learners.representer import KernelTerm
-from starke_symbolic.proof.parameters.regularizer_claim import (
-    Count,
-    RegularizerCertificate,
-    Span,
-    light_weight,
-)
+from starke_symbolic.proof.parameters.regularizer_claim import RegularizerCertificate
+from starke_symbolic.proof.parameters.spans import Count, Moving, Span, Stretch, light_weight
 from starke_symbolic.render.formulas import regularizer_sum, shown
 from starke_symbolic.render.plain_text import LONGEST_EXACT
 from starke_symbolic.render.report import DIGITS
@@ -34,6 +31,7 @@ _MOST_PARTS = 1500
 _MOST_ROOTS = 2
 """In a cell of a set. sympy is slow with nested ones, and nobody reads them."""
 _SHOWN_DIGITS = 10
+_WIDEST_CELL, _SHORTEST_NAMED = 70, 14
 _LAMBERT = getattr(lambert(ONE), "detail", None)
 
 
@@ -63,22 +61,25 @@ class RegularizerFormulas:
     def sets(self) -> Iterator[tuple[Any, list[Row]]]:
         """Each holds where its condition does."""
         for when, span in self._spans:
-            size = self._sum(span.upper, 1)
+            counts = [self._sum([count], 1) for count in span.upper]
+            if span.moving:
+                yield when, self._moving_rows(span.moving, counts[0])
+                continue
+            size = counts.pop(0) if span.blocks else S.One
+            scale = self._scale(span.stretch, size)
+            pairs = zip(span.terms, counts, strict=True)
+            single = [self._row(term, n, 1 / n, scale) for term, n in pairs]
             if not span.blocks:
-                scale = self._scale(span.terms) if span.is_stretched else S.One
-                pairs = zip(
-                    span.terms, (self._sum([count], 1) for count in span.upper), strict=True
-                )
-                yield when, [self._row(term, n, 1 / n, scale) for term, n in pairs]
+                yield when, single
                 continue
             first, period = span.blocks[0], len(span.blocks[0])
             # Its rows recur in every case, so their numbers are worked out once.
-            repeated = self._rows(first, size)
+            repeated = self._rows(first, size, scale)
             for block in span.blocks:
                 repeats = sympy.expand((size - len(block)) / period)
-                rows = [] if block is first else self._rows(block, size)
+                rows = [] if block is first else self._rows(block, size, scale)
                 repeats += int(block is first)
-                rows += [row._replace(copies=row.copies * repeats) for row in repeated]
+                rows += [row._replace(copies=row.copies * repeats) for row in repeated] + single
                 if self.certificate.learner.labels == "sign" and self.certificate.learner.bias:
                     rows = _with_signs(rows)
                 is_own = sympy.Eq(sympy.Mod(size, period, evaluate=False), len(block) % period)
@@ -109,14 +110,17 @@ class RegularizerFormulas:
         """Those that some allowed value is in, each with its condition."""
         c, s, found = self.parameter, self.omega_star(), []
         ends = [S.Zero, *(oo if e.end is None else number_formula(e.end) for e in self.spans)]
-        for low, high, span in zip(ends, ends[1:], self.spans, strict=False):
-            values, rest = self.allowed, [s > low] * (low != 0) + [s <= high] * (high != oo)
-            for line, *limits in (
-                (s, low, high, 1),
-                (1 / s, 1 / high, 1 / low if low != 0 else oo, 0),
+        after_open = [False, *(span.is_open for span in self.spans)]
+        for low, high, has_low, span in zip(ends, ends[1:], after_open, self.spans, strict=False):
+            values, has_high = self.allowed, not span.is_open
+            rest = [s >= low if has_low else s > low] * (low != 0)
+            rest += [s <= high if has_high else s < high] * (high != oo)
+            for line, limits in (
+                (s, [(low, has_low), (high, has_high)]),
+                (1 / s, [(1 / high, has_high), (1 / low if low != 0 else oo, has_low)]),
             ):
                 if rest and (polynomial := line.as_poly(c)) and polynomial.degree() == 1:
-                    values, rest = values & _between(polynomial, *limits), []
+                    values, rest = values & _between(polynomial, limits), []
             if values is not S.EmptySet:
                 found.append((sympy.And(_membership(c, values), *rest), span))
         return found
@@ -130,17 +134,22 @@ class RegularizerFormulas:
             parts.append(count if least <= step and amount != 0 else sympy.Max(least, count))
         return sympy.Add(*parts)
 
-    def _rows(self, block: Sequence[KernelTerm], size: Expr) -> list[Row]:
-        return [self._row(term, n, len(block) / size) for term, n in Counter(block).items()]
+    def _rows(self, block: Sequence[KernelTerm], size: Expr, scale: Expr) -> list[Row]:
+        return [self._row(term, n, len(block) / size, scale) for term, n in Counter(block).items()]
 
-    def _scale(self, terms: Sequence[KernelTerm]) -> Expr:
-        """What every k(x, ·) is multiplied by, so that no dual weight is past half its bound."""
-        sizes = [magnitude(term.alpha) for term in terms]
-        largest = max(
-            (a if isinstance(a, fmpq) else fmpq(ceilings(a)[1]) for a in sizes), default=ONE
-        )
-        bound = self.certificate.learner.loss.weight_bound or ONE
-        return rational(largest * 2 / bound) * self.omega_star()
+    def _scale(self, stretch: Stretch | None, room: Expr) -> Expr:
+        if stretch is None:
+            return S.One
+        growth, rate = (number_formula(each) for each in stretch[1:])
+        return stretch.start + growth * self.omega_star() / (room - rate * self.omega_star())
+
+    def _moving_rows(self, moving: Moving, count: Expr) -> list[Row]:
+        target, rows, (s, size) = self.certificate.target, [], moving.sample
+        assert isinstance(target, Polynomial)
+        s = unknown(self.omega_star(), s)
+        for alpha, x, copies in moving.terms(s, unknown(count, fmpq(size)), _sealed):
+            rows.append(self._labelled(tuple(x), target.at(x), alpha * s, traced(copies, _leaf)))
+        return rows
 
     def _row(self, term: KernelTerm, copies: Expr, part: Expr, scale: Expr = S.One) -> Row:
         """Each copy supplies that part of the term's dual weight."""
@@ -155,6 +164,10 @@ class RegularizerFormulas:
             value = (value - target.constant) * unknown(scale, ONE) + target.constant
             stretch = unknown(sympy.root(scale, learner.polynomial_kernel.degree), ONE)
             x = tuple(stretch * c for c in x)
+        return self._labelled(x, value, weight, copies)
+
+    def _labelled(self, x: tuple[Number, ...], value: Number, weight: Number, copies: Expr) -> Row:
+        learner = self.certificate.learner
         point = LabelledPoint(x, learner.loss.label(value, weight, pinning=learner.bias))
         point = with_allowed_label(point, learner)
         return Row(tuple(traced(c, _leaf) for c in point.x), traced(point.y, _leaf), S(copies))
@@ -167,22 +180,42 @@ def set_table(
     is_named = size.func in (sympy.Max, sympy.ceiling) and (len(sets) > 1 or len(shown(size)) > 9)
     name = sympy.Symbol("m" if "n" in map(str, size.free_symbols) else "n")
 
-    def cell(formula: Any) -> str:
+    def short(formula: Any) -> Any:
         formula = formula.xreplace({size: name} if is_named else {})
-        text = shown(formula)
-        return (
-            text
-            if len(text) <= LONGEST_EXACT and not formula.has(sympy.Float)
-            else shown(_rounded(formula))
-        )
+        is_short = len(shown(formula)) <= LONGEST_EXACT and not formula.has(sympy.Float)
+        return formula if is_short else _rounded(formula)
 
+    cells = [short(each) for _, rows in sets for x, y, copies in rows for each in (*x, y, copies)]
+    parts = [(name, size)] * is_named
+    if max(map(len, map(shown, cells)), default=0) > _WIDEST_CELL:
+        common, cells = _with_names(cells, {*variables, *map(str, size.free_symbols)})
+        parts += common
+    texts = map(shown, cells)
     rows = [
-        [*[cell(when) * (not i)] * (len(sets) > 1), *map(cell, (*x, y, copies))]
+        [
+            *[shown(short(when)) * (not i)] * (len(sets) > 1),
+            *islice(texts, len(variables) + 2),
+        ]
         for when, examples in sets
-        for i, (x, y, copies) in enumerate(examples)
+        for i in range(len(examples))
     ]
     header = [*["when"] * (len(sets) > 1), *variables, "label", "copies"]
-    return header, rows, [f"Here {name} = {shown(size)}."] * is_named
+    return header, rows, [f"Here {symbol} = {shown(formula)}." for symbol, formula in parts]
+
+
+def _with_names(cells: list[Expr], taken: set[str]) -> tuple[list[tuple[Expr, Expr]], list[Expr]]:
+    """The long parts that recur, each with a name, and the cells in those names."""
+    taken |= {str(symbol) for each in cells for symbol in each.free_symbols}
+    names = (symbol for symbol in sympy.numbered_symbols("a", start=1) if str(symbol) not in taken)
+    parts, cells = sympy.cse(cells, sympy.numbered_symbols(cls=sympy.Dummy))
+    named: list[tuple[Expr, Expr]] = []
+    meanings: dict[Expr, Expr] = {}
+    for symbol, part in parts:
+        meanings[symbol] = part = part.xreplace(meanings)
+        if part.free_symbols and len(shown(part)) > _SHORTEST_NAMED:
+            meanings[symbol] = next(names)
+            named.append((meanings[symbol], part))
+    return named, [each.xreplace(meanings) for each in cells]
 
 
 def _rounded(formula: Any) -> Any:
@@ -254,10 +287,10 @@ def _leaf(number: Number) -> Expr:
     return symbolic(number)
 
 
-def _between(line: Any, low: Expr, high: Expr, closed: int) -> Any:
-    """Where a linear polynomial lies between two values, of which the one at `closed` counts."""
+def _between(line: Any, limits: Sequence[tuple[Expr, bool]]) -> Any:
+    """Where a linear polynomial lies between two values. Each comes with whether it counts."""
     slope, start = line.all_coeffs()
-    ends = [(_tidy((end - start) / slope), i != closed) for i, end in enumerate((low, high))]
+    ends = [(_tidy((end - start) / slope), not counts) for end, counts in limits]
     (left, is_left_open), (right, is_right_open) = ends if slope > 0 else ends[::-1]
     return Interval(left, right, is_left_open, is_right_open)
 

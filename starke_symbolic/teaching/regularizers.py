@@ -6,48 +6,55 @@ from functools import cache, partial
 from itertools import combinations_with_replacement
 from random import Random
 
-from flint import fmpq_mat
+from flint import fmpq
 from msgspec.structs import replace
 
-from starke_symbolic.algebra.decimals import to_float
+from starke_symbolic.algebra.decimals import rational_near, to_float
+from starke_symbolic.algebra.fields import inner
+from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.numbers import inverse_modulo, sign
+from starke_symbolic.algebra.numbers import ONE, ZERO, inverse_modulo, sign
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, UndecidedError
-from starke_symbolic.proof.learners.capacity import copies_needed
+from starke_symbolic.proof.fields.classification import essential
 from starke_symbolic.proof.learners.classes import operator
-from starke_symbolic.proof.learners.representer import KernelTerm, Penalized
-from starke_symbolic.proof.parameters.blocks import Block, Shares
-from starke_symbolic.proof.parameters.regularizer_claim import PolynomialEvidence, checked_block
+from starke_symbolic.proof.learners.representer import Penalized
+from starke_symbolic.proof.parameters.blocks import MOST_SQUARES, Block, Shares, Square
+from starke_symbolic.proof.parameters.polynomial import PolynomialEvidence, checked_block
+from starke_symbolic.proof.parameters.scaled_blocks import OneSignShares, ScaledShares, shares_of
 from starke_symbolic.proof.parameters.spectrum import uneven
 from starke_symbolic.proof.upper.congruence import moment_matrix
 from starke_symbolic.proof.upper.witnesses import Decomposition, RationalTerm
+from starke_symbolic.rank.fields.driver import over_field_of
 from starke_symbolic.rank.to_witnesses import witnesses, written
 from starke_symbolic.teaching.request import Request
 
-_MOST_SQUARES = 20
-"""Blocks for r squares hold 3r²/2 examples."""
 _RANDOM_STARTS = 12
 _FURTHER_TERMS = 3
 
-_Start = tuple[Decomposition, list[KernelTerm]]
-_Starts = Sequence[Callable[[], _Start | None]]
+_Start = tuple[Decomposition, list[Square]]
+_Starts = Sequence[Callable[[], _Start]]
 """Each is made when it is first needed."""
 
 
 def evidence_for_all(request: Request) -> Iterator[PolynomialEvidence]:
     """Ever tighter evidence, none of it checked yet."""
-    shares = Shares(Penalized.of(request.target, request.learner), request.target)
+    shares = shares_of(request.target, Penalized.of(request.target, request.learner))
     learner, degree = request.learner, shares.f.problem.form.degree
-    is_limited = sign(copies_needed(learner.loss, shares.total, shares.total)) > 0
+    is_limited = learner.loss.capacity(ZERO) is not None and shares.total != 0
     for bounds in request.bounds():
         found = PolynomialEvidence(bounds.lower.proof, bounds.decomposition)
         if degree == 1 and is_limited and (learner.bias or bounds.upper == 2):
             sizes = [(1, 1), (2, 1)][: 1 if learner.labels == "sign" else 2]
             found = replace(found, blocks=tuple(_two_points(shares, *pair) for pair in sizes))
         yield found
-    if degree == 2 and is_limited and 1 < bounds.upper <= _MOST_SQUARES:
+    if (
+        degree == 2
+        and is_limited
+        and learner.bias + bounds.upper > 1
+        and bounds.upper <= MOST_SQUARES
+    ):
         yield from _with_blocks(shares, found, Random(request.seed))
 
 
@@ -61,43 +68,45 @@ def _two_points(shares: Shares, first: int, second: int) -> Block:
         x = tuple(along * f.problem.form.moment(axis) for axis in axes)
         # A term at the origin of a homogeneous kernel is 0, and the checker puts it back.
         terms += [RationalTerm(weight, kernel.power_point(x))] * (kernel.is_affine or any(x))
-    return Block(tuple(terms), (first, second))
+    return Block(over_field_of(f.problem.form, terms), (first, second))
 
 
 def _with_blocks(
     shares: Shares, found: PolynomialEvidence, random: Random
 ) -> Iterator[PolynomialEvidence]:
     f, is_rational = shares.f, all(isinstance(w, RationalTerm) for w in found.decomposition)
-    makers = [partial(tuple, found.decomposition)] * is_rational + [partial(_eigenvectors, f)]
-    makers += [partial(_completed_squares, f, random)] * _RANDOM_STARTS
+    makers = [partial(tuple, found.decomposition)] * (is_rational or not f.problem.form.is_rational)
+    makers += [partial(_eigenvectors, f)] * f.problem.form.is_rational
+    makers += [partial(_completed_squares, shares, random, k % 3) for k in range(_RANDOM_STARTS)]
     starts = [cache(partial(_start, shares, make)) for make in makers]
-    even = cache(partial(_even_block, shares, starts))
-    fewest = len(shares.placed(found.decomposition))
-    obstacle = uneven(f) if shares.has_capacity and not f.learner.bias else None
+    even, own = cache(partial(_even_block, shares, starts)), f.terms(found.decomposition)
+    fewest = len(f.placed(own, [False] * len(own), ONE)) - isinstance(shares, OneSignShares)
+    obstacle = uneven(f) if f.problem.form.is_rational else None
     for least in range(max(fewest, obstacle.size if obstacle else 0), fewest + _FURTHER_TERMS + 1):
         if all(map(even, range(least, 2 * least))):
             blocks = tuple(filter(None, map(even, range(least, 2 * least))))
-            short = _lightest_block(shares, starts, fewest) if least > fewest else None
+            is_short = least > fewest and not isinstance(shares, OneSignShares)
+            short = _lightest_block(shares, starts, fewest) if is_short else None
             yield replace(
                 found, blocks=blocks, short_block=short, uses_spectrum=bool(short and obstacle)
             )
             return
 
 
-def _start(shares: Shares, make: Callable[[], Decomposition]) -> _Start | None:
-    """None if a point is at infinity."""
-    try:
-        return (decomposition := make()), shares.placed(decomposition)
-    except CertificateError:
-        return None
+def _start(shares: Shares, make: Callable[[], Decomposition]) -> _Start:
+    return (decomposition := make()), shares.squares(decomposition)
 
 
 def _even_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
     report(f"sharing the work among {size} examples")
-    for decomposition, terms in filter(None, (start() for start in starts)):
-        signs = [sign(term.alpha) for term in terms]
-        if len(set(signs)) == 1:
-            blocks = [Block(decomposition, (size, 0) if signs[0] > 0 else (0, size))]
+    for decomposition, terms in (start() for start in starts):
+        signs = [sign(term.weight) for term in terms]
+        if len(set(signs)) == 1 or isinstance(shares, OneSignShares):
+            side = shares.side if isinstance(shares, OneSignShares) else signs[0]
+            idle = int(isinstance(shares, ScaledShares))
+            blocks = [
+                Block(decomposition, (size - idle, idle) if side > 0 else (idle, size - idle))
+            ]
         else:
             pairs = combinations_with_replacement(range(len(terms)), 2)
             exchanges = [(i, j) for i, j in pairs if i == j or signs[i] != signs[j]]
@@ -117,23 +126,50 @@ def _even_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
 
 def _lightest_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
     found = []
-    for decomposition, terms in filter(None, (start() for start in starts)):
-        count = sum(sign(term.alpha) > 0 for term in terms)
+    for decomposition, terms in (start() for start in starts):
+        count = sum(sign(term.weight) > 0 for term in terms)
         with suppress(CertificateError, UndecidedError):
             block = Block(decomposition, (count, size - count))
-            found.append((to_float(checked_block(shares, block, terms, is_even=False)[1]), block))
+            even = checked_block(shares, block, terms, is_even=False)
+            found.append(((to_float(even.heaviest), even.falls_short), block))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _completed_squares(f: Penalized, random: Random) -> Decomposition:
-    rest, found = moment_matrix(f.problem.form), []
-    while rest:
-        direction = fmpq_mat([[random.randint(-3, 3)] for _ in range(rest.nrows())])
-        point = rest * direction
-        if value := (direction.transpose() * point)[0, 0]:
-            found.append(Orbit.rational(point.entries(), 1 / value))
-            rest -= point * point.transpose() / value
-    return witnesses(tuple(found), 2)
+def _completed_squares(shares: Shares, random: Random, steps: int) -> Decomposition:
+    """Along random directions, which so many steps of the power method turn toward eigenvectors.
+
+    If all their points would be at infinity, one term goes first.
+    """
+    form, kernel, terms = shares.f.problem.form, shares.f.learner.polynomial_kernel, []
+    if kernel.is_affine and not essential(shares.f.problem)[2]:
+        x, side = (
+            (fmpq(random.randint(-2, 2)) for _ in shares.target.variables),
+            random.choice((1, -1)),
+        )
+        point = kernel.power_point(tuple(x))
+        if isinstance(shares, OneSignShares):
+            point, side = kernel.power_point((ZERO,) * (form.dimension - 1)), shares.side
+        terms.append(RationalTerm(fmpq(-side), point))
+        form += Form.from_powers(form.dimension, 2, [(fmpq(side), point)])
+    rows, scales = (
+        moment_matrix(form).tolist(),
+        kernel.power_point((ONE,) * len(shares.target.variables)),
+    )
+    while any(map(any, rows)):
+        direction = [fmpq(random.randint(-3, 3)) for _ in rows]
+        for _ in range(steps):
+            image = [rational_near(inner(row, direction), 3) for row in rows]
+            image = [x / scale for x, scale in zip(image, scales, strict=True)]
+            largest = max(map(abs, image)) or ONE
+            direction = [fmpq((x * 9 / largest).floor() + random.randint(0, 1)) for x in image]
+        point = tuple(inner(row, direction) for row in rows)
+        if value := inner(direction, point):
+            terms.append(RationalTerm(1 / value, point))
+            rows = [
+                [x - a * b / value for x, b in zip(row, point, strict=True)]
+                for row, a in zip(rows, point, strict=True)
+            ]
+    return over_field_of(shares.f.problem.form, terms)
 
 
 def _eigenvectors(f: Penalized) -> Decomposition:
@@ -152,9 +188,12 @@ def _eigenvectors(f: Penalized) -> Decomposition:
             ]
             for i in range(size)
         ]
-        for i in range(size):
-            if (point := rest[i])[i]:
-                weight = inverse_modulo(point[i], factor)
+        # Leaning toward the last axis keeps points finite where an eigenspace leaves a choice.
+        leaning = [(i, size - 1) for i in range(size - 1)] * f.problem.affine
+        for axes in [*leaning, *zip(range(size))]:
+            point = [sum((row[i] for i in axes), T * 0) for row in rest]
+            if value := sum((point[i] for i in axes), T * 0):
+                weight = inverse_modulo(value, factor)
                 found.append(Orbit(factor, tuple(x % factor for x in point), weight))
                 rest = [
                     [(entry - weight * a * b) % factor for entry, b in zip(row, point, strict=True)]

@@ -1,6 +1,7 @@
 """Numbers as a result keeps them: a short closed form, or else so many digits."""
 
 from dataclasses import dataclass
+from itertools import count
 from math import prod
 
 from flint import acb, arb, ctx, fmpq, fmpz
@@ -22,6 +23,8 @@ from starke_symbolic.algebra.numbers import (
 
 _SHORT_TERMS = 12
 _SHORT_DEPTH = 3
+_MOST_SUMS = 2000
+"""Nested radicals share their parts, so written out they can be exponentially many."""
 _UNWRITABLE = arb((1, -(10**15)))
 """Below this, even a decimal's exponent is too long."""
 
@@ -63,9 +66,10 @@ def settled(number: Number, digits: int) -> Number:
 
 def closed(number: Number, most_terms: int = MOST_PRODUCTS, most_depth: int = 20) -> Number:
     """The same number, as a sum of products of radicals. Raises TooLarge if it has no such form."""
+    sums = count()
 
     def of_sum(form: Sum) -> Number:
-        if len(form.terms) > most_terms or form.depth > most_depth:
+        if len(form.terms) > most_terms or form.depth > most_depth or next(sums) > _MOST_SUMS:
             raise TooLarge
         terms: list[Number] = []
         for monomial, coefficient in form.terms.items():

@@ -71,7 +71,7 @@ def test_a_solver_retrains_the_set_of_a_limited_teacher(target, degree, loss, op
 )
 def test_perceptron_loss_leaves_only_the_targets_ray(target, size):
     result = teach(target, loss="perceptron")
-    degree = int(sympy.total_degree(sympy.sympify(target)))
+    degree = int(sympy.total_degree(sympy.sympify(target), *sympy.symbols("x y")))
     space = solvers.Space(2, degree, int("1" in target))
     signed = space.features(result.X) * result.y[:, None]
     vector = space.vector(sympy.sympify(target))

@@ -27,6 +27,7 @@ def block(decomposition, sizes, exchange=None):
 
 
 SADDLE = terms(("1", "1 0"), ("-1", "0 1"))
+SQUARES = terms(("1", "1 0"), ("1", "0 1"))
 LINE = terms(("1", "1"))
 SIGNS = {"bias": True, "labels": "sign"}
 
@@ -44,7 +45,17 @@ SIGNS = {"bias": True, "labels": "sign"}
         ("x^2-y^2", {}, {"blocks": []}, "needs blocks"),
         ("x+1", SIGNS, {"blocks": []}, "needs blocks"),
         ("x+1", SIGNS, {"short_block": block(LINE, [1, 1])}, "allow no short block"),
-        ("x+1", {"bias": True}, {"short_block": block(LINE, [1, 1])}, "does not fix the bias"),
+        ("x", {"bias": True}, {"short_block": block(LINE, [1, 1])}, "does not fix the bias"),
+        ("x^2-1", {"bias": True}, {"blocks": [block(LINE, [2, 0])]}, "needs both signs"),
+        ("x^2+1", {"bias": True}, {"short_block": block(LINE, [1, 0])}, "needs no short block"),
+        (
+            "x^2+1",
+            {"bias": True},
+            {"blocks": [block(terms(("2", "1"), ("-1", "1")), [1, 0])]},
+            "not the origin's term",
+        ),
+        ("x^2+1", {}, {"blocks": [block(SQUARES, [2, 0])]}, "cannot be made finite"),
+        ("x^2-2", {}, {"blocks": [block(terms(("1", "1 0"), ("-2", "0 1")), [1, 1])]}, "not equal"),
         ("x", {"loss": "absolute"}, {"blocks": [block(LINE, [1, 0])]}, "a loss with a capacity"),
         (
             "x^2-4*y^2",

@@ -8,7 +8,7 @@ import pytest
 import sympy
 from sympy import Rational, ceiling, sympify
 
-from starke_symbolic import InputError, check, teach, verify
+from starke_symbolic import InputError, check, teach, train, verify
 from starke_symbolic.learners.losses import LOSSES
 
 c = sympy.Symbol("c")
@@ -25,7 +25,19 @@ FAMILIES = [
     ("x^2 - y^2", HINGE, "exact"),
     ("x^2 + y^2", {"loss": "absolute", "bias": True}, "exact"),
     ("x^2 + 1", {"loss": "huber"}, "exact"),
-    ("x^2 + 1", HINGE | {"bias": True}, "bounded"),
+    ("x^2 + 1", HINGE | {"bias": True}, "exact"),
+    ("x^2", HINGE | {"bias": True}, "exact"),
+    ("-x^2", {"loss": "squared-hinge", "bias": True}, "exact"),
+    ("x^2 - 2", HINGE | {"bias": True}, "exact"),
+    ("2*x^2 - y^2 + 1", HINGE | {"bias": True}, "exact"),
+    ("2*x^2 - y^2 - 1", HINGE | {"bias": True}, "exact"),
+    ("x^2", HINGE | {"coef0": 1}, "exact"),
+    ("x^2 - 2", HINGE, "exact"),
+    ("x^2 + y^2 - 1", {"loss": "absolute"}, "exact"),
+    ("x^2 - y^2 + 2", {"loss": "huber", "gamma": 2}, "exact"),
+    ("x^2 + x", {"loss": "epsilon-insensitive", "coef0": 1, "bias": True}, "exact"),
+    ("2*x^2 - x + 1", HINGE | {"coef0": 1, "bias": True}, "bounded"),
+    ("sqrt(2)*x + y", HINGE, "exact"),
     ("x^3 + y^3", {"loss": "square"}, "exact"),
     ([[0], [1]], HINGE | {"weights": [1, -2], "kernel": "laplacian"}, "exact"),
 ]
@@ -45,7 +57,7 @@ def bounds(result, value):
 def boundaries(result):
     """Where the case changes, and where the lower bound first rises, if those are rational."""
     sides = [r.lhs - r.rhs for case in result.cases for r in case.when.atoms(sympy.Rel)]
-    sides += [call.args[0] - 3 for call in result.cases[-1].lower.atoms(ceiling)]
+    sides += [call.args[0] - 3 for call in result.cases[-1].lower.atoms(ceiling, sympy.floor)]
     roots = {side.subs(c, 0) / -side.diff(c) for side in sides}
     return sorted(root for root in roots if root.is_Rational and root > 0)
 
@@ -58,7 +70,7 @@ def test_random_values_and_boundaries_agree_with_single_answers(target, learner,
         (lower, upper), single = bounds(result, value), learner | {"regularizer": f"{value}*t/2"}
         examples = result.examples_at(value)
         assert sum(example.copies for example in examples) == upper
-        if "LambertW" in str(examples):
+        if "LambertW" in str(examples) or sympy.Tuple(*(e.y for e in examples)).has(sympy.Float):
             rounded = [([sympy.N(a, 30) for a in x], sympy.N(y, 30), n) for x, y, n in examples]
             assert check(target, rounded, tolerance=1e-12, **single).teaches
         else:
@@ -81,6 +93,25 @@ def test_no_lower_bound_exceeds_a_planted_set(seed):
     result = family(target, degree=2, coef0=coef0, **HINGE)
     assert result.lower.subs(c, 1 / most) <= len(terms)
     assert coef0 or result.status == "exact"
+
+
+@pytest.mark.parametrize("loss", ["hinge", "squared-hinge", "absolute", "huber"])
+@pytest.mark.parametrize("seed", range(6))
+def test_no_lower_bound_exceeds_a_set_that_was_trained_on(loss, seed):
+    random, output = Random(f"{loss} {seed}"), None
+    learner = {"loss": loss, "degree": 2, "bias": bool(seed % 2), "coef0": int(seed % 3 > 0)}
+    while output is None or not output.free_symbols:
+        size, value = random.randint(2, 4), Rational(random.randint(1, 8), 2)
+        points = [[random.randint(-2, 2)] * (1 + seed // 4) for _ in range(size)]
+        labels = [random.choice([-9, -1, 1, 2, 9]) for _ in points]
+        trained = train(points, labels, regularizer=f"{value}*t/2", **learner)
+        output = trained.output if trained.unique else None
+    assert bounds(family(output, **learner), value)[0] <= size
+
+
+def test_long_formulas_in_a_table_are_named():
+    lines = str(family("x^2 + y^2 - 1", loss="absolute")).splitlines()
+    assert max(map(len, lines)) <= 100 and any(line.startswith("Here a1 = ") for line in lines)
 
 
 def test_a_quadratic_whose_eigenvalues_are_not_radicals_is_exact():
@@ -147,7 +178,7 @@ def test_the_command_saves_a_set_and_a_proof_that_are_read_back(starke):
         ("x", {"regularizer": "c"}, "constant in t"),
         ("x", {"regularizer": "(c + t + 1)^400"}, "too many terms"),
         ("c*x", {}, "not in both"),
-        ("sqrt(2)*x + y", {}, "must be rational"),
+        ("sqrt(-1)*x + y", {}, "not all real"),
         ("3", {"bias": True}, "with --bias, a constant"),
         ("x + 1", {"labels": "sign"}, "--parameter goes with --labels sign only"),
         ("x", {"goal": "direction"}, "--parameter .* --goal"),

@@ -1,8 +1,7 @@
 """Blocks: decompositions of a target whose terms have equal shares, to take one example each.
 
-A term's *share* is α·θ(x). Under a loss that has no capacity but bounds the dual weights, α itself
-takes that place. Both are w·B(v, v) for a quadratic form B, if a quadratic's term is w·⟨v, z⟩². For
-every t with D = 1 + t²ww′ > 0, two terms may be *rotated*, and keep their sum and their signs:
+A term's *share* is α·θ(x). For a quadratic's term w·⟨v, z⟩², that is w·B(v, v) for a quadratic form
+B. For every t with D = 1 + t²ww′ > 0, two terms may be *rotated*, and keep their sum and signs:
 
     w⟨v, z⟩² + w′⟨v′, z⟩² = w/D·⟨v + tw′v′, z⟩² + w′/D·⟨v′ − twv, z⟩².
 
@@ -11,11 +10,11 @@ a root for every share between their two, so the terms of one sign can all be gi
 (the Schur–Horn theorem). Before that, some may be moved between the signs: by a rotation, or by
 adding a multiple of a term and its negative.
 
-If the kernel is affine or the bias is free, v = (x, 1), so that Σα is kept too.
+If the kernel is affine, v is a multiple of (x, 1) in the end, and may be at infinity before.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,13 +23,15 @@ from msgspec import Struct
 
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.matrices import Rows, rows_of
-from starke_symbolic.algebra.monomials import monomial_value
 from starke_symbolic.algebra.numbers import (
     ONE,
     ZERO,
     Number,
+    apply,
     dot,
     enclosures,
+    is_nonzero,
+    is_plain_zero,
     least,
     magnitude,
     radical,
@@ -40,12 +41,17 @@ from starke_symbolic.algebra.numbers import (
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.learners.representer import KernelTerm, Penalized
+from starke_symbolic.proof.parameters.hyperbolic import HyperbolicRotation
+from starke_symbolic.proof.parameters.spans import capacity_of
 from starke_symbolic.proof.reasons import require
 from starke_symbolic.proof.upper.congruence import moment_matrix
+from starke_symbolic.proof.upper.decomposition import check_decomposition
 from starke_symbolic.proof.upper.witnesses import Decomposition
 
 _BITS = 2048
 _MOST_PARTS = 8
+MOST_SQUARES = 20
+"""Sets as formulas are long: blocks for r squares hold 3r²/2 examples."""
 
 
 class Block(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -59,16 +65,25 @@ class Block(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 class EvenTerms(NamedTuple):
     terms: list[KernelTerm]
     heaviest: Number
-    """The largest share, in size if weights take their place."""
+    """The largest share."""
+    excess: Number = ZERO
+    """The most that a free bias adds to that. Scaling the points can make it as small as wished."""
+    rotation: HyperbolicRotation | None = None
+    """If some points were at infinity: the terms are those at its sample, and the share is not."""
+
+    @property
+    def falls_short(self) -> bool:
+        """Whether the largest share is only a limit."""
+        return bool(self.rotation or sign(self.excess))
 
 
-class _Square(NamedTuple):
+class Square(NamedTuple):
     weight: Number
     point: Sequence[Number]
     share: Number
 
-    def times(self, factor: Number) -> "_Square":
-        return _Square(self.weight * factor, self.point, self.share * factor)
+    def times(self, factor: Number) -> "Square":
+        return Square(self.weight * factor, self.point, self.share * factor)
 
 
 @dataclass(frozen=True)
@@ -77,48 +92,58 @@ class Shares:
     target: Polynomial
 
     @property
-    def has_capacity(self) -> bool:
-        return self.f.learner.loss.capacity(ZERO) is not None
-
-    @property
     def total(self) -> fmpq:
-        """The sum of the shares of every decomposition, or 0 if the kernel leaves that free."""
-        if self.has_capacity:
-            return self.f.squared_norm
-        kernel = self.f.learner.polynomial_kernel
-        constant = self.target.constant - self.f.bias
-        return constant / kernel.coef0**kernel.degree if kernel.is_affine else ZERO
+        """The sum of the shares of every decomposition."""
+        return self.f.squared_norm
 
-    def placed(self, decomposition: Decomposition) -> list[KernelTerm]:
-        terms = self.f.terms(decomposition)
-        return self.f.placed(terms, [False] * len(terms), ONE)
-
-    def evened(self, block: Block, terms: Sequence[KernelTerm]) -> EvenTerms:
-        """The terms are those of the block's decomposition, placed."""
-        require(0 < sum(block.sizes) <= _MOST_PARTS * len(terms), "a block is empty or too large")
-        squares = [
-            _Square(
-                t.alpha, (*t.x, *[ONE] * self._is_lifted), t.share if self.has_capacity else t.alpha
+    def squares(self, decomposition: Decomposition) -> list[Square]:
+        """Its terms, once it is proved to sum to f."""
+        f, kernel = self.f, self.f.learner.polynomial_kernel
+        if not self._is_lifted:
+            return [Square(t.alpha, t.x, t.share) for t in f.terms(decomposition)]
+        dual_form, found = kernel.dual_form(f.problem.form), []
+        for term in check_decomposition(replace(f.problem, affine=False), decomposition, dual_form):
+            v = [*(x / kernel.gamma for x in term.point[:-1]), term.point[-1] / kernel.coef0]
+            share = term.share or term.weight * apply(dual_form, term.point)
+            found.append(
+                Square(term.weight, v, share + term.weight * v[-1] ** kernel.degree * f.bias)
             )
-            for t in terms
-        ]
+        return found
+
+    def require_size(self, block: Block, terms: Sequence[Square]) -> None:
+        require(0 < sum(block.sizes) <= _MOST_PARTS * len(terms), "a block is empty or too large")
+
+    def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
+        """The squares are those of the block's decomposition.
+
+        An exchange leaves the positive terms so much less than their part of the total.
+        """
+        self.require_size(block, squares)
         mean = self.total / sum(block.sizes)
+        parts = {1: mean * block.sizes[0] - less, -1: mean * block.sizes[1] + less}
         if block.exchange is not None:
-            squares = self._exchanged(squares, block, mean)
+            squares = self._exchanged(squares, block, parts)
         found, means = [], []
         for side, size in zip((1, -1), block.sizes, strict=True):
             own = [square for square in squares if sign(square.weight) == side]
             require(size >= len(own) and bool(own) == bool(size), "a block's sizes do not fit it")
             if own:
-                is_even = block.exchange is not None or size == sum(block.sizes)
-                means.append(mean if is_even else total(s.share for s in own) / size)
+                whole = self.total if size == sum(block.sizes) else total(s.share for s in own)
+                means.append((whole if block.exchange is None else parts[side]) / size)
                 found += self._levelled(_split(own, size), means[-1])
-        heaviest = -least(-(m if self.has_capacity else magnitude(m)) for m in means)
-        return EvenTerms(list(map(self._term, found)), heaviest)
+        heaviest = -least(-each for each in means)
+        if not self._is_lifted or all(is_nonzero(each.point[-1]) for each in found):
+            return EvenTerms(list(map(self._term, found)), heaviest)
+        rate = heaviest / capacity_of(self.f.learner.loss)
+        rotation = HyperbolicRotation.of(found, self._matrix, rate)
+        terms = []
+        for alpha, x, _ in rotation.terms(rotation.sample[0], ONE, lambda number: number):
+            terms.append(KernelTerm(alpha, tuple(x), value := self.target.at(x), alpha * value))
+        return EvenTerms(terms, heaviest, rotation=rotation)
 
     @property
     def _is_lifted(self) -> bool:
-        return self.f.learner.bias or self.f.problem.affine
+        return self.f.problem.affine
 
     @cached_property
     def _matrix(self) -> Rows:
@@ -127,12 +152,14 @@ class Shares:
         require(kernel.degree == 2, "only the terms of a quadratic can be rotated")
         return rows_of(moment_matrix(kernel.form(self.target)))
 
-    def _exchanged(self, squares: list[_Square], block: Block, mean: Number) -> list[_Square]:
+    def _exchanged(
+        self, squares: Sequence[Square], block: Block, parts: Mapping[int, Number]
+    ) -> list[Square]:
         i, j = block.exchange or (0, 0)
         require(0 <= i <= j < len(squares), "a block's exchange names no terms")
         first, side = squares[i], sign(squares[i].weight)
         own = total(square.share for square in squares if sign(square.weight) == side)
-        lacking = mean * block.sizes[side < 0] - own
+        lacking = parts[side] - own
         if i == j:
             require(
                 sign(lacking) * sign(first.share) > 0, "a block's added term has the wrong sign"
@@ -143,8 +170,8 @@ class Shares:
             changed = self._rotated(first, squares[j], first.share + lacking)
         return [square for k, square in enumerate(squares) if k not in (i, j)] + changed
 
-    def _levelled(self, squares: list[_Square], mean: Number) -> list[_Square]:
-        sides: dict[int, list[_Square]] = {-1: [], 0: [], 1: []}
+    def _levelled(self, squares: list[Square], mean: Number) -> list[Square]:
+        sides: dict[int, list[Square]] = {-1: [], 0: [], 1: []}
         for square in squares:
             sides[sign(square.share - mean) if len(squares) > 1 else 0].append(square)
         while sides[1]:
@@ -153,10 +180,9 @@ class Shares:
             sides[sign(rest.share - mean) if sides[1] or sides[-1] else 0].append(rest)
         return [square._replace(share=mean) for square in sides[0]]
 
-    def _rotated(self, first: _Square, second: _Square, share: Number) -> list[_Square]:
+    def _rotated(self, first: Square, second: Square, share: Number) -> list[Square]:
         (w, v, a), (u, z, b) = first, second
-        mixed = dot(v, [dot(row, z) for row in self._matrix])
-        half = w * u * (mixed if self.has_capacity else v[-1] * z[-1])
+        half = w * u * dot(v, [dot(row, z) for row in self._matrix])
         discriminant = half**2 - w * u * (a - share) * (b - share)
         found = []
         for side in (1, -1) if sign(discriminant) >= 0 else ():
@@ -165,28 +191,26 @@ class Shares:
                 scale = 1 + t**2 * w * u
                 one = [p + t * u * q for p, q in zip(v, z, strict=True)]
                 other = [q - t * w * p for p, q in zip(v, z, strict=True)]
-                divisors = [scale, *[one[-1], other[-1]] * self._is_lifted]
+                is_far = is_plain_zero(v[-1]) and is_plain_zero(z[-1])
+                divisors = [scale, *[one[-1], other[-1]] * (self._is_lifted and not is_far)]
                 if all(map(_is_seen_nonzero, divisors)) and sign(scale) > 0:
                     found = [
-                        _Square(w / scale, one, share),
-                        _Square(u / scale, other, a + b - share),
+                        Square(w / scale, one, share),
+                        Square(u / scale, other, a + b - share),
                     ]
                     break
         require(bool(found), "no rotation to finite points gives a term its share")
         return found
 
-    def _term(self, square: _Square) -> KernelTerm:
+    def _term(self, square: Square) -> KernelTerm:
         alpha, v, share = square
         x, degree = tuple(v), self.f.problem.form.degree
         if self._is_lifted:
             alpha, x = alpha * v[-1] ** degree, tuple(c / v[-1] for c in v[:-1])
-        if self.has_capacity:
-            return KernelTerm(alpha, x, share / alpha, share)
-        value = total(c * monomial_value(e, x) for e, c in self.target.terms)
-        return KernelTerm(share, x, value, share * value)
+        return KernelTerm(alpha, x, share / alpha, share)
 
 
-def _split(squares: list[_Square], size: int) -> list[_Square]:
+def _split(squares: list[Square], size: int) -> list[Square]:
     """So many terms, each an equal part of one of these. The heaviest are parted first."""
     counts = [1] * len(squares)
     shares = [to_float(magnitude(square.share)) for square in squares]

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import ZERO
+from starke_symbolic.learners.losses.hinge import Hinge
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.learners.representer import Penalized
@@ -93,8 +94,7 @@ statement(
     "even_sums",
     "sums of terms with equal shares",
     "Call $α·θ(x)$ the share of a term $α·k(x, ·)$. If $f$ is a sum of $m$ terms with equal "
-    "shares, and a sum of $m′$ such terms, then it is a sum of $m + m′$ such terms. The same holds "
-    "with $α$ in place of the share.",
+    "shares, and a sum of $m′$ such terms, then it is a sum of $m + m′$ such terms.",
     proof="Take $m/(m + m′)$ times the first sum and $m′/(m + m′)$ times the second. The shares of "
     "every sum add up to $‖f‖²$, so each is now $‖f‖²/(m + m′)$.",
 )
@@ -160,6 +160,20 @@ statement(
 )
 
 
+statement(
+    "tight_squares",
+    "when that bound is met",
+    "If the shares in @uneven_squares add up to exactly $Σ λ²$, then the point of each term lies "
+    "in the span of the eigenvectors of its weight's sign, and of any others whose eigenvalue has "
+    "the size of one of those.",
+    proof="Each step of that proof is then an equality. So a row of $Q$ is $0$ unless its "
+    "eigenvalue has the size of the least positive one, a row of $P$ for a larger eigenvalue has "
+    "norm $1$, and $PᵀP − QᵀQ = I$. The last leaves $V$ no part in the kernel of $A$. So $V Vᵀ$ "
+    "and $V Vᵀ − A$ are $0$ on the diagonal, and so in the whole row, at the eigenvectors that are "
+    "left out.",
+)
+
+
 @lemma()
 def uneven_squares(at: Objects) -> str:
     return (
@@ -175,7 +189,91 @@ def uneven_squares_in_full(at: Objects, page: Page) -> None:
         "The characteristic polynomial of $A$ has the coefficients {characteristic}, from the "
         "constant up. So @uneven_squares applies to $f$ or $−f$, and to both if the eigenvalues "
         "other than $0$ have one size. In a set of fewer than {size} examples, some share is then "
-        "at least $s·Ω*$, for $s = {share}$. So $TD ≥ {size}$ where that exceeds $C$."
+        "at least $s·Ω*$, for $s = {share}$. "
+        + (
+            "That is for the class whose weights have the sign of $b$, so $b$ adds to it. So "
+            "$TD ≥ {size}$ where $s·Ω* ≥ C$."
+            if at.bias
+            else "By @tight_squares it is more, as a class would otherwise lie at infinity. So "
+            "$TD ≥ {size}$ where $s·Ω* ≥ C$."
+            if at.is_strict
+            else "So $TD ≥ {size}$ where that exceeds $C$."
+        )
+    )
+
+
+@lemma("the optimality condition")
+def idle_class(at: Objects) -> str:
+    return (
+        f"The dual weights sum to 0, so one is {'negative' if at.side > 0 else 'positive'}. The "
+        "target never has that sign, so that example's share is not positive, and it is one more."
+    )
+
+
+@in_full
+def idle_class_in_full(at: Objects, page: Page) -> None:
+    page.say(
+        "The form $f$ is semidefinite, and $θ(x) {relation} 0$ for all $x$. By @optimality, the "
+        "dual weights sum to $0$ and are not all $0$. So some example has $u·θ(x) ≤ 0$, and the "
+        "others must supply the whole sum of the shares.",
+        relation=Math("≥" if at.side > 0 else "≤"),
+    )
+    if at.f.bias:
+        page.say("As $b ≠ 0$, that share is not $0$, so they must supply more.")
+    elif at.f.learner.bias and isinstance(at.f.learner.loss, Hinge):
+        page.say(
+            "If each of them has the share $C$, and the rest the value $0$, then the bias is "
+            "pinned from one side only. By @bias, that takes an example more."
+        )
+
+
+@lemma("the optimality condition, and Sylvester's law of inertia")
+def weights_by_class(at: Objects) -> str:
+    far, (fewest, against) = at.far, at.far.sizes
+    return (
+        f"At the minimizer, the dual weights sum to {decimal(far.total, 12)}·Ω*, where "
+        f"Ω* = 2Ω′(‖θ‖²), and none exceeds {far.bound} in size. The target's eigenvalues ask for "
+        f"{fewest} of that sign"
+        + f", and for {against} of the other." * bool(against)
+        + "." * (not against)
+    )
+
+
+@in_full
+def weights_by_class_in_full(at: Objects, page: Page) -> None:
+    page.say(
+        "Every kernel term has one value at the origin. So by @optimality, the dual weights of a "
+        "teaching set sum to $T·Ω*$, for $T = {total}$, and none is more than {most} in size. The "
+        "matrix of $F$ has {sizes[0]} eigenvalues of the sign of $T$, and {sizes[1]} of the other. "
+        "A sum of squares has at least as many weights of each sign."
+        + " So those of the sign of $T$ sum to more than $|T|·Ω*$ in size."
+        * bool(at.far.sizes[1]),
+        total=at.far.total,
+        most=at.far.bound,
+        sizes=at.far.sizes,
+    )
+
+
+statement(
+    "far_squares",
+    "a square whose point is at infinity",
+    "Let $δ$ have the sign of $w′$, and $w − δ$ that of $w$, and put $ν² = w′(w − δ)/(δ w)$. Then "
+    "$w·(⟨x, z⟩ + 1)² + w′·⟨a, z⟩²$ is the sum of two terms of the first kind: with the weight $δ$ "
+    "at $x + ν a$, and with the weight $w − δ$ at $x − ν δ a/(w − δ)$.",
+    proof="Expand both sides.",
+)
+
+
+@lemma("completing squares")
+def far_points(_: Objects) -> str:
+    return "A point that is far out needs little weight, so the weights can be chosen at will."
+
+
+@in_full
+def far_points_in_full(_: Objects, page: Page) -> None:
+    page.say(
+        "Complete squares in $f$, starting from its constant or else from a linear term. Then "
+        "@far_squares gives each further square a point, with a weight of our choice."
     )
 
 
