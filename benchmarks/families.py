@@ -57,6 +57,17 @@ def quartic_families(field):
     )
 
 
+def dense_families():
+    """The degrees at which real ranks take polar curves."""
+    for degree in (6, 7, 8):
+        random = Random(degree)
+        lines = (f"({random.randint(-3, 3)} + ({random.randint(-3, 3)})*c)" for _ in range(99))
+        family = " + ".join(f"{next(lines)}*x^{k}*y^{degree - k}" for k in range(degree + 1))
+        single = median(seconds(family.replace("c", f"({k}/3)")) for k in range(-4, 5))
+        whole = seconds(family, parameter="c")
+        print(f"A dense family of degree {degree}: {whole:.1f} s, or {whole / single:.0f} members.")
+
+
 def rational_targets(other):
     """The two copies take turns, and each target keeps its least time."""
     places = [Path(__file__).resolve().parent.parent, Path(other).resolve()]
@@ -74,5 +85,6 @@ def times_in(place):
 if __name__ == "__main__":
     quartic_families("real")
     quartic_families("complex")
+    dense_families()
     for checkout in sys.argv[1:]:
         rational_targets(checkout)

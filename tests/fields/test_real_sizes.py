@@ -16,7 +16,7 @@ from starke_symbolic.proof.encoding import encode
 from starke_symbolic.proof.fields.classification import classify
 from starke_symbolic.proof.fields.polars import PARAMETER, closing_gaps
 from starke_symbolic.proof.fields.real_sizes import has_real_member
-from starke_symbolic.proof.lower.rules import Sylvester
+from starke_symbolic.proof.lower.rules import Descartes, Sylvester
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.rank.parts import LowerBound
 from tests.fields.test_families import bounds_at, c, values
@@ -86,6 +86,15 @@ def test_each_member_of_a_septic_or_octic_has_the_rank_of_its_case(family):
     for value in values(result, Random(family)):
         single = waring_rank(sympy.sympify(family).subs(c, value))
         assert bounds_at(result, value) == (single.lower, single.upper)
+
+
+@pytest.mark.parametrize(("degree", "middle"), [(9, 4), (10, 5), (13, 3)])
+def test_a_trinomials_bound_is_that_of_descartes_rule(degree, middle):
+    form = binary_form([int(k in (0, middle, degree)) for k in range(degree + 1)])
+    problem, size = RankProblem(form, real=True), degree - 3
+    lower = classify(problem, ())[0]
+    rules = (Descartes(size, (k, size - 1 - k)) for k in range(size))
+    assert lower.value == size + 1 and any(LowerBound.attempt(problem, rule) for rule in rules)
 
 
 def test_an_interval_across_a_change_of_rank_is_refused():

@@ -204,6 +204,23 @@ def real_factors_in_full(at: Objects, page: Page) -> None:
     )
 
 
+@lemma(_REZNICK)
+def monomial_derivative(at: Objects) -> str:
+    return (
+        f"The form is binary, and one of its derivatives is a monomial of degree {at.bound} that "
+        "is no power. That takes as many real terms, and a derivative takes no more than the form."
+    )
+
+
+@in_full
+def monomial_derivative_in_full(at: Objects, page: Page) -> None:
+    page.say(
+        "A derivative of a term is a term, and one derivative of {F} is a multiple, not $0$, of "
+        "$z_1^{powers[0]} z_2^{powers[1]}$. So $R({F}) ≥ {bound}$, by @real_roots.",
+        F=_core(page, at.whole, at.problem),
+    )
+
+
 @lemma(_CLASSIFICATION)
 def plane_cubic(at: Objects) -> str:
     return (
