@@ -30,9 +30,14 @@ def completed_squares(rows: Sequence[Scalars]) -> Iterator[tuple[Scalar, Scalars
         is_mixed, i, j = min(places)
         column = [a + b for a, b in zip(rows[i], rows[j], strict=True)] if is_mixed else rows[i]
         value = column[i] + column[j] if is_mixed else column[i]
-        point = [c / value for c in column]
-        yield value, point
-        rows = [
-            [x - step * c for x, c in zip(row, column, strict=True)]
-            for row, step in zip(rows, point, strict=True)
-        ]
+        yield value, [c / value for c in column]
+        rows = less_square(rows, column, value)
+
+
+def less_square(rows: Sequence[Scalars], column: Scalars, value: Scalar) -> list[Scalars]:
+    """The matrix less column·columnᵀ/value."""
+    steps = (c / value for c in column)
+    return [
+        [x - step * c for x, c in zip(row, column, strict=True)]
+        for row, step in zip(rows, steps, strict=True)
+    ]

@@ -10,8 +10,8 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from starke_symbolic.algebra.decimals import rational_near, to_float
-from starke_symbolic.algebra.fields import inner
-from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.fields import Scalars, inner
+from starke_symbolic.algebra.inertia import less_square
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.numbers import ONE, ZERO, inverse_modulo, sign
 from starke_symbolic.algebra.orbits import Orbit, T
@@ -49,12 +49,7 @@ def evidence_for_all(request: Request) -> Iterator[PolynomialEvidence]:
             sizes = [(1, 1), (2, 1)][: 1 if learner.labels == "sign" else 2]
             found = replace(found, blocks=tuple(_two_points(shares, *pair) for pair in sizes))
         yield found
-    if (
-        degree == 2
-        and is_limited
-        and learner.bias + bounds.upper > 1
-        and bounds.upper <= MOST_SQUARES
-    ):
+    if degree == 2 and is_limited and 1 - learner.bias < bounds.upper <= MOST_SQUARES:
         yield from _with_blocks(shares, found, Random(request.seed))
 
 
@@ -136,40 +131,30 @@ def _lightest_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
 
 
 def _completed_squares(shares: Shares, random: Random, steps: int) -> Decomposition:
-    """Along random directions, which so many steps of the power method turn toward eigenvectors.
-
-    If all their points would be at infinity, one term goes first.
-    """
-    form, kernel, terms = shares.f.problem.form, shares.f.learner.polynomial_kernel, []
+    """Along random directions, which so many steps of the power method turn toward eigenvectors."""
+    form, kernel = shares.f.problem.form, shares.f.learner.polynomial_kernel
+    rows: Sequence[Scalars] = moment_matrix(form).tolist()
+    terms, scales = [], kernel.power_point((ONE,) * len(shares.target.variables))
     if kernel.is_affine and not essential(shares.f.problem)[2]:
-        x, side = (
-            (fmpq(random.randint(-2, 2)) for _ in shares.target.variables),
-            random.choice((1, -1)),
-        )
-        point = kernel.power_point(tuple(x))
+        # Every square of the form itself is at infinity, so one finite term goes first.
+        side, reach = random.choice((1, -1)), 2
         if isinstance(shares, OneSignShares):
-            point, side = kernel.power_point((ZERO,) * (form.dimension - 1)), shares.side
-        terms.append(RationalTerm(fmpq(-side), point))
-        form += Form.from_powers(form.dimension, 2, [(fmpq(side), point)])
-    rows, scales = (
-        moment_matrix(form).tolist(),
-        kernel.power_point((ONE,) * len(shares.target.variables)),
-    )
+            side, reach = shares.side, 0
+        x = tuple(fmpq(random.randint(-reach, reach)) for _ in shares.target.variables)
+        terms.append(RationalTerm(fmpq(-side), kernel.power_point(x)))
+        rows = less_square(rows, terms[0].point, -side)
     while any(map(any, rows)):
         direction = [fmpq(random.randint(-3, 3)) for _ in rows]
         for _ in range(steps):
-            image = [rational_near(inner(row, direction), 3) for row in rows]
-            image = [x / scale for x, scale in zip(image, scales, strict=True)]
+            pairs = zip(rows, scales, strict=True)
+            image = [rational_near(inner(row, direction), 3) / scale for row, scale in pairs]
             largest = max(map(abs, image)) or ONE
-            direction = [fmpq((x * 9 / largest).floor() + random.randint(0, 1)) for x in image]
+            direction = [fmpq((c * 9 / largest).floor() + random.randint(0, 1)) for c in image]
         point = tuple(inner(row, direction) for row in rows)
         if value := inner(direction, point):
             terms.append(RationalTerm(1 / value, point))
-            rows = [
-                [x - a * b / value for x, b in zip(row, point, strict=True)]
-                for row, a in zip(rows, point, strict=True)
-            ]
-    return over_field_of(shares.f.problem.form, terms)
+            rows = less_square(rows, point, value)
+    return over_field_of(form, terms)
 
 
 def _eigenvectors(f: Penalized) -> Decomposition:

@@ -39,7 +39,8 @@ from starke_symbolic.effort import report
 from starke_symbolic.proof.fields.polars import GENERATOR, PARAMETER, OutOfReach, closing_gaps
 from starke_symbolic.proof.problem import RankProblem
 
-_GUESSES = 8
+_GUESSES, _LARGEST_GUESSED = 8, 8
+"""How many pencils are tried first, and their largest degree."""
 _REACH = {2: 700, 3: 16}
 """By the dimension of the space: the largest degree of a polynomial whose cells are found."""
 
@@ -130,7 +131,8 @@ def real_members(form: Form, size: int, chosen: Vector = ()) -> Iterator[FieldPo
         unused = (s for s in map(fmpq, count()) if s not in chosen and space.common(s))
         yield prod(map(_linear, islice(unused, spare)), start=space.common)
         return
-    for nodes in () if spare < 2 or chosen else _guesses(spare - 1):
+    is_guessed = spare > 1 and not chosen and size - spare < _LARGEST_GUESSED
+    for nodes in _guesses(spare - 1) if is_guessed else ():
         yield from filter(FieldPolynomial.is_squarefree, _with_roots(form, size, nodes, chosen))
     if size == form.degree - 2 and spare > 1:
         moments = [in_variable(quotient(m)[0], GENERATOR) for m in moments_of(form)]
