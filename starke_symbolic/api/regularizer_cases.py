@@ -67,7 +67,9 @@ class RegularizerResult(CasesResult[RegularizerCertificate]):
 
         from starke_symbolic.parsing.text.formulas import FormulaReader
 
-        number = FormulaReader(())(value, "the parameter's value")
+        # The end of a case may hold numbers, such as Lambert's W, that no text gives.
+        is_end = isinstance(value, sympy.Expr) and value.is_number and not value.has(sympy.Float)
+        number = value if is_end else FormulaReader(())(value, "the parameter's value")
         if not self._formulas.allowed.contains(number):
             raise InputError(f"{self.parameter} = {number} is in none of the cases")
         at = {self.parameter: number}

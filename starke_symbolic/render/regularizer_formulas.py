@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import sympy
@@ -13,7 +13,7 @@ from sympy import Expr, Interval, S, oo
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.formulas import rational, traced, unknown
-from starke_symbolic.algebra.numbers import ONE, Formula, Number
+from starke_symbolic.algebra.numbers import ONE, Formula, Number, enclosures
 from starke_symbolic.learners.losses.loss import lambert
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.findings import LabelledPoint
@@ -30,7 +30,7 @@ _MOST_PARTS = 1500
 """Of a number that is written out exactly."""
 _MOST_ROOTS = 2
 """In a cell of a set. sympy is slow with nested ones, and nobody reads them."""
-_SHOWN_DIGITS = 10
+_SHOWN_DIGITS, _ZERO_BITS = 10, 2048
 _WIDEST_CELL, _SHORTEST_NAMED = 70, 14
 _LAMBERT = getattr(lambert(ONE), "detail", None)
 
@@ -109,9 +109,9 @@ class RegularizerFormulas:
     def _spans(self) -> list[tuple[Any, Span]]:
         """Those that some allowed value is in, each with its condition."""
         c, s, found = self.parameter, self.omega_star(), []
-        ends = [S.Zero, *(oo if e.end is None else number_formula(e.end) for e in self.spans)]
-        after_open = [False, *(span.is_open for span in self.spans)]
-        for low, high, has_low, span in zip(ends, ends[1:], after_open, self.spans, strict=False):
+        ends, spans = zip(*self._ends(), strict=True)
+        after_open = [False, *(span.is_open for span in spans)]
+        for low, high, has_low, span in zip((S.Zero, *ends), ends, after_open, spans, strict=False):
             values, has_high = self.allowed, not span.is_open
             rest = [s >= low if has_low else s > low] * (low != 0)
             rest += [s <= high if has_high else s < high] * (high != oo)
@@ -124,6 +124,15 @@ class RegularizerFormulas:
             if values is not S.EmptySet:
                 found.append((sympy.And(_membership(c, values), *rest), span))
         return found
+
+    def _ends(self) -> Iterator[tuple[Expr, Span]]:
+        """Round an end that has no short formula lies a sliver, with the weaker of each bound."""
+        for span, following in pairwise(self.spans):
+            assert span.end is not None
+            yield (end := number_formula(span.end, -1)), span
+            if (above := number_formula(span.end, 1)) != end:
+                yield above, replace(following, lower=span.lower)
+        yield oo, self.spans[-1]
 
     def _sum(self, counts: Sequence[Count], side: int) -> Expr:
         """A number with no short formula is rounded to the side on which the bound stays true."""
@@ -246,7 +255,9 @@ def number_formula(number: Number, side: int = 0, most_roots: int = _MOST_PARTS)
             return formula
     if side:
         return sympy.Rational(decimal(number * (1 + fmpq(side, 10 ** (DIGITS - 2))), DIGITS))
-    return sympy.Float(decimal(number, 30), 30)
+    # A 0 among nested roots may have no proof within reach, and a Float claims none.
+    is_lost = all(ball.contains(0) for ball in enclosures(number, most=_ZERO_BITS))
+    return sympy.Float(0 if is_lost else decimal(number, 30), 30)
 
 
 def _is_short(number: Number, most_roots: int) -> bool:

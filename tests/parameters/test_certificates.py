@@ -37,6 +37,12 @@ SIGNS = {"bias": True, "labels": "sign"}
     [
         ("x^2-y^2", {}, {"blocks": [block(SADDLE, [0, 0])]}, "empty or too large"),
         ("x^2-y^2", {}, {"blocks": [block(SADDLE, [2, 0])]}, "sizes do not fit"),
+        (
+            "2*x^2-y^2",
+            {},
+            {"blocks": [block(terms(("3", "1 0"), ("-1", "1 0"), ("-1", "0 1")), [2, 0])]},
+            "sizes do not fit",
+        ),
         ("x^2-y^2", {}, {"blocks": [block(SADDLE, [2, 1])]}, "shares are not equal"),
         ("x^2-y^2", {}, {"blocks": [block(SADDLE, [1, 1])]}, "each size from some m"),
         ("x^2-y^2", {}, {"blocks": [block(SADDLE, [2, 1], [0, 2])]}, "names no terms"),

@@ -109,6 +109,25 @@ def test_no_lower_bound_exceeds_a_set_that_was_trained_on(loss, seed):
     assert bounds(family(output, **learner), value)[0] <= size
 
 
+def test_a_coordinate_that_is_zero_among_nested_roots_is_written():
+    target = "-x^2 + x*z - y^2"
+    examples = family(target, **HINGE).examples_at(Rational(15, 8))
+    rounded = [([sympy.N(a, 30) for a in x], sympy.N(y, 30), n) for x, y, n in examples]
+    assert check(target, rounded, tolerance=1e-12, regularizer="15*t/16", **HINGE).teaches
+
+
+def test_a_set_is_given_at_the_end_of_a_case():
+    result = family("2*x^2 - y^2", loss="logistic")
+    end = max(side for test in result.cases[0].when.args for side in test.args if side.is_number)
+    assert end.has(sympy.LambertW) and len(result.examples_at(end)) == 2
+
+
+def test_an_end_with_no_short_formula_is_rounded_to_both_sides(monkeypatch):
+    monkeypatch.setattr("starke_symbolic.render.regularizer_formulas._MOST_PARTS", 1)
+    result, end = family("2*x^2 - y^2", loss="exponential"), 1 / (4 * sympy.E)
+    assert [bounds(result, end * k) for k in (0.999, 1, 1.001)] == [(2, 2), (2, 3), (3, 3)]
+
+
 def test_long_formulas_in_a_table_are_named():
     lines = str(family("x^2 + y^2 - 1", loss="absolute")).splitlines()
     assert max(map(len, lines)) <= 100 and any(line.startswith("Here a1 = ") for line in lines)

@@ -18,6 +18,7 @@ def planted(random, loss, limits, root=None):
     A root, below 1, makes the function irrational: it multiplies the labels if they may be real,
     and else the points.
     """
+    assert root is None or not {"labels", "pool"} <= set(limits), "a pool is rational"
     output = None
     while output is None or not output.free_symbols or (root and not output.has(sympy.sqrt(2))):
         space = solvers.Space(*SHAPES[random.integers(len(SHAPES))])

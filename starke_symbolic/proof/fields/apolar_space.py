@@ -3,8 +3,9 @@
 Among the forms of a pencil or a net, the number of real roots changes only where the discriminant
 is 0, so one member of each cell decides. A larger space is cut down by choosing a root s: what is
 left is apolar to the derivative along s. If the degree is p − 2, polars.py gives the values of s
-between which the answer stays the same. An open set of s will do if any does, and at almost none
-of them is s forced to be a double root.
+between which the answer stays the same. It applies, since with no common root the derivative's
+equations are independent for every s. An open set of s will do if any does, and at almost none of
+them is s forced to be a double root.
 """
 
 from collections.abc import Iterable, Iterator

@@ -124,9 +124,15 @@ class Shares:
         if block.exchange is not None:
             squares = self._exchanged(squares, block, parts)
         found, means = [], []
-        for side, size in zip((1, -1), block.sizes, strict=True):
-            own = [square for square in squares if sign(square.weight) == side]
-            require(size >= len(own) and bool(own) == bool(size), "a block's sizes do not fit it")
+        classes = [
+            (side, size, [square for square in squares if sign(square.weight) == side])
+            for side, size in zip((1, -1), block.sizes, strict=True)
+        ]
+        require(
+            all(size >= len(own) and bool(own) == bool(size) for _, size, own in classes),
+            "a block's sizes do not fit it",
+        )
+        for side, size, own in classes:
             if own:
                 whole = self.total if size == sum(block.sizes) else total(s.share for s in own)
                 means.append((whole if block.exchange is None else parts[side]) / size)

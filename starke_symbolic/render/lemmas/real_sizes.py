@@ -17,7 +17,8 @@ statement(
 statement(
     "polars",
     "two terms fewer than the degree",
-    "In @split_nearby, let $r = p − 2$. For each $a ≤ r/2$, take the derivative of $F$ of order "
+    "In @split_nearby, let $r = p − 2$, and let the three equations of an apolar form be "
+    "independent. For each $a ≤ r/2$, take the derivative of $F$ of order "
     "$a$ along $u$, as a form in $v$. Take the discriminant in $v$ of each of its factors, and "
     "then the discriminant in $u$ of the distinct roots of that. Suppose that none of these has a "
     "zero of order $3$ or more in an interval, and that no root of $F$ of multiplicity $3$ or more "
@@ -34,27 +35,37 @@ statement(
     "coefficients of $h$ too small for it to have distinct real roots. So $a ≥ 2$. If the run has "
     "length three, the middle equation weighs the spreads of the two clusters of roots by the two "
     "moments beside the run. These then differ in sign, and so the clusters can be parted at the "
-    "limit too. A longer run is shortened to such a one by choosing further roots.",
+    "limit too. A longer run is shortened to such a one by further roots, whose signs can make "
+    "those two moments differ in sign.",
+)
+
+
+statement(
+    "chosen_root",
+    "choosing a root",
+    "Let the apolar forms of $F$ of degree $r$ have no common root. Then for each $s$, those of "
+    "degree $r − 1$ of the derivative along $s$ have independent equations. One of the former has "
+    "distinct real roots just when, for an open set of $s$, one of the latter has.",
+    proof="The latter, times the linear form that is $0$ at $s$, are the former that vanish at "
+    "$s$, and those have one dimension less. Some root of a real one moves with it. Conversely, "
+    "$s$ is a double root of all that vanish there only at a zero of a Wronskian, so for finitely "
+    "many $s$.",
 )
 
 
 def say_how_decided(page: Page, symbol: Math, form: Form, size: int, *, exists: bool) -> None:
-    is_polar = size == form.degree - 2 and 2 * size > form.degree + 2
-    page.say(
-        "Consider the forms of degree {k} that are apolar to {F}. "
-        + (
-            "One with the root $s$ is a linear form times one that is apolar to the derivative "
-            "along $s$. Those derivatives are a family in $s$, so by @polars finitely many $s$ "
-            "decide, and so on down to a pencil. " * is_polar
+    page.say("Consider the forms of degree {k} that are apolar to {F}.", k=size, F=symbol)
+    if size == form.degree - 2 and 2 * size > form.degree + 2:
+        page.say(
+            "By @chosen_root and @polars, finitely many derivatives decide whether one has "
+            "distinct real roots, and so on down to a pencil."
         )
-        + "One sample of @cells decides each cell. "
-        + (
-            "The moments of {F} are polynomials in the generator of their field. Take it as the "
-            "parameter of @split_nearby: then rational values decide, or else the same steps in "
-            "the field do. " * (not form.is_rational)
+    page.say("One sample of @cells decides each cell.")
+    if not form.is_rational:
+        page.say(
+            "The moments are polynomials in the generator of their field. Take that as the $t$ of "
+            "@split_nearby. Then rational values decide, or else the same steps in the field do."
+            + " Where an apolar form at a nearby value is used, it is projected on the apolar "
+            "forms at the true one, and intervals show that it keeps its changes of sign." * exists
         )
-        + ("Some such form has" if exists else "No such form has")
-        + " distinct real roots.",
-        k=size,
-        F=symbol,
-    )
+    page.say(f"{'Some' if exists else 'No'} such form has distinct real roots.")
