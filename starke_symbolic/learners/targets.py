@@ -2,8 +2,8 @@
 
 import re
 from abc import ABC
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeAlias
 
 from flint import fmpq
 from msgspec import Struct
@@ -12,7 +12,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.fields import Scalar, generator_of
 from starke_symbolic.algebra.forms import Form, Terms
 from starke_symbolic.algebra.matrices import Rows, Vector
-from starke_symbolic.algebra.monomials import Exponent, enforce_size, monomial_value
+from starke_symbolic.algebra.monomials import Exponent, enforce_size
 from starke_symbolic.algebra.numbers import Algebraic
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.wording import counted, join_terms, monomial_text, shortened
@@ -69,10 +69,6 @@ class Polynomial(_Target, frozen=True, tag="polynomial"):
     @property
     def constant(self) -> fmpq:
         return sum((c for exponent, c in self.terms if not any(exponent)), fmpq(0))
-
-    def at(self, x: Sequence[Any]) -> Any:
-        """Its value. The coordinates may come from any ring."""
-        return sum((monomial_value(e, x) * c for e, c in self.terms), fmpq(0))
 
     def scaled(self, factor: fmpq) -> "Polynomial":
         return type(self)(self.variables, tuple((e, c * factor) for e, c in self.terms))

@@ -153,12 +153,11 @@ class RegularizerFormulas:
         return stretch.start + growth * self.omega_star() / (room - rate * self.omega_star())
 
     def _moving_rows(self, moving: Moving, count: Expr) -> list[Row]:
-        target, rows, (s, size) = self.certificate.target, [], moving.sample
-        assert isinstance(target, Polynomial)
-        s = unknown(self.omega_star(), s)
-        for alpha, x, copies in moving.terms(s, unknown(count, fmpq(size)), _sealed):
-            rows.append(self._labelled(tuple(x), target.at(x), alpha * s, traced(copies, _leaf)))
-        return rows
+        s, size = unknown(self.omega_star(), moving.sample[0]), fmpq(moving.sample[1])
+        return [
+            self._labelled(tuple(x), value, alpha * s, traced(copies, _leaf))
+            for alpha, x, value, copies in moving.terms(s, unknown(count, size), _sealed)
+        ]
 
     def _row(self, term: KernelTerm, copies: Expr, part: Expr, scale: Expr = S.One) -> Row:
         """Each copy supplies that part of the term's dual weight."""

@@ -128,6 +128,14 @@ def test_an_end_with_no_short_formula_is_rounded_to_both_sides(monkeypatch):
     assert [bounds(result, end * k) for k in (0.999, 1, 1.001)] == [(2, 2), (2, 3), (3, 3)]
 
 
+@pytest.mark.parametrize(
+    ("target", "learner"), [("x^2 + 2", {"loss": "absolute"}), ("x^2 + 1", HINGE | {"bias": True})]
+)
+def test_a_set_that_moves_with_the_parameter_is_checked_for_every_value(target, learner):
+    ((_, examples),) = family(target, **learner).sets
+    assert check(target, examples, regularizer="c*t/2", parameter="c", **learner).when == (c > 0)
+
+
 def test_long_formulas_in_a_table_are_named():
     lines = str(family("x^2 + y^2 - 1", loss="absolute")).splitlines()
     assert max(map(len, lines)) <= 100 and any(line.startswith("Here a1 = ") for line in lines)

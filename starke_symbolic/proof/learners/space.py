@@ -12,7 +12,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.fields import FieldPolynomial
 from starke_symbolic.algebra.forms import Form, on_line
 from starke_symbolic.algebra.matrices import Vector, matrix, rank_at_least
-from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomials
+from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomial_value, monomials
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
@@ -65,7 +65,7 @@ class Space:
     def value(self, x: Sequence[Any]) -> Any:
         """The target's value. The coordinates may come from any ring."""
         self._require_fit(x)
-        return self.target.at(x)
+        return sum((monomial_value(e, x) * c for e, c in self.target.terms), fmpq(0))
 
     def along(self, x: Vector, direction: Vector) -> FieldPolynomial:
         """The target's value at x + t·direction."""

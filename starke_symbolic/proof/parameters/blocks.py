@@ -142,9 +142,8 @@ class Shares:
             return EvenTerms(list(map(self._term, found)), heaviest)
         rate = heaviest / capacity_of(self.f.learner.loss)
         rotation = HyperbolicRotation.of(found, self._matrix, rate)
-        terms = []
-        for alpha, x, _ in rotation.terms(rotation.sample[0], ONE, lambda number: number):
-            terms.append(KernelTerm(alpha, tuple(x), value := self.target.at(x), alpha * value))
+        placed = rotation.terms(rotation.sample[0], ONE, lambda number: number)
+        terms = [KernelTerm(alpha, tuple(x), g, alpha * g) for alpha, x, g, _ in placed]
         return EvenTerms(terms, heaviest, rotation=rotation)
 
     @property
@@ -153,10 +152,8 @@ class Shares:
 
     @cached_property
     def _matrix(self) -> Rows:
-        """Of the target, as a form in v."""
-        kernel = PolynomialKernel(self.f.problem.form.degree, ONE, fmpq(self._is_lifted))
-        require(kernel.degree == 2, "only the terms of a quadratic can be rotated")
-        return rows_of(moment_matrix(kernel.form(self.target)))
+        require(self.f.problem.form.degree == 2, "only the terms of a quadratic can be rotated")
+        return target_matrix(self.target, lifted=self._is_lifted)
 
     def _exchanged(
         self, squares: Sequence[Square], block: Block, parts: Mapping[int, Number]
@@ -214,6 +211,11 @@ class Shares:
         if self._is_lifted:
             alpha, x = alpha * v[-1] ** degree, tuple(c / v[-1] for c in v[:-1])
         return KernelTerm(alpha, x, share / alpha, share)
+
+
+def target_matrix(target: Polynomial, *, lifted: bool) -> Rows:
+    """Of a quadratic, as a form in x, or in (x, 1)."""
+    return rows_of(moment_matrix(PolynomialKernel(2, ONE, fmpq(lifted)).form(target)))
 
 
 def _split(squares: list[Square], size: int) -> list[Square]:

@@ -5,12 +5,13 @@ positive and q negative eigenvalues. At least q examples have negative weights, 
 sum to T, or to more if q > 0. That takes n = max(p, ⌈sT/B⌉) examples, or max(p, ⌊sT/B⌋ + 1).
 
 So n + q are needed, and they are enough. Complete squares, the constant first: f is one term of
-weight T at a point x, plus squares w′·⟨a, z⟩² whose points are at infinity. A term of weight w at x
-and such a square make two terms, for any δ of the sign of w′ with (w − δ)/w > 0:
+weight T at a point x, plus squares ±⟨aⱼ, z⟩² whose points are at infinity. Choose a weight δⱼ of
+each one's sign, such that the rest, w = T − Σδⱼ, has the sign of T. Put r = √(w/T) and
+m = Σ ±√|δⱼ|·aⱼ. Then f has the terms
 
-    the weight δ at x + ν·a, and w − δ at x − νδ/(w − δ)·a, where ν² = w′(w − δ)/(δw).
+    δⱼ at x + aⱼ/√|δⱼ| − m/(T + Tr),  and w at x − m/(Tr).
 
-Give each negative square a tiny δ, and then each positive one an nth of the weight.
+Give each negative square a tiny weight, and each positive one an nth of the rest.
 
 If T = 0, the first square is replaced by two terms of weights ±ε, which lie further apart as ε
 falls. Then no weight need be large, and the rank is enough for every s.
@@ -23,12 +24,17 @@ from flint import fmpq
 
 from starke_symbolic.algebra.fields import Scalar, Scalars
 from starke_symbolic.algebra.inertia import completed_squares
-from starke_symbolic.algebra.numbers import ONE, Number, magnitude, radical, sign
-from starke_symbolic.algebra.real_matrices import moved
+from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, magnitude, radical, sign, total
+from starke_symbolic.algebra.real_matrices import Vector, combination, scaled
+from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.learners.representer import Penalized
-from starke_symbolic.proof.parameters.blocks import MOST_SQUARES
+from starke_symbolic.proof.parameters.blocks import MOST_SQUARES, target_matrix
 from starke_symbolic.proof.parameters.spans import Placed
 from starke_symbolic.proof.upper.congruence import moment_matrix
+
+_Sum = list[tuple[Number, Vector]]
+"""A point, as factors times constant vectors."""
 
 
 @dataclass(frozen=True)
@@ -39,17 +45,18 @@ class FarPoints:
     slope: Scalars
     """Σ α·x"""
     squares: Sequence[tuple[Scalar, Scalars]]
-    """Those of the sign opposite to T's come first."""
+    matrix: Rows
+    """The target's, as a form in (x, 1)."""
 
     @staticmethod
-    def of(f: Penalized) -> "FarPoints | None":
+    def of(target: Polynomial, f: Penalized) -> "FarPoints | None":
         form, bound = f.problem.form, f.learner.loss.weight_bound
         is_covered = f.problem.affine and form.degree == 2 and form.dimension <= MOST_SQUARES + 1
         if bound is None or not is_covered or not form.moments:
             return None
-        *rows, (*slope, total) = moment_matrix(f.learner.polynomial_kernel.dual_form(form)).tolist()
-        if total:
-            centre = [entry / total for entry in slope]
+        *rows, (*slope, whole) = moment_matrix(f.learner.polynomial_kernel.dual_form(form)).tolist()
+        if whole:
+            centre = [entry / whole for entry in slope]
             other = [entry / 2 for entry in centre]
         elif any(slope):
             i = next(i for i, entry in enumerate(slope) if entry)
@@ -59,13 +66,14 @@ class FarPoints:
             ]
         else:
             centre = other = slope
+        # The first square, or pair of terms, takes slope·otherᵀ and its transpose from the rows.
         pairs = list(zip(slope, other, strict=True))
         rest = [
             [entry - b * z - y * c for entry, (c, z) in zip(row, pairs, strict=False)]
             for row, (b, y) in zip(rows, pairs, strict=True)
         ]
-        squares = sorted(completed_squares(rest), key=lambda each: sign(each[0] * total))
-        return FarPoints(bound, total, centre, slope, squares)
+        squares = list(completed_squares(rest))
+        return FarPoints(bound, whole, centre, slope, squares, target_matrix(target, lifted=True))
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -80,21 +88,35 @@ class FarPoints:
         return self.bound / (2 * magnitude(self.total) + 1), self.sizes[0]
 
     def terms(self, s: Number, count: Number, seal: Callable[[Number], Number]) -> Iterator[Placed]:
-        (least, against), most, steps = self.sizes, self.bound / s, list[Number]()
+        (least, against), most = self.sizes, self.bound / s
+        start: _Sum = [(ONE, [*self.centre, ONE])]
         if self.total:
-            side = sign(self.total)
-            tiny = (most - magnitude(self.total) / count) / (against or 1)
-            each = (self.total + tiny * against * side) / count
-            steps = [*[tiny * -side] * against, *[each] * (least - 1)]
-            weight, x, copies = self.total, list(self.centre), count - (least - 1)
+            side, whole, copies = sign(self.total), self.total, count - (least - 1)
+            tiny = (most - magnitude(whole) / count) / (against or 1)
+            sizes = {side: (magnitude(whole) + tiny * against) / count, -side: tiny}
+            weight = sizes[side] * side
         else:
-            weight, copies = most / 2, ONE
-            steps = [weight * sign(w) / least for w, _ in self.squares]
-            x, opposite = (moved(self.centre, side / most, self.slope) for side in (ONE, -ONE))
-            yield Placed(-weight, opposite)
-        for step, (own, direction) in zip(steps, self.squares, strict=True):
-            rest = weight - step
-            reach = radical(own * rest / (step * weight), 2)
-            yield Placed(step, moved(x, reach, direction))
-            weight, x = rest, moved(x, -reach * step / rest, direction)
-        yield Placed(each if self.total else weight, x, copies)
+            whole, copies, sizes = most / 2, ONE, dict.fromkeys((1, -1), most / (2 * least))
+            weight = whole - sizes[1] * sum(sign(w) for w, _ in self.squares)
+            yield self._placed(-whole, [*start, (-1 / most, [*self.slope, ZERO])], ONE, seal)
+            start.append((1 / most, [*self.slope, ZERO]))
+        far = [(sign(w), [*scaled(a, radical(magnitude(w), 2)), ZERO]) for w, a in self.squares]
+        roots = {k: radical(sizes[k], 2) for k, _ in far}
+        ratio = radical(weight * copies / whole, 2)
+        sums = {k: map(total, zip(*(a for j, a in far if j == k), strict=True)) for k in roots}
+        mean = [(root * k, list(sums[k])) for k, root in roots.items()]
+        for k, a in far:
+            moved = [(-c / (whole * (1 + ratio)), v) for c, v in mean]
+            yield self._placed(sizes[k] * k, [*start, (1 / roots[k], a), *moved], ONE, seal)
+        moved = [(-c / (whole * ratio), v) for c, v in mean]
+        yield self._placed(weight, [*start, *moved], copies, seal)
+
+    def _placed(
+        self, alpha: Number, point: _Sum, copies: Number, seal: Callable[[Number], Number]
+    ) -> Placed:
+        """The few factors that depend on s are kept apart, so that the formulas stay short."""
+        factors, vectors = zip(*point, strict=True)
+        *x, _ = combination(factors, [list(map(seal, v)) for v in vectors], len(self.matrix))
+        images = [[dot(row, v) for row in self.matrix] for v in vectors]
+        paired = [dot(factors, [seal(dot(v, image)) for v in vectors]) for image in images]
+        return Placed(alpha, x, dot(factors, paired), copies)

@@ -38,6 +38,7 @@ class HyperbolicRotation:
     terms_at_rest: Sequence[tuple[int, Vector]]
     """Each one's sign and vector. The first is v."""
     direction: Vector
+    matrix: Rows
     root: Number
     step: fmpq
     rate: Number
@@ -67,7 +68,7 @@ class HyperbolicRotation:
         steps = max(
             ceilings(each * 42 * side / smallest)[1] for each in products for side in (1, -1)
         )
-        return HyperbolicRotation(terms, direction, root, fmpq(1, steps), rate)
+        return HyperbolicRotation(terms, direction, matrix, root, fmpq(1, steps), rate)
 
     @property
     def sample(self) -> tuple[Number, int]:
@@ -83,4 +84,5 @@ class HyperbolicRotation:
                 v = moved(scaled(v, cosh), sinh, direction)
             elif is_plain_zero(given[-1]):
                 v = moved(v, 1 / self.root, moved(scaled(anchor, sinh), cosh - ONE, direction))
-            yield Placed(v[-1] ** 2 * side, [x / v[-1] for x in v[:-1]])
+            x = [*(entry / v[-1] for entry in v[:-1]), ONE]
+            yield Placed(v[-1] ** 2 * side, x[:-1], dot(x, [dot(row, x) for row in self.matrix]))

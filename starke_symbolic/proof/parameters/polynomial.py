@@ -63,7 +63,7 @@ def polynomial_spans(target: Polynomial, f: Penalized, evidence: PolynomialEvide
     terms = f.placed(own, [False] * len(own), ONE)
     # This bound holds of every multiple of the target, and so does not depend on s.
     rank = f.lower_bounds(check_lower(f.problem, evidence.lower_proof), own).direction
-    if far := FarPoints.of(f):
+    if far := FarPoints.of(target, f):
         return _with_far_points(far, rank)
     kernel, has_capacity = learner.polynomial_kernel, loss.capacity(ZERO) is not None
     weight = (target.constant - f.bias) / (kernel.coef0 or ONE) ** kernel.degree

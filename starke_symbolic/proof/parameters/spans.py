@@ -40,6 +40,7 @@ class Placed(NamedTuple):
     alpha: Number
     """Of each copy."""
     x: Sequence[Number]
+    value: Number
     copies: Number = ONE
 
 

@@ -256,10 +256,11 @@ def weights_by_class_in_full(at: Objects, page: Page) -> None:
 
 statement(
     "far_squares",
-    "a square whose point is at infinity",
-    "Let $δ$ have the sign of $w′$, and $w − δ$ that of $w$, and put $ν² = w′(w − δ)/(δ w)$. Then "
-    "$w·(⟨x, z⟩ + 1)² + w′·⟨a, z⟩²$ is the sum of two terms of the first kind: with the weight $δ$ "
-    "at $x + ν a$, and with the weight $w − δ$ at $x − ν δ a/(w − δ)$.",
+    "squares whose points are at infinity",
+    "Let each $δ_j$ have the sign $σ_j = ±1$, and let $w = T − Σ δ_j$ have that of $T$. Put "
+    "$r = √(w/T)$ and $m = Σ σ_j √(|δ_j|) a_j$. Then $T·(⟨x, z⟩ + 1)² + Σ σ_j ⟨a_j, z⟩²$ is a sum "
+    "of terms of the first kind: one with the weight $w$ at $x − m/(T r)$, and for each $j$ one "
+    "with the weight $δ_j$ at $x + a_j/√(|δ_j|) − m/(T + T r)$.",
     proof="Expand both sides.",
 )
 
