@@ -129,7 +129,7 @@ def test_an_end_with_no_short_formula_is_rounded_to_both_sides(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("target", "learner"), [("x^2 + 2", {"loss": "absolute"}), ("x^2 + 1", HINGE | {"bias": True})]
+    ("target", "learner"), [("x^2 + x", {"loss": "absolute"}), ("x^2 + 1", HINGE | {"bias": True})]
 )
 def test_a_set_that_moves_with_the_parameter_is_checked_for_every_value(target, learner):
     ((_, examples),) = family(target, **learner).sets
