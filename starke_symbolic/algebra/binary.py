@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from flint import fmpq, fmpq_mpoly, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
 
 from starke_symbolic.algebra.cells import cell_samples
 from starke_symbolic.algebra.fields import FieldPolynomial
@@ -18,6 +18,11 @@ from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.matrices import kernel
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.roots import real_roots
+
+
+def apolar_equations(form: Form, degree: int) -> fmpq_mat:
+    """The Hankel matrix whose kernel is the apolar forms of this degree."""
+    return form.hankel(monomials(2, form.degree - degree), monomials(2, degree)[::-1])
 
 
 def dehomogenized(form: Form) -> FieldPolynomial:
@@ -74,7 +79,7 @@ class BinarySpace:
     @staticmethod
     def apolar(form: Form, degree: int) -> BinarySpace:
         """The forms of this degree that annihilate the form, as differential operators."""
-        hankel = form.hankel(monomials(2, form.degree - degree), monomials(2, degree)[::-1])
+        hankel = apolar_equations(form, degree)
         return BinarySpace(tuple(fmpq_poly(list(v)) for v in kernel(hankel)), degree)
 
     def member(self, coefficients: Sequence[fmpq | int]) -> BinaryForm:

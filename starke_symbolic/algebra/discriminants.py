@@ -56,7 +56,7 @@ def discriminant(curve: fmpq_mpoly, variable: int) -> fmpq_poly:
     for node in nodes:
         report("finding where roots meet")
         values.append(fmpq_poly([part(node) for part in parts]).discriminant())
-    slope = _partial_fractions(nodes, values)[1].derivative()
+    slope = _partial_fractions(nodes, [fmpq(0)] * len(nodes))[1].derivative()
     return _partial_fractions(nodes, [y / slope(x) for x, y in zip(nodes, values, strict=True)])[0]
 
 

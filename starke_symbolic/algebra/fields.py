@@ -79,11 +79,11 @@ def quotient(scalar: Scalar) -> tuple[fmpq_poly, fmpq_poly]:
     return fmpq_poly(list(coefficients)), fmpq_poly([1])
 
 
-def numerators(scalars: Scalars) -> tuple[list[fmpq_poly], fmpq_poly]:
-    """Those over their least common denominator, and that denominator."""
+def numerators(scalars: Scalars) -> list[fmpq_poly]:
+    """Those over their least common denominator."""
     parts = list(map(quotient, scalars))
     scale = reduce(lambda a, b: a * b // a.gcd(b), (below for _, below in parts))
-    return [above * scale // below for above, below in parts], scale
+    return [above * scale // below for above, below in parts]
 
 
 def embedded(scalar: Scalar, image: Scalar) -> Scalar:
@@ -340,10 +340,10 @@ class FieldPolynomial:
         """A family's member at a value of its parameter."""
         return FieldPolynomial(a(value) / b(value) for a, b in map(quotient, self.coefficients))
 
-    def lifted(self, x: fmpq_mpoly, t: fmpq_mpoly) -> tuple[fmpq_mpoly, fmpq_poly]:
-        """Its multiple in Q[x, t], where t stands for the generator, and that multiple's factor."""
-        parts, scale = numerators(self.coefficients)
-        return sum((x**k * in_variable(part, t) for k, part in enumerate(parts)), x * 0), scale
+    def lifted(self, x: fmpq_mpoly, t: fmpq_mpoly) -> fmpq_mpoly:
+        """Its multiple in Q[x, t], where t stands for the generator."""
+        parts = numerators(self.coefficients)
+        return sum((x**k * in_variable(part, t) for k, part in enumerate(parts)), x * 0)
 
 
 def _are_coprime_modulo_a_prime(first: FieldPolynomial, second: FieldPolynomial) -> bool:
@@ -375,7 +375,7 @@ def _root_modulo_a_prime(minimal: Vector) -> tuple[int, nmod]:
 def _generic_roots(keys: tuple[_Key, ...]) -> tuple[int, fmpq_poly]:
     """The number of distinct roots over Q(t), and a polynomial that is 0 wherever it is less."""
     polynomial = FieldPolynomial(map(_scalar, keys))
-    distinct = without_repeats(polynomial.lifted(*PLANE.gens())[0], 0)
+    distinct = without_repeats(polynomial.lifted(*PLANE.gens()), 0)
     lead = quotient(polynomial[polynomial.degree])[0]
     return int(distinct.degrees()[0]), lead * discriminant(distinct, 0)
 

@@ -61,6 +61,14 @@ def linear_polynomial(coefficients: Sequence[fmpq]) -> fmpq_mpoly:
     return sum((space.gen(i) * c for i, c in enumerate(coefficients) if c), space.constant(0))
 
 
+def terms_over(polynomial: fmpq_mpoly, generator: Scalar) -> dict[Exponent, Scalar]:
+    """Its terms, once the last variable is taken for a number field's generator. Some may be 0."""
+    parts: defaultdict[Exponent, fmpq_poly] = defaultdict(fmpq_poly)
+    for exponent, coefficient in terms_of(polynomial):
+        parts[exponent[:-1]][exponent[-1]] = coefficient
+    return {exponent: value_at(part, generator) for exponent, part in parts.items()}
+
+
 def on_line(terms: Terms, x: Vector, direction: Vector) -> FieldPolynomial:
     """A polynomial's value at x + t·direction."""
     line = [fmpq_poly(list(pair)) for pair in zip(x, direction, strict=True)]
@@ -259,11 +267,7 @@ class Form:
         images = (Form.from_terms(len(rows), 1, column).lifted() for column in columns)
         larger = ring(len(rows) + 1)
         image = self.lifted().compose(*images, larger.gen(len(rows)), ctx=larger)
-        parts: defaultdict[Exponent, fmpq_poly] = defaultdict(fmpq_poly)
-        for exponent, coefficient in terms_of(image):
-            parts[exponent[:-1]][exponent[-1]] = coefficient
-        terms = ((e, value_at(part, generator)) for e, part in parts.items())
-        return Form.from_terms(len(rows), self.degree, terms)
+        return Form.from_terms(len(rows), self.degree, terms_over(image, generator).items())
 
     def _code(self, exponent: Exponent) -> int:
         """One integer for a monomial, such that multiplying monomials adds their codes."""

@@ -43,7 +43,7 @@ def norm(polynomial: FieldPolynomial, generator: Scalar) -> fmpq_poly:
     """The product of its conjugates, up to a constant."""
     if not isinstance(generator, Algebraic):
         return fmpq_poly(polynomial.coefficients)
-    return univariate(norm_in(polynomial.lifted(*PLANE.gens())[0], generator))
+    return univariate(norm_in(polynomial.lifted(*PLANE.gens()), generator))
 
 
 def norm_in(polynomial: fmpq_mpoly, generator: Scalar) -> fmpq_mpoly:

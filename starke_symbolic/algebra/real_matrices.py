@@ -92,6 +92,10 @@ def combination(weights: Vector, rows: Rows, width: int) -> list[Number]:
     return [dot(weights, column) for column in transposed(rows, width)]
 
 
+def bilinear(rows: Rows, first: Vector, second: Vector) -> Number:
+    return dot(first, [dot(row, second) for row in rows])
+
+
 def scaled(vector: Vector, factor: Number | int) -> list[Number]:
     return [entry * factor for entry in vector]
 

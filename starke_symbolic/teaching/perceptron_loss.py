@@ -96,7 +96,7 @@ def _hyperplane(space: Space) -> Ray:
     pivot = next(i for i, weight in enumerate(weights) if weight)
 
     def zero(x: Vector, label: Literal[1, -1]) -> Zero:
-        step = as_root(-space.value(x) / weights[pivot])
+        step = as_root(-(dot(weights, x) + space.target.constant) / weights[pivot])
         line = Zero(x, label, unit_vector(space.width, pivot), step.polynomial, step.index)
         return _labelled(line, label)
 

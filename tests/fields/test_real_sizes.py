@@ -30,6 +30,7 @@ def binary_form(moments):
 def test_an_interpolated_discriminant_is_flints():
     random, (x, t) = Random(0), ring(2).gens()
     curve = sum(random.randint(1, 9) * x**i * t**j for i in range(8) for j in range(7))
+    # The leading coefficient then vanishes at the node t = 0.
     curve -= curve.subs({1: 0}).derivative(0).derivative(0) * x**2 / 42
     assert discriminant(curve, 0) == univariate(curve.discriminant(0))
 

@@ -1,6 +1,5 @@
 """Typed polynomials with algebraic coefficients: radicals, real or not, and CRootOf."""
 
-from collections import defaultdict
 from collections.abc import Callable
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
@@ -9,8 +8,7 @@ from lark import Token
 from starke_symbolic import limits
 from starke_symbolic.algebra.discriminants import in_variable, univariate
 from starke_symbolic.algebra.fields import Scalar, generator_of, quotient, value_at
-from starke_symbolic.algebra.forms import ring, terms_of
-from starke_symbolic.algebra.monomials import Exponent
+from starke_symbolic.algebra.forms import ring, terms_over
 from starke_symbolic.algebra.number_fields import (
     as_root,
     in_one_field,
@@ -47,11 +45,9 @@ class AlgebraicArithmetic(PolynomialArithmetic):
         self.modulus = in_variable(minimal, self.generators[-1])
 
     def target(self, value: fmpq_mpoly) -> Polynomial:
-        parts: defaultdict[Exponent, fmpq_poly] = defaultdict(fmpq_poly)
-        for exponent, coefficient in terms_of(value):
-            parts[exponent[:-1]][exponent[-1]] = coefficient
+        parts = terms_over(value, self.generator)
         exponents = sorted(parts, key=lambda e: (sum(e), e), reverse=True)
-        coefficients = in_real_field([value_at(parts[e], self.generator) for e in exponents])
+        coefficients = in_real_field([parts[e] for e in exponents])
         return polynomial_of(self.variables.names, zip(exponents, coefficients, strict=True))
 
     def number(self, value: Scalar) -> fmpq_mpoly:

@@ -18,6 +18,7 @@ from typing import cast
 
 from flint import fmpq, fmpq_mpoly
 
+from starke_symbolic.algebra.binary import apolar_equations
 from starke_symbolic.algebra.cells import cell_samples
 from starke_symbolic.algebra.discriminants import coefficients_in, in_variable
 from starke_symbolic.algebra.fields import (
@@ -52,20 +53,19 @@ def moments_of(form: Form) -> Scalars:
 
 
 def equations(form: Form, size: int) -> FieldMatrix:
-    """The Hankel matrix whose kernel is the apolar forms of this degree."""
-    rows, columns = monomials(2, form.degree - size), monomials(2, size)[::-1]
-    return cast(FieldMatrix, form.hankel(rows, columns))
+    """For a form whose coefficients are not all rational."""
+    return cast(FieldMatrix, apolar_equations(form, size))
 
 
 def apolar_basis(form: Form, size: int) -> list[FieldPolynomial]:
     """These are monic, and their degrees ascend."""
-    return list(map(FieldPolynomial, kernel(equations(form, size))))  # type: ignore[arg-type]
+    return list(map(FieldPolynomial, kernel(apolar_equations(form, size))))
 
 
 def general_member(basis: list[FieldPolynomial]) -> fmpq_mpoly:
     """The variables are the coefficients of all but the first member, then x and the generator."""
     *unknowns, x, generator = ring(len(basis) + 1).gens()
-    first, *others = (member.lifted(x, generator)[0] for member in basis)
+    first, *others = (member.lifted(x, generator) for member in basis)
     return sum((u * member for u, member in zip(unknowns, others, strict=True)), first)
 
 

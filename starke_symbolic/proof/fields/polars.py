@@ -21,7 +21,6 @@ For a general family, these values are the boundaries of Brambilla and StaglianÃ
 boundaries among typical ranks for real binary forms of arbitrary degree".
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
@@ -36,10 +35,10 @@ from starke_symbolic.algebra.discriminants import (
     in_variable,
     without_repeats,
 )
-from starke_symbolic.algebra.fields import FieldPolynomial, Scalar, field_degree, value_at
-from starke_symbolic.algebra.forms import terms_of
+from starke_symbolic.algebra.fields import FieldPolynomial, Scalar, field_degree
+from starke_symbolic.algebra.forms import terms_over
 from starke_symbolic.algebra.number_fields import norm_in
-from starke_symbolic.algebra.numbers import Algebraic
+from starke_symbolic.algebra.numbers import ZERO, Algebraic
 
 V, U, PARAMETER, GENERATOR = fmpq_mpoly_ctx.get(("v", "u", "t", "a"), "lex").gens()
 
@@ -88,13 +87,10 @@ def _branches(polar: fmpq_mpoly, generator: Scalar) -> Iterator[fmpq_mpoly]:
     """Squarefree factors that hold every branch on which U depends on V, with a triple root."""
     if isinstance(generator, Algebraic):
         # A polar's only repeated factors in V are the multiple roots of the form.
-        parts: defaultdict[tuple[int, ...], list[fmpq_poly]] = defaultdict(
-            lambda: [fmpq_poly([]) for _ in range(polar.degrees()[0] + 1)]
-        )
-        for (v, u, t, a), coefficient in terms_of(polar):
-            parts[u, t][v][a] = coefficient
-        rows = (FieldPolynomial(value_at(c, generator) for c in row) for row in parts.values())
-        common = reduce(FieldPolynomial.gcd, rows).monic().lifted(V, GENERATOR)[0]
+        terms, powers = terms_over(polar, generator), range(polar.degrees()[0] + 1)
+        others = dict.fromkeys(exponent[1:] for exponent in terms)
+        rows = (FieldPolynomial(terms.get((v, *e), ZERO) for v in powers) for e in others)
+        common = reduce(FieldPolynomial.gcd, rows).monic().lifted(V, GENERATOR)
         modulus = in_variable(fmpq_poly(list(generator.root.polynomial)), GENERATOR)
         factors = [polar // common % modulus]
     else:

@@ -19,7 +19,14 @@ from itertools import pairwise
 from flint import arb_mat, arb_poly, ctx, fmpq, fmpq_poly
 
 from starke_symbolic.algebra.discriminants import coefficients_in, in_variable, without_repeats
-from starke_symbolic.algebra.fields import Scalar, field_degree, generator_of, numerators, value_at
+from starke_symbolic.algebra.fields import (
+    Scalar,
+    field_degree,
+    generator_of,
+    numerators,
+    quotient,
+    value_at,
+)
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.number_fields import value_of
 from starke_symbolic.algebra.numbers import ZERO, Algebraic, enclose
@@ -50,7 +57,7 @@ _LARGEST_PENCIL = 200
 def has_real_member(form: Form, size: int) -> bool:
     """Raises OutOfReach, or Vanishes if the answer is not one throughout a family's region."""
     generator, is_pencil = generator_of(form.moments.values()), 2 * size == form.degree + 2
-    text = tuple(" ".join(map(str, m.coeffs())) for m in numerators(moments_of(form))[0])
+    text = tuple(" ".join(map(str, m.coeffs())) for m in numerators(moments_of(form)))
     family = _family(text, size)
     if isinstance(generator, RationalFunction):
         assert isinstance(generator.region, Interval)
@@ -106,7 +113,7 @@ class _Family:
         if self.size**2 * max(m.degree() for m in self.moments) > _LARGEST_PENCIL:
             raise OutOfReach
         boundary = general_member(apolar_basis(general, self.size)).discriminant(1)
-        pivot = numerators([equations(general, self.size).pivot_minor()])[0][0]
+        pivot = quotient(equations(general, self.size).pivot_minor())[0]
         meetings = within_reach(without_repeats(boundary, 0), 0)
         return meetings * coefficients_in(boundary, 0)[-1] * pivot
 

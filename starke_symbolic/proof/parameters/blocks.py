@@ -28,7 +28,6 @@ from starke_symbolic.algebra.numbers import (
     ZERO,
     Number,
     apply,
-    dot,
     enclosures,
     is_nonzero,
     is_plain_zero,
@@ -38,6 +37,7 @@ from starke_symbolic.algebra.numbers import (
     sign,
     total,
 )
+from starke_symbolic.algebra.real_matrices import bilinear
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.learners.representer import KernelTerm, Penalized
@@ -185,7 +185,7 @@ class Shares:
 
     def _rotated(self, first: Square, second: Square, share: Number) -> list[Square]:
         (w, v, a), (u, z, b) = first, second
-        half = w * u * dot(v, [dot(row, z) for row in self._matrix])
+        half = w * u * bilinear(self._matrix, v, z)
         discriminant = half**2 - w * u * (a - share) * (b - share)
         found = []
         for side in (1, -1) if sign(discriminant) >= 0 else ():

@@ -20,7 +20,6 @@ from starke_symbolic.algebra.numbers import (
     ONE,
     Number,
     ceilings,
-    dot,
     is_nonzero,
     is_plain_zero,
     least,
@@ -28,7 +27,7 @@ from starke_symbolic.algebra.numbers import (
     radical,
     sign,
 )
-from starke_symbolic.algebra.real_matrices import Vector, combination, moved, scaled
+from starke_symbolic.algebra.real_matrices import Vector, bilinear, combination, moved, scaled
 from starke_symbolic.proof.parameters.spans import Placed
 from starke_symbolic.proof.reasons import require
 
@@ -63,7 +62,7 @@ class HyperbolicRotation:
         root = radical(fmpq(len(far)), 2)
         direction = combination([1 / root] * len(far), far, len(matrix))
         vectors = [terms[0][1], direction, *far]
-        products = (dot(v, [dot(row, z) for row in matrix]) for v in vectors for z in vectors)
+        products = (bilinear(matrix, v, z) for v in vectors for z in vectors)
         # No share then changes by more than half the smallest, so each keeps its sign.
         steps = max(
             ceilings(each * 42 * side / smallest)[1] for each in products for side in (1, -1)
@@ -85,4 +84,4 @@ class HyperbolicRotation:
             elif is_plain_zero(given[-1]):
                 v = moved(v, 1 / self.root, moved(scaled(anchor, sinh), cosh - ONE, direction))
             x = [*(entry / v[-1] for entry in v[:-1]), ONE]
-            yield Placed(v[-1] ** 2 * side, x[:-1], dot(x, [dot(row, x) for row in self.matrix]))
+            yield Placed(v[-1] ** 2 * side, x[:-1], bilinear(self.matrix, x, x))

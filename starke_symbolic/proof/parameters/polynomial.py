@@ -172,17 +172,16 @@ def checked_block(
     shares: Shares, block: Block, squares: Sequence[Square], *, is_even: bool
 ) -> EvenTerms:
     found, learner = shares.evened(block, squares), shares.f.learner
-    is_whole = not isinstance(shares, OneSignShares)
-    falls_short = found.falls_short or not is_whole
+    has_one_sign = isinstance(shares, OneSignShares)
+    if is_even:
+        is_level = not sign(found.heaviest * len(found.terms) - shares.total)
+        require(
+            is_level and (has_one_sign or not found.falls_short), "a block's shares are not equal"
+        )
+    # Short of the capacity, one example pins the bias from both sides.
+    needed = 1 if has_one_sign or found.falls_short else 2
     require(
-        not is_even
-        or not (
-            sign(found.heaviest * len(found.terms) - shares.total) or (is_whole and falls_short)
-        ),
-        "a block's shares are not equal",
-    )
-    require(
-        not learner.bias or len(pinning(learner, found.terms)) >= 2 - falls_short,
+        not learner.bias or len(pinning(learner, found.terms)) >= needed,
         "a block does not fix the bias",
     )
     return found

@@ -17,7 +17,7 @@ puts one kind at infinity if the eigenvectors that are finite have one sign, and
 
 from typing import NamedTuple
 
-from flint import fmpq_mat
+from flint import fmpq_mat, fmpq_poly
 
 from starke_symbolic.algebra.inertia import roots_beyond
 from starke_symbolic.algebra.matrices import Vector, matrix
@@ -39,7 +39,8 @@ class Uneven(NamedTuple):
 
 def uneven(f: Penalized) -> Uneven | None:
     """For a quadratic, if the theorem applies."""
-    characteristic = operator(f).charpoly()
+    square = operator(f)
+    characteristic = square.charpoly()
     roots = [
         algebraic(Root(tuple(factor.coeffs()), index), T)
         for factor, count in characteristic.factor()[1]
@@ -52,13 +53,15 @@ def uneven(f: Penalized) -> Uneven | None:
         return None
     mean = total(root**2 for root in heavy[0]) / len(heavy[0])
     size = sum(map(len, classes.values())) + len(heavy)
-    is_strict = bool(f.bias) or (f.problem.affine and _has_a_class_at_infinity(operator(f)))
+    is_strict = bool(f.bias) or (
+        f.problem.affine and _has_a_class_at_infinity(square, characteristic)
+    )
     return Uneven(mean, size, tuple(characteristic.coeffs()), is_strict)
 
 
-def _has_a_class_at_infinity(square: fmpq_mat) -> bool:
+def _has_a_class_at_infinity(square: fmpq_mat, whole: fmpq_poly) -> bool:
     """An eigenvalue has a finite eigenvector just when it recurs less without the last variable."""
-    whole, rows = square.charpoly(), square.tolist()
+    rows = square.tolist()
     finite = whole // whole.gcd(matrix([row[:-1] for row in rows[:-1]], len(rows) - 1).charpoly())
     tied = finite.gcd(whole(-T))
     return 0 in roots_beyond(finite, ZERO) and not any(roots_beyond(tied, ZERO))

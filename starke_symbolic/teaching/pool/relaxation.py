@@ -143,8 +143,8 @@ class Relaxation:
         for i in np.flatnonzero(copies).tolist():
             choice, guess = self.program.choices[i], _rational(totals[i]) * self.size
             ends = [end * int(copies[i]) for end in choice[2:] if end is not None and is_exact(end)]
-            near = min((abs(rational_near(e) - guess), k) for k, e in enumerate([*ends, ZERO]))
-            gap, end = near[0], [*ends, ZERO][near[1]]
+            gaps = ((abs(rational_near(end) - guess), end) for end in [*ends, ZERO])
+            gap, end = min(gaps, key=lambda pair: pair[0])
             if ends and choice.low == choice.high:
                 guesses.append((-1.0, choice, ends[0]))
             elif gap < _rational(TINY) * self.size:
@@ -178,7 +178,8 @@ def corrected(program: Program, guesses: Weights) -> Weights | None:
     """Exact weights that sum to the target, found by changing the earliest guesses."""
     report("making the weights exact")
     columns = matrix([program.features[c.row] for c, _ in guesses], len(program.wanted)).transpose()
-    reached = [inner(row, [guess for _, guess in guesses]) for row in columns.tolist()]
+    weights = [guess for _, guess in guesses]
+    reached = [inner(row, weights) for row in columns.tolist()]
     change = solve_in_field(columns, [w - r for w, r in zip(program.wanted, reached, strict=True)])
     if change is None:
         return None
