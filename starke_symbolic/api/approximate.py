@@ -18,8 +18,9 @@ from threadpoolctl import threadpool_limits
 from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.api.distilled import DistilledResult
-from starke_symbolic.api.examples import ExampleTable, ShowsAccuracy
+from starke_symbolic.api.examples import ExampleTable
 from starke_symbolic.api.results import Proved
+from starke_symbolic.api.stand_ins import ShowsAccuracy
 from starke_symbolic.effort import best_answer, listening
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from starke_symbolic.api.examples import ExampleTable, ShowsAccuracy
+from starke_symbolic.api.examples import ExampleTable
 from starke_symbolic.api.results import Result
+from starke_symbolic.api.stand_ins import ShowsAccuracy
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.floats import exact_rows

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.api.cases import CasesResult
-from starke_symbolic.api.examples import ExampleTable, StandsIn
+from starke_symbolic.api.examples import ExampleTable
 from starke_symbolic.api.parameters import require_without, teach_cases
 from starke_symbolic.api.results import Bounded, bounds_facts
 from starke_symbolic.api.rounded_targets import rounding_notes
+from starke_symbolic.api.stand_ins import StandsIn
 from starke_symbolic.effort import Attempts, best_answer
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel

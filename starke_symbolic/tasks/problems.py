@@ -26,8 +26,9 @@ from starke_symbolic.parsing.floats import exact_floats, exact_rows
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.scalars import from_python
 from starke_symbolic.parsing.text import names
-from starke_symbolic.tasks import data as tables
-from starke_symbolic.tasks.data import Data, is_data_file, read_arrays, read_data_file
+from starke_symbolic.tasks import data_readers as tables
+from starke_symbolic.tasks.data import Data
+from starke_symbolic.tasks.data_readers import is_data_file, read_arrays, read_data_file
 from starke_symbolic.tasks.models import outputs_task, read_model
 from starke_symbolic.tasks.targets import Source, read_source
 from starke_symbolic.tasks.with_learner import task_of

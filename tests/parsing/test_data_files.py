@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
 from starke_symbolic import InputError, LimitError, approximate
-from starke_symbolic.tasks.data import is_data_file, read_arrays, read_data_file
+from starke_symbolic.tasks.data_readers import is_data_file, read_arrays, read_data_file
 
 POINTS, LABELS = [[0.5, 0, -2], [0, 1.25, 0], [3, 0, 1]], [1, -1, 1]
 FILES = {

@@ -10,7 +10,7 @@ from sklearn.linear_model import Ridge
 
 from starke_symbolic import InputError, LimitError, approximate, check, teach, train
 from starke_symbolic.parsing.learners import LearnerOptions
-from starke_symbolic.tasks.data import read_data_file
+from starke_symbolic.tasks.data_readers import read_data_file
 from starke_symbolic.tasks.targets import read_target
 from starke_symbolic.tasks.with_learner import read_task
 
