@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from random import Random
 
 from starke_symbolic.algebra.fields import generator_of
@@ -44,7 +45,10 @@ def _proof(
     if not needs_copies(learner):
         return rank_proof(problem, seed, is_patient)
     if not isinstance(generator_of(c for _, c in target.terms), RationalFunction):
-        found = first_or_last(certificates(target, learner, seed), is_patient)
+        # A case holds only sets at the terms of a decomposition, and the search tries those first.
+        every = certificates(target, learner, seed)
+        at_terms = takewhile(lambda each: isinstance(each.evidence, Representer), every)
+        found = first_or_last(at_terms, is_patient)
         assert found.lower is not None and found.upper is not None
         assert isinstance(found.evidence, Representer)
         return TeachProof(found.lower, found.upper, found.evidence, found.refutation)

@@ -153,3 +153,14 @@ def test_the_command_gives_json_a_certificate_and_a_picture(starke, tmp_path):
 def test_what_cannot_be_taken_is_said(verb, family, options, error, message):
     with pytest.raises(error, match=message):
         verb(family, parameter="c", **options)
+
+
+@pytest.mark.parametrize(
+    ("family", "loss"), [("x^2 + c*x", "absolute"), ("x^2 + c*y + 1", "hinge")]
+)
+def test_a_cut_may_have_a_smaller_set_that_is_at_no_decomposition(family, loss):
+    result = teach(family, parameter="c", loss=loss)
+    assert verify(result.certificate).cases == result.cases
+    single = teach(sympy.sympify(family).subs(c, 1), loss=loss)
+    lower, upper = bounds_at(result, sympy.S(1))
+    assert lower <= single.upper and single.lower <= upper
