@@ -1,8 +1,39 @@
 """Every error and warning that the package raises on purpose."""
 
+import re
+from contextvars import ContextVar
+
+on_command_line = ContextVar("on_command_line", default=False)
+
+# A whole command in backticks is matched too, so that it stays as it is.
+_FLAG = re.compile(
+    r"`[^`]*`|(?<![^\s(])--(?P<name>[a-z]+(?:-[a-z]+)*)"
+    r"(?: (?P<value>[0-9]+(?:[./][0-9]+)?|'[^']*')"
+    r"|(?:(?<=-loss)|(?<=-goal)|(?<=-field)|(?<=-labels)) (?P<choice>[a-z-]+))?"
+)
+
 
 class StarkeError(Exception):
     """The root of this package's errors."""
+
+    def __str__(self) -> str:
+        """A message is written with the command's flags. In Python it names the arguments."""
+        message = super().__str__()
+        return message if on_command_line.get() else _FLAG.sub(_as_argument, message)
+
+    def at(self, place: object) -> "StarkeError":
+        """The same error, saying where it arose."""
+        return type(self)(f"{place}: {super().__str__()}")
+
+
+def _as_argument(flag: re.Match[str]) -> str:
+    if not flag["name"]:
+        return flag[0]
+    if flag["name"] == "json":
+        return "`to_json()`"
+    name = flag["name"].replace("-", "_")
+    value = repr(flag["choice"]) if flag["choice"] else flag["value"]
+    return f"`{name}={value}`" if value else f"`{name}`"
 
 
 class InputError(StarkeError, ValueError):

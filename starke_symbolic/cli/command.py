@@ -7,9 +7,9 @@ import click
 
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.files.whole import destination
+from starke_symbolic.parsing.penalties import advice
 
-_INPUTS = ("target", "data")
-_OUTPUTS = ("output", "certificate", "plot")
+_OUTPUTS = ("--output", "--certificate", "--plot")
 # The first heading also takes every option that no other lists.
 _HEADINGS = {
     "The question": "",
@@ -42,8 +42,11 @@ class Subcommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         known = [name for parameter in self.get_params(ctx) for name in parameter.opts]
         end = args.index("--") if "--" in args else len(args)
-        for word in args[:end]:
-            if word.startswith("--") and (name := word.partition("=")[0]) not in known:
+        for word, following in zip(args[:end], [*args[1:], "0.1"], strict=False):
+            name, _, value = word.partition("=")
+            if name.startswith("--") and name not in known:
+                if "--regularizer" in known and (hint := advice(name, value or following)):
+                    raise InputError(f"there is no option {name}. {hint}")
                 raise click.NoSuchOption(name, possibilities=known, ctx=ctx)
         return super().parse_args(ctx, ["--help"] if "-h" in args[:end] else args)
 
@@ -54,18 +57,24 @@ class Subcommand(click.Command):
                 "as in 'x + y', and an option two dashes.",
                 ctx,
             )
-        given = {name: value for name, value in ctx.params.items() if isinstance(value, str)}
-        options = {
-            parameter.name for parameter in self.params if isinstance(parameter, click.Option)
-        }
-        taken: dict[str | int, str] = {1: "standard output", 2: "standard error"}
-        for name in filter(given.get, _INPUTS):
-            taken[0 if given[name] == "-" else given[name]] = f"the {name}"
-        for name in _OUTPUTS:
-            if name in given and name in options:
-                _require_free(given[name], taken)
-                taken[given[name]] = f"--{name}"
+        self._protect_files(ctx)
         return super().invoke(ctx)
+
+    def _protect_files(self, ctx: click.Context) -> None:
+        """Any text but an output's name counts as an input's, so no option can be overlooked."""
+        taken: dict[str | int, str] = {1: "standard output", 2: "standard error"}
+        outputs = {}
+        for parameter in self.params:
+            name, value = parameter.opts[0], ctx.params.get(parameter.name or "")
+            role = name if name.startswith("-") else f"the {name}"
+            for text in value if isinstance(value, tuple) else [value]:
+                if isinstance(text, str) and name in _OUTPUTS:
+                    outputs[role] = text
+                elif isinstance(text, str) and (text == "-" or os.path.exists(text)):
+                    taken[0 if text == "-" else text] = role
+        for role, path in outputs.items():
+            _require_free(path, taken)
+            taken[path] = role
 
 
 def _require_free(path: str, taken: dict[str | int, str]) -> None:

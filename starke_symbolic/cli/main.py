@@ -1,6 +1,7 @@
 """The starke command, and its exit statuses."""
 
 import io
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -22,7 +23,7 @@ from starke_symbolic.cli.space import space
 from starke_symbolic.cli.teach import teach
 from starke_symbolic.cli.verify import verify
 from starke_symbolic.effort import hearing_warnings
-from starke_symbolic.errors import InputError, StarkeError, UndecidedError
+from starke_symbolic.errors import InputError, StarkeError, UndecidedError, on_command_line
 
 _BAD_INPUT, _UNDECIDED = 2, 3
 _REFUSED = (
@@ -33,6 +34,7 @@ _REFUSED = (
 
 @contextmanager
 def _exit_statuses() -> Iterator[None]:
+    token = on_command_line.set(True)
     try:
         yield
         return
@@ -54,6 +56,8 @@ def _exit_statuses() -> Iterator[None]:
         message, status = f"input or output failed: {error.strerror}", _BAD_INPUT
     except KeyboardInterrupt:
         message, status = "interrupted", _UNDECIDED
+    finally:
+        on_command_line.reset(token)
     note(f"Error: {message}")
     raise SystemExit(status)
 
@@ -91,6 +95,10 @@ def starke() -> None:
 
 
 def main() -> None:
+    # Otherwise the pipe to the search would take a closed stream's descriptor, and pass for it.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if stream is None:
+            os.open(os.devnull, os.O_WRONLY)
     # The output is mathematics, and needs more than a legacy code page holds.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

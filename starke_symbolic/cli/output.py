@@ -110,11 +110,15 @@ def deliver(
     )
     seconds = max(_seconds_left(context), _LEAST_SECONDS_TO_WRITE)
     made: dict[Any, str | bytes] = {}
-    with _telling_on_failure(verdict), progress(), suppress(TimeUp, KeyboardInterrupt):
-        # Many digits of a large set take time too, so writing them out has a limit.
-        made.update(answers(partial(_made, makers), seconds))
+    hint = ""
+    with _telling_on_failure(verdict), progress(), suppress(KeyboardInterrupt):
+        try:
+            # Many digits of a large set take time too, so writing them out has a limit.
+            made.update(answers(partial(_made, makers), seconds))
+        except TimeUp:
+            hint = " Try fewer --digits, or a longer --time-limit."
     if None not in made:
-        note("Note: writing was cut short, so only the verdict is printed. Try fewer --digits.")
+        note(f"Note: writing was cut short, so only the verdict is printed.{hint}")
         made[None] = json.dumps(verdict() | {"abridged": True}) if as_json else _lines(verdict())
     text = made.pop(None)
     with ExitStack() as stack:

@@ -17,6 +17,7 @@ from starke_symbolic.learners.kernels import (
 from starke_symbolic.learners.learner import Labels, Learner
 from starke_symbolic.learners.losses import LOSSES
 from starke_symbolic.learners.targets import Polynomial, Target
+from starke_symbolic.parsing.penalties import advice
 from starke_symbolic.parsing.scalars import shown
 from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.parsing.text.regularizers import read_regularizer
@@ -52,13 +53,14 @@ class LearnerOptions(TypedDict, total=False):
 def read_learner(options: LearnerOptions, target: Target) -> Learner:
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if unknown := set(options) - set(LearnerOptions.__annotations__):
-        known = ", ".join(LearnerOptions.__annotations__)
-        raise InputError(f"there is no option {min(unknown)}; a learner's options are {known}")
+        name, known = min(unknown), ", ".join(LearnerOptions.__annotations__)
+        hint = advice(name, shown(given.get(name))) or f"A learner's options are {known}."
+        raise InputError(f"there is no option {name}. {hint}")
     name = choice("loss", given.get("loss", "square"), tuple(LOSSES))
     loss = LOSSES[name]()
     width = given.get("loss_width", loss.default_width)
     bias = bool(choice("bias", given.get("bias", False), (True, False)))
-    goal = choice("goal", given.get("goal", "target"), ("target", "vector", "direction"))
+    goal = choice("goal", given.get("goal", "target"), ("target", "direction"))
     penalized = target.without_constant() if bias and isinstance(target, Polynomial) else target
     return Learner(
         _read_kernel(given, penalized),

@@ -126,4 +126,4 @@ def _read_file(
             return Source(*read_target_file(text, variables, algebraic=algebraic))
         return Source(read_polynomial(text, variables, algebraic=algebraic))
     except InputError as error:
-        raise type(error)(f"{file}: {error}") from None
+        raise error.at(file) from None

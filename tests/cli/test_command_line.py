@@ -9,7 +9,11 @@ import time
 from functools import partial
 from pathlib import Path
 
+import click
 import pytest
+
+from starke_symbolic import InputError, teach
+from starke_symbolic.cli.main import starke as starke_command
 
 COMMAND = [sys.executable, "-m", "starke_symbolic"]
 
@@ -30,6 +34,53 @@ def test_an_output_replaces_no_other_file_of_the_same_run(starke, tmp_path, argu
     assert [path.read_text() for path in tmp_path.iterdir()] == ["x,y\n1,2\n"]
 
 
+def text_options():
+    for name, command in starke_command.commands.items():
+        flags = [p.opts[0] for p in command.params if p.type is click.STRING]
+        outputs = [flag for flag in flags if flag in ("--output", "--certificate", "--plot")]
+        yield from ((name, f, out) for f in flags for out in outputs if f not in outputs)
+
+
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_no_option_that_may_name_an_input_is_overwritten(starke, tmp_path, link):
+    (tmp_path / "kept.csv").write_text("x,y\n1,2\n")
+    link("kept.csv", "link.csv")
+    needed = {"check": ["--examples", "s.csv"], "perceptron": ["--target", "1"]}
+    for name, flag, output in text_options():
+        given = [flag, "kept.csv"] if flag.startswith("-") else ["kept.csv"]
+        target = ["x"] if flag.startswith("-") and name != "perceptron" else []
+        outcome = starke(name, *target, *needed.get(name, []), *given, output, "link.csv")
+        assert outcome.exit_code == 2 and "the same file" in outcome.stderr, (name, flag, output)
+    assert (tmp_path / "link.csv").read_text() == "x,y\n1,2\n"
+
+
+@pytest.mark.parametrize(("path", "cause"), [("-", b"it is closed"), ("/dev/stdin", b"empty")])
+def test_a_closed_standard_input_gets_a_message(path, cause):
+    closing = partial(os.close, 0)
+    done = subprocess.run(
+        [*COMMAND, "teach", path], capture_output=True, preexec_fn=closing, timeout=60
+    )
+    assert done.returncode == 2 and cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "flags", "arguments"),
+    [
+        ({"regularizer": 0.1}, "--regularizer '0.1*t'", "`regularizer='0.1*t'`"),
+        ({"lambda": "1e-3"}, "--regularizer '1e-3*t'", "`regularizer='1e-3*t'`"),
+        ({"C": 10}, "--regularizer 't/(2*10)'", "`regularizer='t/(2*10)'`"),
+        ({"regularizer": "c*t"}, "with --parameter", "with `parameter`"),
+        ({"labels": "sign", "max_label": 0.5}, "--labels sign does", "`labels='sign'` does"),
+    ],
+)
+def test_an_error_names_the_flag_or_in_python_the_argument(starke, options, flags, arguments):
+    words = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    assert flags in starke("teach", "x", *words).stderr
+    with pytest.raises(InputError) as refusal:
+        teach("x", **options)
+    assert arguments in str(refusal.value) and "--" not in str(refusal.value)
+
+
 def test_an_output_does_not_replace_the_log_that_is_printed_to(tmp_path):
     (log := tmp_path / "log").write_text("kept")
     with log.open("a") as stream:
@@ -44,6 +95,11 @@ def test_an_output_does_not_replace_the_log_that_is_printed_to(tmp_path):
         (["teach", "-h"], 0, "Usage:"),
         (["teach", "--", "-h"], 0, "TD = 1"),
         (["teach", "x", "--regulariser", "t"], 2, "--regularizer"),
+        (["teach", "x", "--lambda", "0.1"], 2, "--regularizer '0.1*t'"),
+        (["teach", "x", "--goal", "vector"], 2, "target, direction"),
+        (["teach", "svm.joblib"], 2, "saved Python object"),
+        (["check", "x", "--examples", "set.xlsx"], 2, "spreadsheet; save the sheet as CSV"),
+        (["teach", "x", "--pool", "rows.npy"], 2, "binary file of arrays"),
         (["teach", "models/svm"], 2, "no such file"),
         (["teach", "x", "--kernel", "rbf"], 2, "gaussian"),
         (["rank", "(x + I*y)^3"], 2, "I is a variable"),

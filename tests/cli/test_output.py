@@ -90,6 +90,16 @@ def test_a_limit_that_ends_during_saving_leaves_the_old_file_too(starke, endless
     assert "set.csv was not saved" in outcome.stderr
 
 
+def test_ctrl_c_during_printing_is_not_blamed_on_the_digits(starke, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(output, "answers", interrupted)
+    outcome = starke("teach", "x")
+    assert "is exactly 1." in outcome.stdout
+    assert "cut short" in outcome.stderr and "--digits" not in outcome.stderr
+
+
 def test_a_set_too_large_to_write_still_has_its_size_told(starke):
     outcome = starke("teach", "2000*x", "--loss", "hinge", "--output", "set.csv")
     assert (outcome.exit_code, os.listdir()) == (2, [])

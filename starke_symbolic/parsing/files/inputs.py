@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from starke_symbolic.parsing.files.number_styles import is_numeric
-from starke_symbolic.parsing.files.whole import FilePath, read_text
+from starke_symbolic.parsing.files.whole import NOT_TEXT, FilePath, read_text
 from starke_symbolic.parsing.scalars import is_decimal
 
 Kind = Literal["table", "JSON", "LIBSVM model", "LIBSVM data", "polynomial"]
 
-_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".model")
+_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".model", *NOT_TEXT)
 _ONLY_A_PATH = re.compile(r"[\w.~-]*(?:/[A-Za-z_][\w.-]{2,})+")
 """Such as models/svm, which is no polynomial."""
 _SPARSE_ROW = re.compile(r"^[^\S\n]*[^\s,;\"#]+[^\S\n]+(?:qid|[0-9]+):", re.MULTILINE)

@@ -59,6 +59,9 @@ def read_target_file(
     options = asdict(file.learner or _Learner())
     for key in ("degree", "norm"):
         options[key] = None if options[key] is None else whole_number(key, options[key], 1)
+    if options["goal"] == "vector":
+        # Version 1 of the format has both spellings.
+        options["goal"] = "target"
     learner = cast(LearnerOptions, {k: v for k, v in options.items() if v is not None})
     if (file.polynomial is None) == (file.points is None):
         raise InputError('the file needs either "polynomial" or "points"')

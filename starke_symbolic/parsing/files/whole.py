@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,9 +14,29 @@ from starke_symbolic.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
+NOT_TEXT = {
+    **dict.fromkeys(
+        (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"), "it is a spreadsheet; save the sheet as CSV"
+    ),
+    **dict.fromkeys(
+        (".joblib", ".pkl", ".pickle", ".skops", ".pt", ".pth"),
+        "it is a saved Python object, and loading one can run code; load it yourself in Python, "
+        "and pass the model or the data",
+    ),
+    **dict.fromkeys(
+        (".npy", ".npz", ".mat", ".h5", ".parquet", ".feather", ".rds", ".rdata"),
+        "it is a binary file of arrays; save it as CSV, or load it in Python and pass the array",
+    ),
+    **dict.fromkeys((".gz", ".bz2", ".xz", ".zip"), "it is compressed; unpack it first"),
+}
+
 
 def read_text(path: FilePath) -> str:
     """The name - stands for standard input: its descriptor, as a child loses `sys.stdin`."""
+    if path == "-" and sys.__stdin__ is None:
+        raise InputError("cannot read standard input: it is closed")
+    if cause := NOT_TEXT.get(Path(path).suffix.lower()):
+        raise InputError(f"cannot read {path}: {cause}")
     try:
         with open(0 if path == "-" else path, encoding="utf-8-sig", closefd=path != "-") as file:
             limits.FILE_BYTES.enforce(os.fstat(file.fileno()).st_size)
@@ -25,7 +46,7 @@ def read_text(path: FilePath) -> str:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        raise InputError(f"{path} is not UTF-8 text; if it is text, save it as UTF-8") from None
     limits.FILE_BYTES.enforce(len(text))
     return text
 

@@ -40,7 +40,7 @@ class FormulaReader:
             names = Variables((*variables, *self.parameters))
             return _FormulaArithmetic(names, self.domain).evaluate(parse(as_text(given)))
         except InputError as error:
-            raise type(error)(f"{what}: {error}") from None
+            raise error.at(what) from None
 
 
 def as_text(given: Any) -> str:

@@ -43,4 +43,4 @@ def read_rational(value: object, what: str) -> fmpq:
             return from_decimal(value)
         return PolynomialArithmetic(Variables(())).evaluate(parse(value)).leading_coefficient()
     except InputError as error:
-        raise type(error)(f"{what}: {error}") from None
+        raise error.at(what) from None

@@ -125,7 +125,7 @@ def read_real(value: object, what: str) -> Number:
             return from_decimal(value)
         return simplified(_RadicalArithmetic(Variables(())).evaluate(parse(value))[()])
     except InputError as error:
-        raise type(error)(f"{what}: {error}") from None
+        raise error.at(what) from None
 
 
 def read_radical_polynomial(text: str, variables: Sequence[str] | None) -> Function:

@@ -11,6 +11,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.numbers import radical
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.regularizer import Regularizer
+from starke_symbolic.parsing.penalties import advice
 from starke_symbolic.parsing.scalars import shown
 from starke_symbolic.parsing.text.grammar import Arithmetic, parse
 from starke_symbolic.parsing.text.pasted import fault
@@ -83,7 +84,10 @@ def read_regularizer(given: object) -> Regularizer:
         if any(q and k for q, k in terms):
             raise InputError(_SUPPORTED)
     except InputError as error:
-        raise type(error)(f"the regularizer: {error}") from None
+        raise error.at("the regularizer") from None
+    if set(terms) == {(_ZERO, _ZERO)} and terms[_ZERO, _ZERO] > 0:
+        hint = advice("lambda", shown(given))
+        raise InputError(f"the regularizer is a function, not a number. {hint}")
     ordered = sorted(terms.items())
     return Regularizer(
         tuple((q, c) for (q, k), c in ordered if not k), tuple((k, c) for (_, k), c in ordered if k)
