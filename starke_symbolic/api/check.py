@@ -24,12 +24,11 @@ from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Target
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.parsing.files.columns import with_further_names
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
 from starke_symbolic.parsing.files.whole import FilePath, write_files
 from starke_symbolic.parsing.learners import LearnerOptions, whole_number
 from starke_symbolic.parsing.pools import Pool
-from starke_symbolic.parsing.sets import header_variables, read_set
+from starke_symbolic.parsing.sets import further_names, read_set
 from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.encoding import encode
@@ -298,7 +297,7 @@ def _read_target(
     """A set's header may name variables that the target does not mention."""
     claimed = read_claimed(given, variables, weights, options)
     if variables is None and not claimed.target.terms:
-        named = with_further_names(claimed.target.variables, header_variables(examples, y))
+        named = further_names(examples, y, claimed.target.variables)
         if named:
             return read_claimed(given, named, weights, options)
     if not claimed.target.variables and claimed.learner.regularizer.is_zero:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,7 +15,8 @@ from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.errors import InputError, LimitError
 from starke_symbolic.learners.outputs import Outputs
-from starke_symbolic.parsing.files.tables import table_text
+from starke_symbolic.parsing.files.roles import is_reserved
+from starke_symbolic.parsing.files.tables import class_cells, table_text
 from starke_symbolic.parsing.files.whole import FilePath, write_files
 from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.findings import LabelledPoint
@@ -162,6 +163,7 @@ class HasExamples(TakesTurns):
         example once, with a column of copies.
         """
         table, count = self._table, read_digits(digits)
+        table = replace(table, classes=class_cells(table.classes))
 
         def text(number: Number) -> str:
             written = exact_text(number) if exact else decimal(number, count)
@@ -174,7 +176,8 @@ class HasExamples(TakesTurns):
             for p in table.points
         ]
         header = [*table.variables, *["copies"] * distinct, *table.label_names]
-        return table_text(header, rows if distinct else (rows[i] for i in table.repeated()))
+        marked = [j for j, name in enumerate(table.variables) if is_reserved(name)]
+        return table_text(header, rows if distinct else (rows[i] for i in table.repeated()), marked)
 
     def save_csv(
         self, path: FilePath, digits: int = DIGITS, *, exact: bool = False, distinct: bool = False

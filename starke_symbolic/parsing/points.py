@@ -12,7 +12,8 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.parsing.files.columns import match_columns
 from starke_symbolic.parsing.files.number_styles import is_numeric
-from starke_symbolic.parsing.files.tables import Row, Table
+from starke_symbolic.parsing.files.roles import read_terms
+from starke_symbolic.parsing.files.tables import Table
 from starke_symbolic.parsing.floats import exact_rows
 from starke_symbolic.parsing.scalars import is_decimal
 from starke_symbolic.parsing.text.names import numbered
@@ -20,38 +21,14 @@ from starke_symbolic.parsing.text.polynomials import read_rational
 
 
 def read_points_table(table: Table, variables: Sequence[str] | None) -> Expansion:
-    path = table.path
-    if not table.rows:
-        raise InputError(f"{path} has no row of numbers")
-    names = [name.casefold() for name in table.header or ()]
-    weighing = [j for j, name in enumerate(names) if name in ("weight", "weights")]
-    if len(weighing) > 1:
-        raise InputError(f"{path} has more than one column of weights")
-    if "label" in names and variables is None:
-        raise InputError(
-            f"{path} has a column of labels, so it holds examples and not a target's points; "
-            "`check` and `approximate` take examples"
-        )
-    columns = [j for j in range(table.width) if j not in weighing]
-    if not columns:
-        raise InputError(f"{path} has weights but no coordinates")
-    found, columns = table.matched(columns, variables)
-    values = [[_read_cell(table, row, j) for j in range(table.width)] for row in table.rows]
-    return Expansion(
-        found,
-        tuple(tuple(row[j] for j in columns) for row in values),
-        tuple(row[weighing[0]] if weighing else fmpq(1) for row in values),
-    )
+    found, terms = read_terms(table, variables, read_cell)
+    return Expansion(found, tuple(x for _, x in terms), tuple(weight for weight, _ in terms))
 
 
-def _read_cell(table: Table, row: Row, column: int) -> fmpq:
-    cell = row.cells[column]
+def read_cell(cell: str, place: str) -> fmpq:
     if is_decimal(cell) or is_numeric(cell):
-        return read_rational(cell, table.place(row, column))
-    raise InputError(
-        f"{table.place(row, column)}: {cell[:40]!r} is not a number; every column but the "
-        "weights is a coordinate"
-    )
+        return read_rational(cell, place)
+    raise InputError(f"{place}: {cell[:40]!r} is not a number")
 
 
 def in_order(target: Expansion, variables: Sequence[str] | None) -> Expansion:
@@ -77,7 +54,7 @@ def read_matrix(given: Any, what: str) -> Rows:
     limits.ROWS.enforce(len(array))
     limits.VARIABLES.enforce(array.shape[1])
     if array.dtype == np.float64 and np.isfinite(array).all():
-        return exact_rows(np.asarray(array))
+        return exact_rows(array)
     return tuple(read_vector(row, f"{what}[{i}]") for i, row in enumerate(array))
 
 
@@ -90,11 +67,21 @@ def read_vector(given: Any, what: str) -> Vector:
 
 def as_array(given: Any) -> Any:
     """Lists become object arrays, so that numpy rounds no long integer or fraction."""
+    if isinstance(unmasked(given), np.ndarray):
+        return np.asarray(given)
     try:
-        return given if isinstance(given, np.ndarray) else np.array(given, dtype=object)
+        return np.array(given, dtype=object)
     except ValueError:
         # Arrays of unlike shapes, which every caller refuses by the count of dimensions.
         return np.array(None)
+
+
+def unmasked(given: Any) -> Any:
+    """numpy would drop a mask, and read the numbers beneath it."""
+    rows = given if isinstance(given, list | tuple) else [given]
+    if any(isinstance(row, np.ma.MaskedArray) and np.ma.is_masked(row) for row in rows):
+        raise InputError("the array has masked entries; fill them in, or leave out their rows")
+    return given
 
 
 def read_weights(given: Any, what: str, length: int | None = None) -> Vector:

@@ -1,24 +1,20 @@
 """A pool of points: a table, a data frame or an array."""
 
 import os
-import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Rows
-from starke_symbolic.errors import InputError, InputWarning
-from starke_symbolic.parsing.files.columns import match_columns, with_further_names
+from starke_symbolic.errors import InputError
+from starke_symbolic.parsing.files.columns import match_columns
 from starke_symbolic.parsing.files.inputs import InputFile
-from starke_symbolic.parsing.files.number_styles import is_numeric
+from starke_symbolic.parsing.files.roles import further_variables, has_role, roles_of
 from starke_symbolic.parsing.files.tables import Table
 from starke_symbolic.parsing.frames import table_of
-from starke_symbolic.parsing.points import read_matrix
-from starke_symbolic.parsing.text.polynomials import read_rational
-
-_NOT_COORDINATES = {"label", "target", "class", "copies", "weight", "weights"}
-"""So that data, a saved set or a target's points may serve as a pool."""
+from starke_symbolic.parsing.points import read_cell, read_matrix
+from starke_symbolic.parsing.text.pasted import note
 
 
 class Pool:
@@ -31,12 +27,11 @@ class Pool:
 
     def further_variables(self, variables: Sequence[str]) -> list[str] | None:
         """The names of the columns, if they hold these variables and more."""
-        if not (table := self._table) or not table.header:
+        if not (table := self._table):
             return None
-        names = [table.header[j] for j in _coordinates(table, variables)]
-        if found := with_further_names(variables, names):
+        if found := further_variables(table, "pool", variables):
             added = ", ".join(name for name in found if name not in variables)
-            _note(f"{table.path}: these columns are taken as variables of the target too: {added}")
+            note(f"{table.path}: these columns are taken as variables of the target too: {added}")
         return found
 
     def rows(self, variables: Sequence[str]) -> Rows:
@@ -45,34 +40,20 @@ class Pool:
             rows = read_matrix(self.given, "the pool")
             match_columns("the pool", None, len(rows[0]), variables)
             return tuple(dict.fromkeys(rows))
-        if not table.rows:
+        if not table.lines:
             raise InputError(f"{table.path} has no row of numbers")
-        limits.POOL_ROWS.enforce(len(table.rows))
-        _, columns = table.matched(_coordinates(table, variables), variables)
-        if unused := [name for j, name in enumerate(table.header or ()) if j not in columns]:
-            _note(f"{table.path}: these columns are no part of a point: {', '.join(unused)}")
-        points = (
-            tuple(read_rational(row.cells[j], table.place(row, j)) for j in columns)
-            for row in table.rows
-        )
-        return tuple(dict.fromkeys(points))
+        limits.POOL_ROWS.enforce(len(table.lines))
+        _, roles = roles_of(table, "pool", variables).matched(variables)
+        if labels := ", ".join(map(table.name, roles.labels)):
+            note(f"{table.path}: the teacher ignores the labels in {labels}, and chooses its own.")
+        left_out = [j for j in range(table.width) if j not in roles.coordinates]
+        unused = [
+            j for j in left_out if j in (roles.weight, roles.copies) or not has_role(table.name(j))
+        ]
+        if names := ", ".join(map(table.name, unused)):
+            note(f"{table.path}: these columns are no part of a point: {names}")
+        return tuple(dict.fromkeys(table.values(roles.coordinates, read_cell)))
 
     @cached_property
     def _table(self) -> Table | None:
         return table_of(self.given, None)
-
-
-def _coordinates(table: Table, variables: Sequence[str]) -> list[int]:
-    """A column that no variable names is left out if it has such a name, or holds only words."""
-    own = {name.casefold() for name in variables}
-
-    def is_other(j: int, name: str) -> bool:
-        is_words = bool(table.rows) and not any(is_numeric(row.cells[j]) for row in table.rows)
-        return name not in own and (name in _NOT_COORDINATES or is_words)
-
-    names = [name.casefold() for name in table.header or ()]
-    return [j for j in range(table.width) if not (names and is_other(j, names[j]))]
-
-
-def _note(text: str) -> None:
-    warnings.warn(text, InputWarning, stacklevel=2)

@@ -13,13 +13,15 @@ from starke_symbolic.errors import InputError, LimitError
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
+from starke_symbolic.parsing.files.csv_files import read_table
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
-from starke_symbolic.parsing.files.tables import Table, read_table
+from starke_symbolic.parsing.files.roles import read_terms
+from starke_symbolic.parsing.files.tables import Table
 from starke_symbolic.parsing.frames import frame_table
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.points import as_array
 from starke_symbolic.parsing.scalars import shown
-from starke_symbolic.parsing.sets import real_rows, real_vector, table_rows
+from starke_symbolic.parsing.sets import real_rows, real_vector
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.radicals import read_radical_polynomial, read_real
 from starke_symbolic.tasks.with_learner import read_task
@@ -59,7 +61,7 @@ def read_claimed(
 
 def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) -> Function | None:
     if table := frame_table(given, "weight", weights):
-        cells = " ".join(cell for row in table.rows for cell in row.cells)
+        cells = " ".join(cell for j in range(table.width) for cell in table.cells(j))
         return _from_table(table, variables) if _IRRATIONAL.search(cells) else None
     is_array = not isinstance(given, str) and (isinstance(given, Sequence) or np.ndim(given))
     if weights is not None and not is_array:
@@ -90,10 +92,7 @@ def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) ->
 
 
 def _from_table(table: Table, variables: Sequence[str] | None) -> Function:
-    weight = table.column("weights") if table.column("weight") is None else table.column("weight")
-    found, columns = table.matched([j for j in range(table.width) if j != weight], variables)
-    rows = table_rows(table)
-    terms = [(ONE if weight is None else r[weight], tuple(r[j] for j in columns)) for r in rows]
+    found, terms = read_terms(table, variables, read_real)
     return Function(found, terms=terms)
 
 

@@ -1,8 +1,8 @@
 """Reading labelled data from a CSV file, LIBSVM text, or arrays."""
 
+import math
 import re
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,14 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import Floats, enforce_shape
 from starke_symbolic.estimators.libsvm_models import dense_rows, read_row
 from starke_symbolic.parsing.files.columns import match_columns
+from starke_symbolic.parsing.files.csv_files import read_table
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
-from starke_symbolic.parsing.files.number_styles import is_numeric, require_undisguised
-from starke_symbolic.parsing.files.tables import read_table
+from starke_symbolic.parsing.files.number_styles import require_undisguised
+from starke_symbolic.parsing.files.roles import roles_of
 from starke_symbolic.parsing.files.whole import FilePath
-from starke_symbolic.parsing.frames import named_columns
+from starke_symbolic.parsing.frames import frame_table
+from starke_symbolic.parsing.points import read_cell, unmasked
 from starke_symbolic.parsing.scalars import is_decimal
-from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.tasks.data import Data, class_numbers
 
 _STATED_START = re.compile(r"^# Column indices are (zero|one)-based", re.MULTILINE)
@@ -36,14 +37,23 @@ def is_data_file(given: object) -> bool:
     return False
 
 
-def read_data_file(path: FilePath) -> Data:
+def read_data_file(path: FilePath, variables: Sequence[str] = ()) -> Data:
+    """A column that one of the variables names is a feature, whatever the name."""
     file = InputFile.of(path)
-    return _read_libsvm(file.text, file) if file.kind == "LIBSVM data" else _read_csv(file)
+    return (
+        _read_libsvm(file.text, file) if file.kind == "LIBSVM data" else _read_csv(file, variables)
+    )
 
 
-def read_arrays(points: Any, labels: Any, classes: Sequence[Any] = (), outputs: int = 1) -> Data:
+def read_arrays(
+    points: Any,
+    labels: Any,
+    classes: Sequence[Any] = (),
+    outputs: int = 1,
+    variables: Sequence[str] = (),
+) -> Data:
     """Labels among two classes become −1 and 1, and among more their numbers."""
-    variables, matrix, has_names = read_rows(points)
+    variables, matrix, has_names = read_rows(points, variables)
     vector = read_labels(labels, len(matrix), outputs)
     if len(classes) > 2:
         vector = class_numbers(vector, classes, "y[{}]".format)
@@ -73,11 +83,14 @@ def labels_for(labels: Any, rows: int, *, are_classes: bool) -> Any:
     return names if hasattr(labels, "__array__") else np.array(names.tolist())
 
 
-def read_rows(points: Any) -> tuple[tuple[str, ...], Floats, bool]:
+def read_rows(points: Any, variables: Sequence[str] = ()) -> tuple[tuple[str, ...], Floats, bool]:
     """From an array, a data frame or a sparse matrix; with the variables, and if they are named."""
-    if columns := named_columns(points):
-        is_plain = all(column.dtype.kind in "biuf" for column in columns.values())
-        points = np.array(list(columns.values()), None if is_plain else object).T
+    names = None
+    if table := frame_table(points):
+        roles = roles_of(table, "features", variables)
+        names, columns = roles.names, [np.asarray(table.columns[j]) for j in roles.coordinates]
+        is_plain = all(column.dtype.kind in "biuf" for column in columns)
+        points = np.array(columns, None if is_plain else object).T
     if sparse.issparse(points):
         enforce_shape(*points.shape)
         points = points.toarray()
@@ -86,11 +99,12 @@ def read_rows(points: Any) -> tuple[tuple[str, ...], Floats, bool]:
         raise InputError("the data must be a two-dimensional array with rows of equal length")
     limits.ROWS.enforce(len(matrix))
     enforce_shape(*matrix.shape)
-    variables, _ = match_columns("the data", list(columns or ()), matrix.shape[1], None)
-    return variables, as_floats(matrix, "data"), bool(columns)
+    found, _ = match_columns("the data", names, matrix.shape[1], None)
+    return found, as_floats(matrix, "data"), bool(names)
 
 
 def _array(given: Any) -> Any:
+    unmasked(given)
     return np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
 
 
@@ -103,52 +117,37 @@ def as_floats(array: Any, name: str) -> Floats:
         if value is None or str(value).casefold() in ("nan", "<na>", ""):
             raise InputError(f"{place}: the value is missing")
         is_truth = isinstance(value, bool | np.bool_)
-        values[index] = value if is_truth else _cell(str(value), partial(str, place))
+        values[index] = value if is_truth else _cell(str(value), place)
     return values
 
 
-def _cell(text: str, place: Callable[[], str]) -> float:
+def _cell(text: str, place: str) -> float:
     if is_decimal(text):
         value = float(text)
-    elif is_numeric(text):
-        require_undisguised(text, place)
-        value = to_float(read_rational(text, place()))
     else:
-        raise InputError(f"{place()}: {text[:40]!r} is not a number")
-    if np.isinf(value):
-        raise InputError(f"{place()}: {text[:40]} is too large for floating point")
+        require_undisguised(text, lambda: place)
+        value = to_float(read_cell(text, place))
+    if math.isinf(value):
+        raise InputError(f"{place}: {text[:40]} is too large for floating point")
     return value
 
 
-def _read_csv(path: FilePath) -> Data:
+def _read_csv(path: FilePath, variables: Sequence[str]) -> Data:
     table = read_table(path)
-    if not table.rows:
+    if not table.lines:
         raise InputError(f"{path} has no row of numbers")
-    if table.width < 2:
+    found, roles = roles_of(table, "examples", variables).matched(None)
+    label, *others = roles.labels
+    if not found:
         raise InputError(f"{path} has one column, and data needs features and then a label")
-    features, label, copies = table.example_columns(None)
-    if table.header and table.header[label].casefold() in ("weight", "weights"):
-        raise InputError(
-            f"the last column of {path} is named {table.header[label]}: if these are points and "
-            "weights, give the file as the target (--target); if it is the label, rename it"
-        )
-    if copies is not None:
+    if others:
+        raise InputError(f"{path} has several outputs; in Python, give the rows and y apart")
+    if roles.copies is not None:
         raise InputError(f"{path} has a column named copies, and data has one row an example")
-    enforce_shape(len(table.rows), table.width - 1)
-    values = np.array(
-        [
-            [_cell(cell, partial(table.place, row, j)) for j, cell in enumerate(row.cells)]
-            for row in table.rows
-        ]
-    )
-    variables, _ = table.matched(features, None)
-    return Data(
-        variables,
-        values[:, features],
-        values[:, label],
-        lambda i: table.place(table.rows[i], label),
-        has_names=set(variables) <= set(table.header or ()),
-    )
+    enforce_shape(len(table.lines), len(found))
+    values = np.array(table.values([*roles.coordinates, label], _cell))
+    has_names = list(found) == roles.names
+    return Data(found, values[:, :-1], values[:, -1], lambda i: table.place(i, label), has_names)
 
 
 def _read_libsvm(text: str, path: FilePath) -> Data:

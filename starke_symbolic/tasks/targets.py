@@ -10,8 +10,8 @@ from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.estimators.libsvm_models import read_libsvm_model
 from starke_symbolic.estimators.tall_models import is_tall, tall_polynomial
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
+from starke_symbolic.parsing.files.csv_files import read_table
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
-from starke_symbolic.parsing.files.tables import read_table
 from starke_symbolic.parsing.files.target_files import read_target_file
 from starke_symbolic.parsing.frames import frame_table
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner

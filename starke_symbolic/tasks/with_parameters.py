@@ -12,13 +12,15 @@ from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.targets import Expansion, Polynomial
-from starke_symbolic.parsing.files.columns import match_columns, with_further_names
+from starke_symbolic.parsing.files.columns import match_columns
+from starke_symbolic.parsing.files.csv_files import read_table
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
-from starke_symbolic.parsing.files.tables import Table, read_table
+from starke_symbolic.parsing.files.roles import further_variables, read_terms, roles_of
+from starke_symbolic.parsing.files.tables import Table
 from starke_symbolic.parsing.frames import frame_table, table_of
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.points import as_array
-from starke_symbolic.parsing.sets import header_variables, is_pair
+from starke_symbolic.parsing.sets import is_pair
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.formulas import FormulaReader, as_text, other_names
 from starke_symbolic.parsing.text.regularizer_families import read_parts
@@ -49,8 +51,8 @@ def read_parametric(
     if table := table_of(examples, y):
         _require_header(table, parameters)
     source, monomials, terms = _target(as_file(given), listed, weights, read)
-    if listed is None and not terms:
-        further = with_further_names(source.target.variables, header_variables(examples, y))
+    if table and listed is None and not terms:
+        further = further_variables(table, "examples", source.target.variables)
         if further:
             source, monomials, terms = _target(as_file(given), further, weights, read)
     typed = options.get("regularizer")
@@ -77,14 +79,8 @@ def _target(
     table = read_table(given) if is_file and given.kind == "table" else None
     if table := table or frame_table(given, "weight", weights):
         _require_header(table, read.parameters)
-        weight = (
-            table.column("weights") if table.column("weight") is None else table.column("weight")
-        )
-        found, columns = table.matched([j for j in range(table.width) if j != weight], listed)
-        cells = _cells(table, read)
-        terms = [
-            (sympy.S.One if weight is None else r[weight], [r[j] for j in columns]) for r in cells
-        ]
+        found, weighted = read_terms(table, listed, read)
+        terms: _Terms = [(weight, list(x)) for weight, x in weighted]
         return Source(Expansion(found, (), ())), {}, terms
     if isinstance(given, list | tuple | np.ndarray):
         points = _rows(given, "points", read)
@@ -111,12 +107,14 @@ def _examples(
     given: Any, labels: Any, table: Table | None, variables: Sequence[str], read: FormulaReader
 ) -> list[tuple[Vector, sympy.Expr, sympy.Expr]]:
     if table:
-        coordinates, label, copies = table.example_columns(variables)
-        _, columns = table.matched(coordinates, variables)
-        rows = [
-            [*(row[j] for j in columns), row[label], sympy.S.One if copies is None else row[copies]]
-            for row in _cells(table, read)
-        ]
+        _, roles = roles_of(table, "examples", variables).matched(variables)
+        if len(roles.labels) > 1:
+            raise InputError("--parameter does not go with a set for several outputs")
+        columns = roles.coordinates + roles.labels
+        if roles.copies is None:
+            rows = [[*row, sympy.S.One] for row in table.values(columns, read)]
+        else:
+            rows = list(map(list, table.values([*columns, roles.copies], read)))
     elif labels is None and isinstance(given, Sequence) and all(map(is_pair, given)):
         rows = _rows([[*row[0], row[1], *(row[2:] or [1])] for row in given], "examples", read)
     else:
@@ -137,10 +135,6 @@ def _rows(given: Any, what: str, read: FormulaReader) -> list[list[sympy.Expr]]:
     if array.ndim == 0 or (len(array) and (array.ndim != 2 or not array.size)):
         raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
     return [[read(cell, f"{what}[{i}]") for cell in row] for i, row in enumerate(array)]
-
-
-def _cells(table: Table, read: FormulaReader) -> list[list[sympy.Expr]]:
-    return [[read(c, table.place(row, j)) for j, c in enumerate(row.cells)] for row in table.rows]
 
 
 def _require_header(table: Table, parameters: Sequence[str]) -> None:

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from starke_symbolic import InputError
-from starke_symbolic.parsing.files.tables import read_table, table_text
+from starke_symbolic.parsing.files.csv_files import read_table
+from starke_symbolic.parsing.files.roles import roles_of
+from starke_symbolic.parsing.files.tables import table_text
 
 CLEAN = [("1.5", "-2", "1234.25"), ("0", "3e-2", "-1")]
 
@@ -22,7 +24,7 @@ def read(tmp_path):
 
 
 def cells(table):
-    return [row.cells for row in table.rows]
+    return table.values(roles_of(table, "features", None).coordinates, lambda cell, _: cell)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,7 @@ def cells(table):
 )
 def test_a_file_as_spreadsheets_save_it_reads_as_the_clean_one(read, text):
     table = read(text)
-    assert table.header == ("x", "y", "weight")
+    assert table.header[-3:] == ("x", "y", "weight")
     assert cells(table) == CLEAN
 
 
@@ -63,10 +65,6 @@ def test_a_first_row_of_numbers_is_not_lost_as_a_header(read, first):
 @pytest.mark.parametrize("header", ["0,1,y", "2019,2020,Label", "E,e1,x2"])
 def test_a_header_may_hold_numbers(read, header):
     assert read(f"{header}\n3,4,5\n").header == tuple(header.split(","))
-
-
-def test_a_column_is_found_in_any_letter_case(read):
-    assert read("x,WEIGHT\n1,2\n").column("weight") == 1
 
 
 @pytest.mark.parametrize(
@@ -87,13 +85,13 @@ def test_a_column_is_found_in_any_letter_case(read):
 )
 def test_an_ambiguous_or_broken_file_is_refused_with_the_place(read, text, message):
     with pytest.raises(InputError, match=message):
-        read(text)
+        cells(read(text))
 
 
 def test_a_row_of_text_below_the_header_is_not_taken_for_it(read):
     table = read("x,y\nNA,NA\n1,2\n")
     assert table.header == ("x", "y")
-    assert len(table.rows) == 2
+    assert len(table.lines) == 2
 
 
 @given(st.lists(st.text("=+-@';,|\"ab", min_size=1, max_size=5), min_size=1, max_size=3))

@@ -226,8 +226,8 @@ def test_bad_input_is_refused_with_its_cause(starke, text, options, cause):
 
 
 def test_a_stray_column_shows_as_a_variable(starke):
-    Path("set.csv").write_text("id,x,y,label\n7,-1,1,2.5\n")
-    assert "1 example in id, x, y" in starke("check", "y - x", "--examples", "set.csv").stdout
+    Path("set.csv").write_text("age,x,y,label\n7,-1,1,2.5\n")
+    assert "1 example in age, x, y" in starke("check", "y - x", "--examples", "set.csv").stdout
 
 
 def test_the_time_limit_holds():

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from starke_symbolic import limits
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.wording import counted
+from starke_symbolic.parsing.features import FittedNames, Positions
 from starke_symbolic.parsing.text.names import numbered
 from starke_symbolic.parsing.text.spellings import plain_spelling
 
@@ -25,6 +26,8 @@ def match_columns(
     in_order = list(range(width))
     # These are what pandas calls columns that have no names.
     own = () if names is None or list(names) == list(map(str, in_order)) else tuple(names)
+    if isinstance(variables, Positions):
+        own = ()
     if len(set(own)) < len(own):
         raise InputError(f"{where} has two columns with the same name")
     if variables is None:
@@ -35,7 +38,7 @@ def match_columns(
             f"{'is' if len(variables) == 1 else 'are'} {counted(len(variables), 'variable')} "
             f"({_listed(variables)}); list them all with --variables"
         )
-    for spelling in (str, str.casefold, plain_spelling, _letters_and_digits):
+    for spelling in (str, str.casefold, plain_spelling, letters_and_digits):
         found = {spelling(name): j for j, name in enumerate(own)}
         wanted = list(map(spelling, variables))
         if len(found) == width and found.keys() == set(wanted):
@@ -45,17 +48,15 @@ def match_columns(
             f"{where} has the columns {_listed(own)}, and the variables are {_listed(variables)}, "
             "which match only in part; rename the columns, or list the variables with --variables"
         )
+    if own and isinstance(variables, FittedNames):
+        raise InputError(
+            f"{where} has the columns {_listed(own)}, and the model was fitted to "
+            f"{_listed(variables)}; rename the columns"
+        )
     return tuple(variables), in_order
 
 
-def with_further_names(variables: Sequence[str], names: Sequence[str]) -> list[str] | None:
-    """The columns' names, spelled as the variables are, if they hold all of those and more."""
-    spellings = {_letters_and_digits(name): name for name in variables if name not in names}
-    found = [n if n in variables else spellings.get(_letters_and_digits(n), n) for n in names]
-    return found if set(found) > set(variables) else None
-
-
-def _letters_and_digits(name: str) -> str:
+def letters_and_digits(name: str) -> str:
     """What x_1, X[1] and x₁ have in common, or β and beta."""
     spelled = plain_spelling(unicodedata.normalize("NFKC", name))
     return re.sub(r"[\W_]", "", spelled).casefold() or name

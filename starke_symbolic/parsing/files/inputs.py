@@ -13,12 +13,15 @@ from starke_symbolic.parsing.scalars import is_decimal
 
 Kind = Literal["table", "JSON", "LIBSVM model", "LIBSVM data", "polynomial"]
 
+JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\[[-\s0-9]')
+
 _SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".model", *NOT_TEXT)
 _ONLY_A_PATH = re.compile(r"[\w.~-]*(?:/[A-Za-z_][\w.-]{2,})+")
 """Such as models/svm, which is no polynomial."""
 _SPARSE_ROW = re.compile(r"^[^\S\n]*[^\s,;\"#]+[^\S\n]+(?:qid|[0-9]+):", re.MULTILINE)
 _INDICES = re.compile(r"[(\[{][0-9, ]*[)\]}]")
 _WORDS = re.compile(r"[\w \"'.]*")
+_ROW_NAME = re.compile(r'^(?:"[^"]*"|\w+) +(?=[-+]?[0-9.])')
 _SAMPLED_CHARACTERS = 200_000
 
 
@@ -47,7 +50,7 @@ class InputFile:
             return "table"
         if suffix == ".model" or re.match(r"\s*svm_type\s", self.text):
             return "LIBSVM model"
-        if suffix == ".json" or re.match(r'\s*\{\s*"', self.text):
+        if suffix == ".json" or JSON_START.match(self.text):
             return "JSON"
         if _SPARSE_ROW.search(self.text):
             return "LIBSVM data"
@@ -80,8 +83,10 @@ def _has_fields(line: str) -> bool:
 
 
 def _is_array(lines: list[str]) -> bool:
-    """Several numbers with only spaces between them, perhaps below their names."""
-    body = lines[1:] if len(lines) > 1 and _WORDS.fullmatch(lines[0]) else lines
+    """Several numbers with only spaces between them, perhaps below and after names."""
+    body = lines
+    if len(lines) > 1 and _WORDS.fullmatch(lines[0]):
+        body = [_ROW_NAME.sub("", line) for line in lines[1:1000]]
     # The sample of a long file may end inside a number, so only its start is looked at.
     words = " ".join(body).split()[:1000]
     numbers = all(is_decimal(word) or word.lstrip("-") in ("nan", "inf") for word in words)
