@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, Unpack, get_args, overload
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NoReturn, Unpack, get_args, overload
 
 import numpy as np
 from flint import fmpq
@@ -21,8 +21,8 @@ from starke_symbolic.api.distilled import DistilledResult
 from starke_symbolic.api.examples import ExampleTable
 from starke_symbolic.api.results import Proved
 from starke_symbolic.api.stand_ins import ShowsAccuracy
-from starke_symbolic.effort import best_answer, listening
-from starke_symbolic.errors import InputError
+from starke_symbolic.effort import best_answer, listening, read_time_limit
+from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.extras import require_library
 from starke_symbolic.learners.kernels import PolynomialKernel
@@ -45,6 +45,8 @@ if TYPE_CHECKING:
 
 _PROGRESS_SECONDS = 2
 _QUIET_SECONDS = 0.1
+_SCREENING_ROWS = 2000
+_UNPROVED = "the distance is not proved, because the search was stopped before the proof ended"
 
 
 @dataclass(frozen=True)
@@ -56,13 +58,26 @@ class _Run:
     measure: str
     origin: str
     sample: Sample | None
+    target: str
+    """In brief."""
+
+
+class _NoTheorem:
+    """In place of an unproved set's theorem, so that whatever would show a proof refuses."""
+
+    @property
+    def certificate(self) -> NoReturn:
+        raise UndecidedError(f"there is no certificate: {_UNPROVED}")
+
+    findings = certificate
 
 
 @dataclass(frozen=True, repr=False)
 class ApproximateResult(Proved[ApproximateCertificate], ShowsAccuracy):
     """A set that is proved to teach θ̂, with a proved enclosure of ‖θ̂ − θ*‖.
 
-    The scores on the data are measured, not proved. A result that `verify` returns has none.
+    The scores on the data are measured, not proved. A result that `verify` returns has none. If
+    the search is stopped before the proof ends, there is the set alone, and `proved` is false.
     """
 
     _run: _Run | None = None
@@ -70,20 +85,36 @@ class ApproximateResult(Proved[ApproximateCertificate], ShowsAccuracy):
     _rerun: Callable[..., Any] | None = field(default=None, compare=False)
 
     @property
+    def proved(self) -> bool:
+        return self._run is None or self._run.outcome.is_proved
+
+    @property
+    def claim(self) -> str:
+        """What was proved, in one sentence."""
+        return super().claim if self.proved else f"A set was found, but {_UNPROVED}."
+
+    @property
     def size(self) -> int:
         """The number of examples, copies counted."""
-        return self._theorem.certificate.size
+        return self._table.size
 
     @property
     def centres(self) -> int:
         """The number of distinct examples."""
-        return len(self._theorem.findings.examples)
+        return len(self._table.points)
 
     @property
-    def distance(self) -> tuple[float, float]:
+    def distance(self) -> tuple[float, float] | None:
         """Bounds on ‖θ̂ − θ*‖. At any x, predictions differ by at most the second times √k(x,x)."""
+        if not self.proved:
+            return None
         low, high = self._theorem.certificate.distance
         return to_float(low), to_float(high)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the labels stand for, and which of a model's settings are frozen or dropped."""
+        return tuple(self._model.reading_notes()) if self._model else ()
 
     @property
     def reached(self) -> bool | None:
@@ -117,14 +148,21 @@ class ApproximateResult(Proved[ApproximateCertificate], ShowsAccuracy):
         refit = self._refit_for(None)
         return refit.estimator, refit.points, refit.labels
 
-    def _refit(self) -> Refit:
-        return self._refit_for(self._model)
+    def refit(self) -> Any:
+        refit, model, certificate = self._refit_for(self._model), self._model, self._set.certificate
+        from starke_symbolic.approximation.exact import in_floats
+        from starke_symbolic.approximation.training import FloatLearner
+        from starke_symbolic.estimators.own_methods import Reference
+
+        taught: Any = in_floats(certificate.taught, FloatLearner(certificate.learner))
+        rows, values = Reference.of(taught)
+        return refit.stand_in(model, Reference(model.in_own_order(rows) if model else rows, values))
 
     def _refit_for(self, model: FittedModel | None) -> Refit:
         require_library("sklearn", "an estimator")
         from starke_symbolic.estimators.refits import refit_of
 
-        return refit_of(self._theorem.certificate.learner, self.X, self.y, model)
+        return refit_of(self._set.certificate.learner, self.X, self.y, model)
 
     def plot(self) -> Figure:
         """Size against ε, and for one or two features, θ* beside θ̂ and its set."""
@@ -132,12 +170,18 @@ class ApproximateResult(Proved[ApproximateCertificate], ShowsAccuracy):
 
         run = self._run
         if run is None:
-            return draw(self._theorem, None, (), "")
-        return draw(self._theorem, run.sample, run.outcome.frontier, run.measure)
+            return draw(self._theorem, self.size, None, (), "")
+        theorem = self._theorem if self.proved else None
+        return draw(theorem, self.size, run.sample, run.outcome.frontier, run.measure)
+
+    @property
+    def _set(self) -> Any:
+        """A theorem that gives the examples, the learner and θ̂. Its target may not be θ*."""
+        return self._run.outcome.theorem if self._run else self._theorem
 
     @property
     def _table(self) -> ExampleTable:
-        return ExampleTable.of(self._theorem)
+        return ExampleTable.of(self._set)
 
     def _json(self, digits: int, *, distinct: bool = False) -> dict[str, Any]:
         return {
@@ -147,10 +191,12 @@ class ApproximateResult(Proved[ApproximateCertificate], ShowsAccuracy):
             "excess_risk": self.excess_risk,
             "error_rate": self.error_rate,
             "agreement": self.agreement,
-            "distance": self._ends,
+            "proved": self.proved,
+            "distance": self._ends if self.proved else None,
             "claim": self.claim,
             "interrupted": self.interrupted,
-            "learner": to_plain(self._theorem.certificate.learner),
+            "notes": list(self.notes),
+            "learner": to_plain(self._set.certificate.learner),
             "variables": list(self.variables),
             "examples": self._table.json(digits, distinct=distinct),
         }
@@ -160,24 +206,30 @@ class ApproximateResult(Proved[ApproximateCertificate], ShowsAccuracy):
         return [decimal(end, DISTANCE_DIGITS) for end in self._theorem.certificate.distance]
 
     def _report(self) -> Report:
-        certificate, run, (low, high) = self._theorem.certificate, self._run, self._ends
+        certificate, run = self._set.certificate, self._run
         target: Fact = certificate.target
-        if run and run.origin:
-            target = f"{certificate.target.brief()}, {run.origin}"
+        if run and (run.origin or not self.proved):
+            target = ", ".join(filter(None, (run.target, run.origin)))
         size = counted(self.size, "example")
         size += f" at {counted(self.centres, 'centre')}" * (self.centres < self.size)
         if run and self.reached is not None:
             verdict = "is reached" if self.reached else "is NOT reached; this is the best set found"
+            if not (self.reached or self.proved):
+                verdict = "is not known to be reached"
             size += f"; ε = {decimal(run.epsilon, 6)} in {run.measure} {verdict}"
         size += "; the search was stopped early" * self.interrupted
-        growth = "·√k(x,x)" * isinstance(certificate.learner.kernel, PolynomialKernel)
         facts: list[tuple[str, Fact]] = [
             ("target θ*", target),
             ("learner", str(certificate.learner)),
             ("result", size),
-            ("distance", f"{low} ≤ ‖θ̂ − θ*‖ ≤ {high}, proved"),
-            ("at every x", f"|θ̂(x) − θ*(x)| ≤ {high}{growth}, proved"),
         ]
+        if self.proved:
+            low, high = self._ends
+            growth = "·√k(x,x)" if isinstance(certificate.learner.kernel, PolynomialKernel) else ""
+            facts.append(("distance", f"{low} ≤ ‖θ̂ − θ*‖ ≤ {high}, proved"))
+            facts.append(("at every x", f"|θ̂(x) − θ*(x)| ≤ {high}{growth}, proved"))
+        else:
+            facts.append(("distance", "not proved; that needs more time"))
         if run and (scores := run.outcome.scores):
             if scores.excess_risk is not None:
                 facts.append(("excess risk", f"{scores.excess_risk:.4g}, measured by retraining"))
@@ -185,7 +237,7 @@ class ApproximateResult(Proved[ApproximateCertificate], ShowsAccuracy):
                 rates = f"{scores.error_rate:.2%}, and θ* has {scores.target_error_rate:.2%}"
                 facts.append(("error rate", f"{rates}, measured"))
                 facts.append(("agreement", f"{scores.agreement:.2%} of the rows, measured"))
-        return self._table.rounded_report(facts, self._model.reading_notes() if self._model else [])
+        return self._table.rounded_report(facts, list(self.notes))
 
 
 @overload
@@ -226,7 +278,7 @@ def approximate(  # type: ignore[misc]
     `bounds` is a pair such as (0, 1), or "data", and keeps each feature within it. `method` is
     "greedy", which moves the centres unless `on_rows` is set, or "nystrom", the best of `draws`
     random choices of rows. `progress` prints what a long search is doing. At the time limit, or on
-    Ctrl-C, the result is the best so far.
+    Ctrl-C, the result is the best so far, which may not be `proved`.
     """
     # The search loads scipy, which `verify` should not wait for to make a result.
     with turn():
@@ -235,6 +287,9 @@ def approximate(  # type: ignore[misc]
     if (size is None) == (epsilon is None):
         raise InputError("give either a size or an epsilon: --size M, or --epsilon E")
     count = None if size is None else whole_number("size", size, 1)
+    # Only under hinge loss does a size count copies, which the limit leaves out.
+    if count and learner.get("loss") != "hinge":
+        limits.CENTRES.enforce(count)
     tolerance = fmpq(0) if epsilon is None else read_rational(epsilon, "epsilon")
     if size is None and tolerance <= 0:
         raise InputError(f"epsilon must be positive, not {epsilon}; `teach` gives exact sets")
@@ -248,7 +303,7 @@ def approximate(  # type: ignore[misc]
     search: Callable[..., Iterator[Any]]
     if estimator is None:
         given = (as_file(data), y, as_file(target), weights, variables, learner, bounds)
-        search = partial(_search, given, settings)
+        search = partial(_search, given, settings, read_time_limit(time_limit))
     else:
         others = {"epsilon": epsilon, "target": target, "weights": weights, "variables": variables}
         others |= {"method": None if method == "greedy" else method, "on_rows": on_rows or None}
@@ -291,18 +346,22 @@ class _Progress:
 
 
 def _search(
-    given: tuple[Any, ...], settings: Settings, size: int | None, epsilon: fmpq
+    given: tuple[Any, ...], settings: Settings, seconds: float, size: int | None, epsilon: fmpq
 ) -> Iterator[ApproximateResult]:
     from starke_symbolic.tasks.problems import read_problem
 
+    # One proof may take all the time that there is, so the search has the first half to itself.
+    first_proof = time.monotonic() + seconds / 2 if np.isfinite(seconds) else 0
     problem, origin = read_problem(*given)
     if size and origin.model and problem.sample:
         problem = replace(problem, steering_size=size)
     # The search multiplies small matrices, on which threads only get in each other's way.
     with threadpool_limits(1):
-        for outcome in problem.search(size, epsilon, settings):
-            run = _Run(outcome, epsilon, problem.measure, origin.words, problem.sample)
-            yield ApproximateResult(outcome.theorem, False, run, origin.model)
+        brief = problem.target.brief()
+        for outcome in problem.search(size, epsilon, settings, first_proof):
+            run = _Run(outcome, epsilon, problem.measure, origin.words, problem.sample, brief)
+            theorem: Any = outcome.theorem if outcome.is_proved else _NoTheorem()
+            yield ApproximateResult(theorem, False, run, origin.model)
 
 
 def _distil(
@@ -310,18 +369,34 @@ def _distil(
 ) -> Iterator[DistilledResult]:
     from starke_symbolic.tasks.problems import read_distillation
 
-    limits.CENTRES.enforce(size)
-    search, student, wanted = read_distillation(*given)
-    classes, best = np.array(student.model.classes, wanted.dtype), -np.inf
+    # OpenMP's threads do not survive a fork, and a step such as KMeans would wait for them.
+    with threadpool_limits(1, user_api="openmp"):
+        search, student, wanted = read_distillation(*given)
+    classes = np.array(student.model.classes, wanted.dtype)
+
+    def scored(found: tuple[Any, Any], step: int = 1) -> DistilledResult:
+        points, labels = found
+        small = points, classes[labels] if len(classes) else labels
+        return DistilledResult(
+            student, small, *student.scores(small, search.rows[::step], wanted[::step])
+        )
+
+    def merit(result: DistilledResult) -> float:
+        return result.score if result.error_rate is None else -result.error_rate
+
+    @cache
+    def best_subset() -> DistilledResult:
+        step = len(wanted) // _SCREENING_ROWS + 1
+        subsets = search.random_subsets(size, settings.seed)
+        return scored(max(subsets, key=lambda subset: merit(scored(subset, step))))
+
     with threadpool_limits(1):
-        sets = search.sets(size, settings.seed)
-        # Where the search rounds the loss, its last set need not be the estimator's best.
-        for points, labels in _now_and_then(sets) if search.has_free_weights else sets:
-            small = points, classes[labels] if len(classes) else labels
-            score, error_rate = student.scores(small, search.rows, wanted)
-            if search.has_free_weights or not score < best:
-                best = score
-                yield DistilledResult(student, small, score, error_rate)
+        sets, best = search.sets(size, settings.seed), None
+        for each in _now_and_then(sets) if search.has_free_weights else sets:
+            # Where the search rounds the loss, its last set need not be the estimator's best.
+            rival = best_subset() if best is None or search.has_free_weights else best
+            best = max(scored(each), rival, key=merit)
+            yield best
 
 
 def _now_and_then(sets: Iterator[Any]) -> Iterator[Any]:

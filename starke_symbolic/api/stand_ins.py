@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from starke_symbolic.estimators.fitted import FittedModel
-    from starke_symbolic.estimators.refits import Refit
 
 
 class StandsIn(HasExamples):
@@ -28,16 +27,13 @@ class StandsIn(HasExamples):
         @property
         def _model(self) -> FittedModel | None: ...
 
-    def _refit(self) -> Refit:
-        raise NotImplementedError
-
     def refit(self) -> Any:
         """A scikit-learn estimator, fitted to the set alone, that can be used in the model's place.
 
         It takes the same raw features, and gives the same class names or values. A pipeline's
         earlier steps stay as they were fitted.
         """
-        return self._refit().stand_in(self._model)
+        raise NotImplementedError
 
     @property
     def raw_X(self) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from starke_symbolic.estimators.refits import Refit
 
 
-_POOR_REFIT = 1e-5
+_NOTABLE_ERROR = 1e-5
 _MOST_REFITTED_ROWS = 10_000
 """Past this, scikit-learn's fit needs gigabytes, so nobody is made to wait for it unasked."""
 
@@ -65,7 +65,7 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
 
     @cached_property
     def refit_error(self) -> float | None:
-        """For a fitted model: how far the refit in float64 is from it, relative to its size.
+        """For a fitted model: how far the refit is from its own values, relative to their size.
 
         With a direction for a goal, that is from `scale` times the model. It is measured, not
         proved. None if the target is no model, or scikit-learn cannot refit it.
@@ -73,8 +73,7 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
         refit, model, scale = self._model_refit, self._model, self.scale
         if refit is None or model is None or scale is None:
             return None
-        intercept = None if model.intercept is None else scale * model.intercept
-        return refit.error(replace(model, weights=scale * model.weights, intercept=intercept))
+        return refit.error(model, scale)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -90,7 +89,8 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
             )
         if refit and refit.note:
             notes.append(refit.note)
-        if not (self.refit_error or 0) < _POOR_REFIT:
+        error = self.refit_error or 0
+        if error > _NOTABLE_ERROR or np.isnan(error):
             notes.append(
                 "The set is exact, but float64 loses digits on this model, in its own predictions "
                 "or in the refit. Standardizing the features before fitting usually mends that."
@@ -98,18 +98,16 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
         return tuple(notes)
 
     def refit(self) -> Any:
-        """A scikit-learn estimator, fitted to the set alone, that can be used in the model's place.
-
-        It takes the same raw features, and gives the same class names or values. A pipeline's
-        earlier steps stay as they were fitted.
-        """
         if self._multiple and self._model and not self._model.classes:
             raise InputError(
                 "refit does not go with goal='direction' for a model that predicts values: they "
                 f"would be {self._multiple} times the model's. Leave the goal out, or take "
                 "to_sklearn"
             )
-        return super().refit()
+        refit, model = self._refit(), self._model
+        from starke_symbolic.estimators.own_methods import Reference
+
+        return refit.stand_in(model, Reference.of_model(model, self.scale or 1) if model else None)
 
     def to_sklearn(self) -> tuple[Any, NDArray[np.float64], NDArray[Any]]:
         """An unfitted scikit-learn estimator, X and y, whose fit is `scale` times the target.

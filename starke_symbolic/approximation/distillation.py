@@ -6,10 +6,12 @@ Each search yields ever better sets, as points and labels.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from flint import fmpq
 from scipy.cluster.vq import vq
+from scipy.linalg import orth
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import from_float
@@ -37,6 +39,8 @@ _SHORT_MOVE = 20
 _LONG_MOVE = 60
 _ADDED_AT_ONCE = 50
 _LLOYD_STEPS = 5
+_SUBSETS = 20
+_INDEPENDENT = 1e-8
 _LINEAR = PolynomialKernel(1, fmpq(1), fmpq(0))
 _CORNERS = (0.3, 0.1, 0.1, 0.05)
 """How widely the loss's corners are rounded in each round, as a share of the labels' spread."""
@@ -67,20 +71,54 @@ class Distillation:
     def sets(self, size: int, seed: int) -> Sets:
         random = np.random.default_rng(seed)
         if self.classes:
-            return self._with_classes(self.classes, size, random)
+            everywhere = self._with_classes(self.classes, size, random)
+            if self.learner.exact.kernel != _LINEAR or self.box:
+                return everywhere
+            return chain(self._in_subspace(self.classes, size, seed), everywhere)
         if self.has_free_weights and (own := self._linear_fit(size)):
             return iter([self._labelled(own)])
         if self.has_free_weights:
             return self._with_free_weights(size, random)
         return self._with_bounded_weights(size, random)
 
+    def random_subsets(self, size: int, seed: int) -> Sets:
+        """What the search must beat. Each has a row of every class, if there are classes."""
+        random = np.random.default_rng(seed)
+        for _ in range(_SUBSETS):
+            order = random.permutation(len(self.rows))
+            if self.classes:
+                firsts = np.unique(self.labels[order], return_index=True)[1]
+                order = np.concatenate([order[firsts], np.delete(order, firsts)])
+            yield self._inside(self.rows[order[:size]]), self.labels[order[:size]]
+
+    def _inside(self, points: Floats) -> Floats:
+        return points if self.box is None else np.clip(points, *self.box)
+
+    def _ridge_weights(self, labels: Floats, *, centred: bool) -> Floats:
+        rows = self.rows - self.rows.mean(axis=0) if centred else self.rows
+        return solve_shifted(rows.T @ rows, self.learner.strength(0), rows.T @ labels)
+
+    def _in_subspace(self, classes: Classes, size: int, seed: int) -> Sets:
+        """The search among the few directions that part the classes, for a linear learner.
+
+        Its weights stay in the span of its examples. So features of very unequal scales, which
+        would stall both the search and the learner's own solver, never come into play.
+        """
+        has_bias = self.learner.exact.bias
+        indicators = np.eye(len(classes.names))[self.labels.astype(int)]
+        basis = orth(self._ridge_weights(indicators, centred=has_bias), _INDEPENDENT)
+        if not 0 < basis.shape[1] < len(basis):
+            return
+        projected = replace(self, rows=self.rows @ basis)
+        for points, labels in projected._with_classes(classes, size, np.random.default_rng(seed)):
+            yield points @ basis.T, labels
+
     def _linear_fit(self, size: int) -> Trial | None:
         """A linear learner's own fit, if there is room: a term at each output's weight vector."""
         has_bias, outputs = self.learner.exact.bias, as_columns(self.labels).shape[1]
         if self.learner.exact.kernel != _LINEAR or self.box or size < outputs + has_bias:
             return None
-        rows = self.rows - has_bias * self.rows.mean(axis=0)
-        fit = solve_shifted(rows.T @ rows, self.learner.strength(0), rows.T @ self.labels)
+        fit = self._ridge_weights(self.labels, centred=has_bias)
         lengths = abs(as_columns(fit)).max(axis=0) + 1e-300
         centres, weights = (as_columns(fit) / lengths).T, np.diag(lengths)
         if has_bias:
@@ -168,7 +206,7 @@ class Distillation:
                 for j in np.unique(nearest):
                     means[j] = own[nearest == j].mean(axis=0)
             points.append(means)
-        return np.clip(np.vstack(points), *(self.box or (-np.inf, np.inf))), labels
+        return self._inside(np.vstack(points)), labels
 
     def _targets(self, classes: Classes, numbers: np.ndarray) -> Floats:
         costs = self.class_weights

@@ -52,9 +52,13 @@ def retrain(
 
 
 def score(
-    learner: FloatLearner, examples: Sequence[LabelledPoint], target: Hypothesis, sample: Sample
+    learner: FloatLearner,
+    examples: Sequence[LabelledPoint],
+    target: Hypothesis,
+    wanted: Floats,
+    sample: Sample,
 ) -> Scores:
-    wanted = target(sample.points)
+    """`wanted` holds the target's values on the sample."""
     taught = retrain(learner, examples, sample.points.shape[1], wanted.shape[1:])
     found, excess = taught(sample.points), None
     if fitter := sample.fitter:

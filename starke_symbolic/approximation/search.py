@@ -1,4 +1,4 @@
-"""The search as its caller sees it: ever better sets, each proved, and scored on the data."""
+"""The search as its caller sees it: ever better sets, scored on the data, and then proved."""
 
 from __future__ import annotations
 
@@ -36,6 +36,7 @@ from starke_symbolic.proof.checker import Theorem
 _AIM = 1 - 3e-4
 """The search aims this far inside ε, since the certificate rounds its ends outward."""
 _QUIET_SECONDS = 1.0
+_QUICK_SECONDS = 1.0
 _SEARCH_PER_PROOF = 4
 _SHORT = 50
 
@@ -43,6 +44,8 @@ _SHORT = 50
 @dataclass(frozen=True)
 class Outcome:
     theorem: Theorem[Any]
+    is_proved: bool
+    """If not, the theorem only labels the set: its target is θ̂ itself, and not θ*."""
     scores: Scores | None
     reached: bool | None
     """None if a size was asked for."""
@@ -73,6 +76,12 @@ class Problem:
             goal = Goal.distance(self.learner, target)
         return replace(goal, box=self.box)
 
+    @cached_property
+    def _values(self) -> Floats:
+        """The target's, on the sample."""
+        assert self.sample
+        return self.goal.target(self.sample.points)
+
     @property
     def measure(self) -> str:
         """What the search lowers."""
@@ -84,24 +93,37 @@ class Problem:
             else "distance"
         )
 
-    def search(self, size: int | None, epsilon: fmpq, settings: Settings) -> Iterator[Outcome]:
-        """Proofs take time, so only now and then is the best set so far proved and handed over."""
+    def search(
+        self, size: int | None, epsilon: fmpq, settings: Settings, first_proof: float
+    ) -> Iterator[Outcome]:
+        """Now and then the best set so far is handed over, and from `first_proof` on, proved.
+
+        A set is handed over before its proof too, unless a proof is known to be quick.
+        """
         wish = Wish(size, self._error(to_float(epsilon)) * _AIM)
-        best = self.goal.nothing
+        best, proved = self.goal.nothing, None
         best_rank: tuple[float, ...] = (np.inf,)
         errors: dict[int, float] = {}
-        due, proved = time.monotonic() + _QUIET_SECONDS, None
+        due, is_quick = time.monotonic() + _QUIET_SECONDS, False
         for trial in self._trials(wish, settings):
             count = self._count(trial)
             error = 0.0 if trial is self._own else max(trial.error, self.goal.resolution)
             errors[count] = min(error, errors.get(count, np.inf))
             if (rank := wish.rank(count, error)) < best_rank:
                 best, best_rank = trial, rank
-            if (started := time.monotonic()) > due and best is not proved:
-                yield self._outcome(proved := best, errors, wish, epsilon)
-                due = time.monotonic() + _SEARCH_PER_PROOF * (time.monotonic() - started)
-                due += _QUIET_SECONDS
-        yield self._outcome(best, errors, wish, epsilon)
+            started = time.monotonic()
+            if started <= due or best is proved:
+                continue
+            if not is_quick:
+                yield self._outcome(best, errors, wish, epsilon, is_proved=False)
+            if started >= first_proof:
+                yield self._outcome(best, errors, wish, epsilon, is_proved=True)
+                proved, is_quick = best, time.monotonic() < started + _QUICK_SECONDS
+            now = time.monotonic()
+            due = now + _SEARCH_PER_PROOF * (now - started) + _QUIET_SECONDS
+        if not is_quick and best is not proved and best is not self._own:
+            yield self._outcome(best, errors, wish, epsilon, is_proved=False)
+        yield self._outcome(best, errors, wish, epsilon, is_proved=True)
 
     @cached_property
     def _own(self) -> Trial | None:
@@ -140,30 +162,30 @@ class Problem:
             yield from trials(goal, wish, most, settings)
 
     def _outcome(
-        self, trial: Trial, errors: dict[int, float], wish: Wish, epsilon: fmpq
+        self, trial: Trial, errors: dict[int, float], wish: Wish, epsilon: fmpq, *, is_proved: bool
     ) -> Outcome:
         learner, target = self.learner.exact, self.goal.target
         rows: Floats = target.points if isinstance(target, KernelSum) else trial.centres[:0]
         is_own = trial is self._own
         taught: Any = self.target if is_own else exact_trial(trial, self.target, rows, learner)
-        theorem: Theorem[Any]
-        if isinstance(self.target, Outputs):
-            theorem = Theorem(outputs_certificate(taught, self.target, learner))
-        else:
-            theorem = Theorem(
-                certificate_of(taught if is_own else taught.each()[0], self.target, learner)
-            )
+        certify: Any = outputs_certificate
+        if not isinstance(self.target, Outputs):
+            certify, taught = certificate_of, taught if is_own else taught.each()[0]
+        theorem = Theorem(certify(taught, self.target if is_proved else taught, learner))
         examples = theorem.findings.examples
-        scores = score(self.learner, examples, target, self.sample) if self.sample else None
+        scores = None
+        if self.sample:
+            scores = score(self.learner, examples, target, self._values, self.sample)
         if self.is_fitted and scores and scores.excess_risk is not None:
             reached = scores.excess_risk <= to_float(epsilon)
         else:
-            reached = theorem.certificate.distance[1] <= epsilon
+            reached = is_proved and theorem.certificate.distance[1] <= epsilon
         frontier: list[tuple[int, float]] = []
         for size, error in sorted(errors.items()):
             if not frontier or self._epsilon(error) < frontier[-1][1]:
                 frontier.append((size, self._epsilon(error)))
-        return Outcome(theorem, scores, reached if wish.size is None else None, tuple(frontier))
+        verdict = reached if wish.size is None else None
+        return Outcome(theorem, is_proved, scores, verdict, tuple(frontier))
 
     def _error(self, epsilon: float) -> float:
         return epsilon * (len(self.sample.labels) if self.is_fitted and self.sample else epsilon)

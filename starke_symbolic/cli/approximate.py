@@ -7,9 +7,10 @@ import starke_symbolic
 from starke_symbolic.cli import options
 from starke_symbolic.cli.learner_options import learner
 from starke_symbolic.cli.output import emit, picture_of, progress
+from starke_symbolic.errors import UndecidedError
 
 
-@options.command("starke approximate data.csv --sigma 3 --size 20 --output set.csv")
+@options.command("starke approximate data.csv --size 20 --output set.csv")
 @click.argument("data", required=False)
 @click.option("--size", type=int, metavar="M", help="At most so many examples, copies counted.")
 @click.option("--epsilon", metavar="E", help="At most this excess risk, or distance to a target.")
@@ -57,7 +58,9 @@ def approximate(
         result = starke_symbolic.approximate(**arguments)
     files = {
         output: partial(result.to_csv, digits, distinct=distinct),
-        certificate: partial(getattr, result, "certificate"),
+        certificate if result.proved else None: partial(getattr, result, "certificate"),
         plot: partial(picture_of, result, plot),
     }
     emit(result, as_json=as_json, digits=digits, files=files, distinct=distinct)
+    if certificate is not None and not result.proved:
+        raise UndecidedError(f"{certificate} is not written, since the distance is not proved")

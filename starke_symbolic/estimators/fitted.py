@@ -18,6 +18,7 @@ from starke_symbolic.learners.losses.square import Square
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.learners.wording import counted
+from starke_symbolic.parsing.features import FittedNames
 from starke_symbolic.parsing.files.columns import match_columns
 from starke_symbolic.parsing.floats import exact_floats, exact_rows
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
@@ -37,6 +38,7 @@ class FittedModel:
 
     name: str
     variables: tuple[str, ...]
+    """`FittedNames` or `Positions`, unless the user named the features of an array."""
     points: Floats
     weights: Floats
     """A vector, or with several outputs a column for each."""
@@ -58,8 +60,11 @@ class FittedModel:
     """How a classifier reads its outputs, as the parameters of a `DecisionClassifier`."""
     balanced: bool = False
     """Whether the learner makes the weights sum to 0, up to rounding."""
-    has_names: bool = False
-    """Whether the variables are names that the model was fitted with."""
+    changed_settings: tuple[str, ...] = ()
+    """A sentence for each setting that the learner taught does not take as the model does."""
+    own_values: Floats | None = None
+    """What the estimator's own method gave at the rows on which a refit is measured."""
+    takes_sparse: bool = True
     feature_names: tuple[str, ...] = ()
     """The columns of the data frames that the estimator itself takes, if it was fitted to one."""
     order: tuple[int, ...] = ()
@@ -173,14 +178,15 @@ class FittedModel:
         elif self.classes:
             each = "each pair of the classes" if self.coding.pairwise else "each of the classes"
             notes.append(f"There is an output for {each} {listed}; refit() predicts the class.")
-        return notes + self.preprocessing_notes()
+        return [*notes, *self.changed_settings, *self.preprocessing_notes()]
 
     def preprocessing_notes(self) -> list[str]:
-        note = (
+        if self.preprocessing is None:
+            return []
+        return [
             "The examples are in the features that the pipeline's model sees. raw_X undoes the "
             "earlier steps, and refit() keeps them as they were fitted."
-        )
-        return [note] * (self.preprocessing is not None)
+        ]
 
     def in_own_order(self, points: Floats) -> Floats:
         """Rows over the variables, with their columns as the estimator takes them."""
@@ -195,8 +201,9 @@ class FittedModel:
         """The same model, with its features matched to the variables."""
         if variables is None:
             return self
-        names = self.variables if self.has_names else None
+        names = self.variables if isinstance(self.variables, FittedNames) else None
         found, order = match_columns(f"this {self.name}", names, len(self.variables), variables)
+        found = FittedNames(found) if names else found
         return replace(self, variables=found, points=self.points[:, order], order=tuple(order))
 
     def target(self, variables: Sequence[str] | None = None) -> Expansion:

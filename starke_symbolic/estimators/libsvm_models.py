@@ -15,6 +15,7 @@ from starke_symbolic import limits
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats, enforce_shape, pair_weights
 from starke_symbolic.learners.wording import counted
+from starke_symbolic.parsing.features import Positions
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.scalars import is_decimal
 
@@ -78,7 +79,7 @@ def read_libsvm_model(text: str, variables: Sequence[str] | None) -> FittedModel
         intercept = None if kind == "one_class" and not rho[0] else -side * float(rho[0])
     return FittedModel(
         f"LIBSVM {kind} model",
-        names,
+        Positions(names),
         points,
         weights,
         intercept,

@@ -1,7 +1,7 @@
 """The steps of a pipeline that come before its model. They stay as they were fitted."""
 
 import warnings
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ from sklearn.pipeline import Pipeline
 
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import Floats, enforce_shape
+from starke_symbolic.parsing.features import FittedNames, Positions
+from starke_symbolic.parsing.text.names import numbered
 
 Step = tuple[str, Any]
 
@@ -39,10 +41,9 @@ def unwrapped(estimator: Any) -> tuple[list[Step], Any]:
         return unwrapped(estimator.estimator)
     if isinstance(estimator, Pipeline):
         steps: list[Step] = []
-        for label, step in estimator.steps:
-            if step is not None and step != "passthrough":
-                inner, last = unwrapped(step)
-                steps += [*((f"{label}.{n}", each) for n, each in inner), (label, last)]
+        for label, step in _active(estimator):
+            inner, last = unwrapped(step)
+            steps += [*((f"{label}.{n}", each) for n, each in inner), (label, last)]
         if not steps:
             raise InputError("this pipeline has no model")
         return steps[:-1], steps[-1][1]
@@ -57,8 +58,25 @@ def unwrapped(estimator: Any) -> tuple[list[Step], Any]:
     return [], estimator
 
 
+def without_steps(estimator: Any) -> Any:
+    """The model inside copies of all that wraps it, which so take the features that it sees."""
+    shell = copy(estimator)
+    if isinstance(estimator, FrozenEstimator):
+        shell.estimator = without_steps(estimator.estimator)
+    elif isinstance(estimator, Pipeline):
+        label, last = _active(estimator)[-1]
+        shell.steps = [(label, without_steps(last))]
+    elif hasattr(estimator, "best_estimator_"):
+        shell.best_estimator_ = without_steps(estimator.best_estimator_)
+    return shell
+
+
+def _active(pipeline: Pipeline) -> list[Step]:
+    return [(label, step) for label, step in pipeline.steps if step not in (None, "passthrough")]
+
+
 def is_search(estimator: Any) -> bool:
-    return hasattr(estimator, "refit") and hasattr(estimator, "estimator")
+    return all(hasattr(estimator, name) for name in ("estimator", "refit", "error_score"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +106,11 @@ class Preprocessing:
     def raw_width(self) -> int | None:
         return getattr(self.steps[0][1], "n_features_in_", None)
 
+    def raw_variables(self, default_width: int) -> tuple[str, ...]:
+        if self.raw_names:
+            return FittedNames(self.raw_names)
+        return Positions(numbered(self.raw_width or default_width))
+
     @property
     def names(self) -> tuple[str, ...]:
         """Those of the transformed features, if the raw ones have names and the steps keep them."""
@@ -104,10 +127,14 @@ class Preprocessing:
         frozen = [(name, FrozenEstimator(step)) for name, step in self.steps]
         return Pipeline([*frozen, ("model" + "_" * ("model" in dict(frozen)), model)])
 
-    def transform(self, rows: Any) -> Floats:
+    def transform(self, rows: Any) -> Any:
+        """An array, or a sparse matrix if the steps give one."""
         for step in self.steps:
             rows = _apply(step, "transform", rows)
-        return _dense(rows)
+        return rows if sparse.issparse(rows) else _dense(rows)
+
+    def dense_transform(self, rows: Any) -> Floats:
+        return _dense(self.transform(rows))
 
     def inverse(self, points: Floats) -> Any:
         """Raw rows that the steps turn into the points. Each step is checked by going forward."""
@@ -129,7 +156,7 @@ class Preprocessing:
                 raise InputError(f"bounds cannot be carried through {_named(step)}; leave them out")
         # An infinite end stays infinite, and no step accepts one.
         is_open = np.isinf(ends)
-        moved = self.transform(np.where(is_open, np.nan, ends))
+        moved = self.dense_transform(np.where(is_open, np.nan, ends))
         if moved.shape != ends.shape:
             raise InputError("bounds cannot be carried through steps that add or drop columns")
         return np.where(is_open, ends, moved)

@@ -7,19 +7,21 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq
+from scipy import sparse
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.frozen import FrozenEstimator
 from sklearn.gaussian_process.kernels import Matern
 from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
-from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats
+from starke_symbolic.estimators.own_methods import Reference
 from starke_symbolic.estimators.stand_ins import DecisionClassifier
 from starke_symbolic.learners.kernels import (
     GaussianKernel,
@@ -39,6 +41,7 @@ _TOLERANCE = 1e-12
 """The solvers' own tolerances would stop them at three or four digits."""
 _MOST_STEPS = 1_000_000
 _NEGLIGIBLE = 1e-20
+_POOR_REFIT = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,38 +52,55 @@ class Refit:
     note: str = ""
     """What scikit-learn needs beyond the teaching set itself."""
 
-    def error(self, model: FittedModel) -> float:
-        """The largest gap between the two functions, over the model's largest value."""
+    def error(self, model: FittedModel, scale: float) -> float:
+        """The largest gap to that multiple of the model, over its largest value."""
+        return Reference.of_model(model, scale).gap(self._fitted(self.estimator, model))
+
+    def stand_in(self, model: FittedModel | None, taught: Reference | None) -> Any:
+        """Fitted to the set, and taking the rows and giving the predictions that the model does."""
+        estimator = self.estimator
+        if model and model.classes and not is_classifier(estimator):
+            estimator = DecisionClassifier(estimator, model.classes, **model.decision)
+        fitted = self._fitted(estimator, model)
+        gap = taught.gap(getattr(fitted, "regressor_", fitted)) if taught else 0
+        if gap > _POOR_REFIT or np.isnan(gap):
+            raise InputError(
+                f"float64 loses digits on this function, and its refit is off by {gap:.2g} of its "
+                "size; standardize the features, or strengthen the penalty, and fit the model again"
+            )
+        # These were put together for this one set, and a clone would learn other data wrongly.
+        is_bespoke = isinstance(estimator, DecisionClassifier | Pipeline) or bool(
+            getattr(estimator, "class_weight", None)
+        )
+        return in_place_of(model, fitted, frozen=is_bespoke)
+
+    def _fitted(self, estimator: Any, model: FittedModel | None) -> Any:
+        labels = self.labels[:, None] if model and model.is_column else self.labels
         # A solver that stops short of our tight tolerance shows in the gap itself.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            fitted, probes = clone(self.estimator).fit(self.points, self.labels), _probes(model)
-        wanted = np.zeros((len(probes), *model.weights.shape[1:])) + model.biases
-        if len(model.points):
-            options = _kernel_parameters(model.kernel)
-            gram = pairwise_kernels(probes, model.points, options.pop("kernel"), **options)
-            wanted += gram @ model.weights
-        found = getattr(fitted, "decision_function", fitted.predict)(probes)
-        return float(abs(found - wanted).max() / (abs(wanted).max() or 1))
-
-    def stand_in(self, model: FittedModel | None) -> Any:
-        """Fitted to the set, and taking the rows and giving the predictions that the model does."""
-        estimator = clone(self.estimator)
-        if model is None:
-            return estimator.fit(self.points, self.labels)
-        if model.classes and not is_classifier(estimator):
-            estimator = DecisionClassifier(estimator, model.classes, **model.decision)
-        labels = self.labels[:, None] if model.is_column else self.labels
-        return in_place_of(model, estimator.fit(model.in_own_order(self.points), labels))
+            return fitted_like(model, estimator, self.points, labels)
 
 
-def in_place_of(model: FittedModel, fitted: Any) -> Any:
+def fitted_like(model: FittedModel | None, estimator: Any, points: Floats, labels: Any) -> Any:
+    """A clone, fitted so that it takes the arrays that the model takes."""
+    if model is None:
+        return clone(estimator).fit(points, labels)
+    rows = model.in_own_order(points)
+    # LIBSVM predicts from sparse rows only if it was fitted to such.
+    if model.takes_sparse and isinstance(getattr(estimator, "estimator", estimator), SVC | SVR):
+        rows = sparse.csr_matrix(rows)
+    return clone(estimator).fit(rows, labels)
+
+
+def in_place_of(model: FittedModel | None, fitted: Any, *, frozen: bool = False) -> Any:
     """An estimator that was fitted to an array, with the model's column names and earlier steps."""
-    if model.feature_names:
+    if model and model.feature_names:
         inner = getattr(fitted, "regressor_", fitted)
         for each in (fitted, inner, *getattr(fitted, "estimators_", ())):
             first = each[0] if isinstance(each, Pipeline) else each
             first.feature_names_in_ = np.array(model.feature_names, dtype=object)
-    return fitted if model.preprocessing is None else model.preprocessing.before(fitted)
+    last = FrozenEstimator(fitted) if frozen else fitted
+    return model.preprocessing.before(last) if model and model.preprocessing else last
 
 
 def refit_of(learner: Learner, points: Floats, labels: Floats, model: FittedModel | None) -> Refit:
@@ -258,15 +278,3 @@ def _kernel_parameters(kernel: Kernel) -> dict[str, Any]:
     if isinstance(kernel, LaplacianKernel) and kernel.norm == 1:
         return {"kernel": "laplacian", "gamma": gamma}
     return {"kernel": Matern(1 / gamma, nu=0.5)}
-
-
-def _probes(model: FittedModel) -> Floats:
-    """Some of the model's rows, and new points made of their shuffled columns.
-
-    A linear model keeps no rows, so it is probed at the origin and along each axis.
-    """
-    width = len(model.variables)
-    if len(model.points) <= model.width:
-        return np.eye(width + 1, width)
-    rows = model.sample().points
-    return np.vstack([rows, np.random.default_rng(0).permuted(rows, axis=0)])

@@ -5,7 +5,7 @@ have Ω(t) = alpha·t, and those with a parameter C have Ω(t) = t/(2C). The int
 under liblinear, where it is the penalized weight of one more, constant feature.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import isinf
 from typing import Any
@@ -23,8 +23,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats, enforce_shape, pair_weights
-from starke_symbolic.estimators.pipelines import Preprocessing, unwrapped
+from starke_symbolic.estimators.own_methods import tested
+from starke_symbolic.estimators.pipelines import Preprocessing, unwrapped, without_steps
 from starke_symbolic.learners.kernels import PolynomialKernel
+from starke_symbolic.parsing.features import FittedNames, Positions
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.text.names import numbered
 from starke_symbolic.parsing.text.polynomials import read_rational
@@ -45,6 +47,10 @@ _LIBLINEAR_LOSSES = {
 
 
 def read_estimator(given: Any) -> FittedModel:
+    return tested(_read(given), without_steps(given))
+
+
+def _read(given: Any) -> FittedModel:
     steps, estimator = unwrapped(given)
     read = reader_of(estimator, is_last_step=bool(steps))
     try:
@@ -53,6 +59,8 @@ def read_estimator(given: Any) -> FittedModel:
         name = type(estimator).__name__
         raise InputError(f"this {name} is not fitted; call its fit method first") from None
     model = read(estimator)
+    changed = (*model.changed_settings, *_changed_settings(given, estimator, model))
+    model = replace(model, changed_settings=tuple(dict.fromkeys(changed)))
     if model.width > 1 and not model.obstacle:
         # Only a ridge regression takes a free label for each output.
         has_free_labels = not model.classes and isinstance(estimator, _RIDGES)
@@ -63,9 +71,26 @@ def read_estimator(given: Any) -> FittedModel:
     return with_preprocessing(model, Preprocessing.of(steps))
 
 
+def _changed_settings(given: Any, estimator: Any, model: FittedModel) -> Iterator[str]:
+    """Those that would make a clone of the model learn another function from the set."""
+    settings = vars(estimator)
+    chosen = dict(getattr(given, "best_params_", {}))
+    chosen |= {name: settings[f"{name}_"] for name in ("alpha", "C") if f"{name}_" in settings}
+    if settings.get("gamma") == "scale" and estimator.kernel != "linear":
+        chosen["gamma"] = estimator._gamma
+    for name, value in chosen.items():
+        shown = np.squeeze(value) if isinstance(value, np.ndarray) else value
+        yield f"{name} is frozen at {shown}, which the model took from its data."
+    for name in ("class_weight", "positive"):
+        if settings.get(name):
+            yield f"{name} is dropped: it shaped the function, but the set does without it."
+    if settings.get("probability") in (True, 1):
+        yield "probability is dropped, so refit() has no predict_proba."
+
+
 def with_preprocessing(model: FittedModel, steps: Preprocessing | None) -> FittedModel:
     if steps is not None and len(names := steps.names) == len(model.variables):
-        model = replace(model, variables=names, has_names=True)
+        model = replace(model, variables=FittedNames(names))
     return replace(model, preprocessing=steps)
 
 
@@ -106,6 +131,11 @@ def _support_vectors(estimator: Any) -> FittedModel:
     # The public attributes have the decision function's sign; `_gamma` is what "scale" came to.
     gamma = estimator._gamma if estimator.gamma == "scale" else estimator.gamma
     weights, count = _dense(estimator.dual_coef_).T, len(_classes(estimator))
+    if count and len(estimator.n_support_) != count:
+        raise InputError(
+            f"a class had the weight 0 when this {type(estimator).__name__} was fitted, and "
+            "scikit-learn then mistakes the others; leave out that class's rows, and fit it again"
+        )
     model = _model(
         estimator,
         estimator.support_vectors_,
@@ -113,7 +143,7 @@ def _support_vectors(estimator: Any) -> FittedModel:
         estimator.intercept_,
         _kernel_options(estimator, gamma),
     )
-    model = replace(model, balanced=True)
+    model = replace(model, balanced=True, takes_sparse=sparse.issparse(estimator.support_vectors_))
     if count > 2:
         shape = {key: getattr(estimator, key) for key in ("decision_function_shape", "break_ties")}
         model = replace(model, decision={"pairwise": True, **shape})
@@ -155,7 +185,8 @@ def _logistic(estimator: Any) -> FittedModel:
     # `multi_class` was an option until scikit-learn 1.8.
     scheme, is_liblinear = getattr(estimator, "multi_class", None), estimator.solver == "liblinear"
     is_joint = scheme == "multinomial" or (model.width > 1 and scheme != "ovr" and not is_liblinear)
-    link = "softmax" if is_joint else "logistic"
+    has_softmax = is_joint and (model.width > 1 or "multi_class" in estimator.get_params())
+    link = "softmax" if has_softmax else "logistic"
     model = replace(model, penalty=strength or model.penalty, decision={"link": link})
     if penalty is None or strength == 0:
         return replace(model, obstacle="no penalty")
@@ -171,7 +202,7 @@ def _logistic(estimator: Any) -> FittedModel:
 def _one_model_an_output(estimator: Any) -> FittedModel:
     if getattr(estimator, "multilabel_", False):
         raise InputError("a multilabel classifier cannot be read; pass one of its estimators_")
-    parts = list(map(read_estimator, estimator.estimators_))
+    parts = list(map(_read, estimator.estimators_))
     first = parts[0]
     if any(part.preprocessing or part.kernel != first.kernel for part in parts):
         raise InputError(
@@ -187,7 +218,11 @@ def _one_model_an_output(estimator: Any) -> FittedModel:
         first.kernel_options,
     )
     shared = ("penalty", "loss", "loss_width", "intercept_scaling", "obstacle", "balanced")
-    return replace(model, decision=first.decision, **{key: getattr(first, key) for key in shared})
+    model = replace(model, **{key: getattr(first, key) for key in shared})
+    changed = tuple(sentence for part in parts for sentence in part.changed_settings)
+    return replace(
+        model, decision=first.decision, changed_settings=changed, takes_sparse=first.takes_sparse
+    )
 
 
 def _logistic_penalty(estimator: Any) -> fmpq:
@@ -226,7 +261,8 @@ def _model(
     """With the penalty of C = 1, and no loss yet."""
     enforce_shape(*points.shape)
     own = tuple(map(str, getattr(estimator, "feature_names_in_", ())))
-    names, is_single = own or numbered(estimator.n_features_in_), weights.shape[1:] in ((), (1,))
+    names = FittedNames(own) if own else Positions(numbered(estimator.n_features_in_))
+    is_single = weights.shape[1:] in ((), (1,))
     if intercept is not None:
         intercept = float(np.ravel(intercept)[0]) if is_single else _dense(intercept)
     return FittedModel(
@@ -238,7 +274,6 @@ def _model(
         kernel,
         _from_c(1),
         classes=_classes(estimator),
-        has_names=bool(own),
         feature_names=own,
     )
 

@@ -36,7 +36,16 @@ class DecisionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        values: Floats = self.regressor_.predict(X)
+        return self.decisions(self.regressor_.predict(X))
+
+    def predict(self, X: Any) -> Any:
+        return self.classes_[self.choices(self.regressor_.predict(X))]
+
+    @available_if(lambda self: self.link is not None)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        return self.probabilities(self.regressor_.predict(X))
+
+    def decisions(self, values: Floats) -> Floats:
         if not self.pairwise or self.decision_function_shape == "ovo":
             return values
         # As in SVC: the votes, and less than a third of a vote for the margins.
@@ -44,14 +53,13 @@ class DecisionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         margins = values @ classes.codes.T
         return classes.votes(values) + margins / (3 * (abs(margins) + 1))
 
-    def predict(self, X: Any) -> Any:
-        values = self.decision_function(X) if self.break_ties else self.regressor_.predict(X)
-        votes = self.pairwise and not self.break_ties
-        return self.classes_[Classes(self.classes, votes).chosen(values)]
+    def choices(self, values: Floats) -> Any:
+        """The number of each row's class."""
+        if self.break_ties:
+            return Classes(self.classes).chosen(self.decisions(values))
+        return Classes(self.classes, self.pairwise).chosen(values)
 
-    @available_if(lambda self: self.link is not None)  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Any) -> Floats:
-        values = self.regressor_.predict(X)
+    def probabilities(self, values: Floats) -> Floats:
         if values.ndim == 1:
             values = np.column_stack([-values, values])
         shares = softmax(values, axis=1) if self.link == "softmax" else expit(values)

@@ -19,7 +19,7 @@ from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats
 from starke_symbolic.estimators.pipelines import Preprocessing, Step, is_search, unwrapped
-from starke_symbolic.estimators.refits import in_place_of
+from starke_symbolic.estimators.refits import fitted_like, in_place_of
 from starke_symbolic.estimators.scikit_learn import MULTINOMIAL, read_estimator, reader_of
 
 
@@ -36,7 +36,15 @@ class Student:
     @staticmethod
     def of(estimator: Any, rows: Floats, labels: Any) -> "Student":
         probe, name, parameters = clone(estimator), type(estimator).__name__, estimator.get_params()
-        if {"alphas", "Cs"} & set(parameters):
+        # One that wraps another, such as OneVsRestClassifier, lists its settings with a prefix.
+        settings = {key.rpartition("__")[2]: value for key, value in parameters.items()}
+        if settings.get("probability") in (True, 1):
+            raise InputError(
+                "probability=True calibrates by cross-validation, for which a small set is too "
+                "small; leave it out, and fit CalibratedClassifierCV(FrozenEstimator("
+                "result.refit())) to the data"
+            )
+        if {"alphas", "Cs"} & set(settings):
             raise InputError(
                 f"a {name} would choose its penalty anew on the small set; pass the plain "
                 "estimator with the penalty that it chose"
@@ -49,7 +57,7 @@ class Student:
                 few = np.union1d(few, np.unique(labels, return_index=True, axis=0)[1])
             probe.fit(rows[few], labels[few])
         model = read_estimator(probe)
-        if parameters.get("positive") or not model.penalty:
+        if settings.get("positive") or not model.penalty:
             model = replace(model, loss=None, obstacle="no penalty, or a constraint on its weights")
         if model.loss is None and model.obstacle != MULTINOMIAL:
             raise InputError(
@@ -88,8 +96,7 @@ class Student:
         return float(r2_score(labels, found)) if len(rows) > 1 else np.nan, wrong
 
     def stand_in(self, points: Floats, labels: Any) -> Any:
-        fitted = clone(self.estimator).fit(self.model.in_own_order(points), labels)
-        return in_place_of(self.model, fitted)
+        return in_place_of(self.model, fitted_like(self.model, self.estimator, points, labels))
 
 
 def split(given: Any, rows: Any, labels: Any) -> tuple[Preprocessing | None, Any]:

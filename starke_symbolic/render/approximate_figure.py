@@ -32,25 +32,27 @@ _STAR: dict[str, Any] = {"marker": "*", "s": 200, "edgecolors": "black", "zorder
 
 
 def draw(
-    theorem: Theorem[ApproximateCertificate],
+    theorem: Theorem[ApproximateCertificate] | None,
+    size: int,
     sample: Sample | None,
     frontier: Frontier,
     measure: str,
 ) -> Figure:
-    certificate = theorem.certificate
-    has_maps = len(certificate.target.variables) <= 2 and not isinstance(
-        certificate.target, Outputs
-    )
+    """Without a theorem, only the frontier that the search measured."""
+    target = theorem.certificate.target if theorem else None
+    has_maps = target is not None and len(target.variables) <= 2 and not isinstance(target, Outputs)
     has_curve = bool(frontier) or not has_maps
     count = 2 * has_maps + has_curve
     figure = new_figure(_PANEL * max(count, 1.4), _PANEL)
     panels = figure.subplots(1, count, squeeze=False)[0]
-    if has_maps:
+    if theorem and has_maps:
         draw_hypotheses(panels[:2], theorem, sample)
     if has_curve:
-        curve = frontier or [(certificate.size, to_float(certificate.distance[1]))]
+        curve = frontier
+        if theorem and not frontier:
+            curve = [(size, to_float(theorem.certificate.distance[1]))]
         draw_frontiers(panels[-1], {"best found": curve}, measure or "distance")
-        returned = [(e, size) for size, e in curve if size == certificate.size and e > 0]
+        returned = [(e, size) for count, e in curve if count == size and e > 0]
         panels[-1].scatter(*np.reshape(returned, (-1, 2)).T, c="gold", label="this set", **_STAR)
         panels[-1].legend()
     return figure

@@ -10,6 +10,8 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import Floats
 from starke_symbolic.parsing.files.columns import match_columns
 
+_MOST_CLASSES = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Data:
@@ -24,11 +26,27 @@ class Data:
     may_lack_first: bool = False
     """Whether the indices may count from 0, although none is 0."""
 
+    def two_classes(self, *, required: bool) -> tuple[int, ...]:
+        """−1 and 1, or 0 and 1, if those are the labels or the labels have to be classes."""
+        others = self.labels[np.isin(self.labels, (-1, 0))]
+        classes = (int(others[0]) if len(others) else -1, 1)
+        return classes if required or np.array_equal(np.unique(self.labels), classes) else ()
+
+    def require_values(self) -> None:
+        """Refuse a few whole numbers that recur, since a regression on class numbers is useless."""
+        found = np.unique(self.labels)
+        is_numbering = found[0] in (0, 1) and (np.diff(found) == 1).all()
+        is_few = len(found) <= _MOST_CLASSES or is_numbering
+        if is_few and 2 <= len(found) <= len(self.labels) / 3 and not (found % 1).any():
+            raise InputError(
+                f"the labels are {len(found)} whole numbers, which may be classes or values. For "
+                "values, pass --loss square. For classes, label two as 0 and 1, or pass a fitted "
+                "classifier as the --target, or in Python an estimator such as SVC()"
+            )
+
     def with_signs(self, classes: Sequence[Any] = ()) -> "Data":
         """With the two classes as −1 and 1. Unless they are given, 0 may stand for −1."""
-        if not classes:
-            others = self.labels[np.isin(self.labels, (-1, 0))]
-            classes = (others[0] if len(others) else -1, 1)
+        classes = classes or self.two_classes(required=True)
         if len(wrong := np.flatnonzero(~np.isin(self.labels, classes))):
             raise InputError(
                 f"{self.place(int(wrong[0]))}: the class label is {self.labels[wrong[0]]:g}, "

@@ -12,7 +12,6 @@ from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.parsing.files.inputs import InputFile
 from starke_symbolic.parsing.floats import exact_rows
 from starke_symbolic.parsing.pools import Pool
-from starke_symbolic.parsing.text import names
 
 
 def pool_rows(pool: Pool, variables: Sequence[str], model: FittedModel | None) -> Rows:
@@ -21,9 +20,9 @@ def pool_rows(pool: Pool, variables: Sequence[str], model: FittedModel | None) -
         return pool.rows(variables)
     raw = pool.given
     if isinstance(raw, InputFile):
-        columns = steps.raw_names or names.numbered(steps.raw_width or len(variables))
+        columns = steps.raw_variables(len(variables))
         raw = np.array([[to_float(x) for x in row] for row in pool.rows(columns)])
-    points = steps.transform(raw)
+    points = steps.dense_transform(raw)
     if points.shape[1:] != (len(variables),) or not np.isfinite(points).all():
         raise InputError(
             f"the pipeline's steps do not turn each row of the pool into {len(variables)} numbers"

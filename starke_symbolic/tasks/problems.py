@@ -8,16 +8,19 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from flint import fmpq
+from scipy import sparse
 
 from starke_symbolic.approximation.distillation import Distillation
 from starke_symbolic.approximation.exact import learnable
 from starke_symbolic.approximation.goal import Box
-from starke_symbolic.approximation.kernels import Floats, require_in_range
+from starke_symbolic.approximation.kernels import Floats, float_kernel, require_in_range
 from starke_symbolic.approximation.scores import Sample
 from starke_symbolic.approximation.search import Problem
 from starke_symbolic.approximation.training import FloatLearner, is_covered, require_covered
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel
+from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion, Target
@@ -26,6 +29,7 @@ from starke_symbolic.parsing.floats import exact_floats, exact_rows
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.scalars import from_python
 from starke_symbolic.parsing.text import names
+from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.tasks import data_readers as tables
 from starke_symbolic.tasks.data import Data
 from starke_symbolic.tasks.data_readers import is_data_file, read_arrays, read_data_file
@@ -61,7 +65,7 @@ def read_problem(
         raise InputError("give data, or a target")
     data = as_file(data)
     if target is None and y is None and not is_data_file(data):
-        if weights is None and (isinstance(data, list | tuple) or hasattr(data, "shape")):
+        if weights is None and _is_rows(data):
             raise InputError("an array needs its labels as y, or its weights if it is a target")
         data, target = None, data
     if target is not None:
@@ -71,10 +75,18 @@ def read_problem(
     else:
         rows = _read_data(data, y, None)
         rows = rows if variables is None else rows.named(names.declared(variables))
-        problem, origin = _of_data(rows, options)
+        is_frame = hasattr(data, "columns") and variables is None
+        problem, origin = _of_data(rows, options, is_frame=is_frame)
     points = problem.sample.points if problem.sample else None
     box, model = _read_box(bounds, len(problem.target.variables), points, origin.model)
     return replace(problem, box=box), replace(origin, model=model)
+
+
+def _is_rows(given: Any) -> bool:
+    """An array of three axes or more is a tensor, which is a target by itself."""
+    if isinstance(given, list | tuple):
+        return np.array(given, dtype=object).ndim < 3
+    return hasattr(given, "shape") and len(given.shape) < 3
 
 
 def read_distillation(
@@ -90,10 +102,12 @@ def read_distillation(
         file = read_data_file(data)
         data, y = file.points, file.labels
     steps, last = split(estimator, data, y)
-    variables, rows, has_names = tables.read_rows(steps.transform(data) if steps else data)
+    seen = steps.transform(data) if steps else data
+    variables, rows, has_names = tables.read_rows(seen)
     labels = tables.labels_for(y, len(rows), are_classes=Student.has_classes(last))
     student = Student.of(last, rows, labels)
     model = replace(student.model, variables=variables, feature_names=variables * has_names)
+    model = replace(model, takes_sparse=sparse.issparse(seen))
     box, bounded = _read_box(bounds, len(variables), rows, with_preprocessing(model, steps))
     search = replace(student.distillation(rows, labels), box=box)
     search.learner.require_in_range()
@@ -146,21 +160,23 @@ def _read_data(data: Any, y: Any, model: FittedModel | None) -> Data:
         rows = read_data_file(data)
         rows = rows.with_classes(model.classes) if len(model.classes) > 2 else rows
         if steps:
-            raw = rows.named(steps.raw_names) if steps.raw_names else rows
-            rows = replace(rows, points=steps.transform(raw.points))
+            raw = rows.named(steps.raw_variables(len(rows.variables)))
+            rows = replace(rows, points=steps.dense_transform(raw.points))
     if not steps:
         return rows
     points = rows.points[:, list(model.order) or slice(None)]
     return replace(rows, variables=model.variables, points=points, has_names=True)
 
 
-def _of_data(data: Data, options: LearnerOptions) -> tuple[Problem, Origin]:
-    if all(options.get(name) is None for name in ("kernel", "degree", "coef0")):
-        options = options | {"kernel": "gaussian"}
+def _of_data(data: Data, options: LearnerOptions, *, is_frame: bool) -> tuple[Problem, Origin]:
+    options = _with_kernel(options, data.points)
     learner = FloatLearner(read_learner(options, Expansion(data.variables, (), ())))
     require_covered(learner.exact)
     learner.require_in_range()
-    signed = data.with_signs() if learner.exact.loss.is_classifier else data
+    classes = data.two_classes(required=learner.exact.loss.is_classifier)
+    if not classes and options.get("loss") is None:
+        data.require_values()
+    signed = data.with_signs(classes) if classes else data
     require_in_range(learner.kernel, signed.points, signed.labels)
     fit = learner.fit(signed.points, signed.labels)
     weights = exact_floats(fit.weights)
@@ -171,10 +187,36 @@ def _of_data(data: Data, options: LearnerOptions) -> tuple[Problem, Origin]:
     )
     sample = Sample(signed.points, signed.labels, learner)
     note = ", with the label 0 read as −1" * bool((signed.labels != data.labels).any())
+    model = FittedModel(
+        "fit",
+        data.variables,
+        fit.points,
+        fit.weights,
+        fit.bias,
+        options,
+        penalty=fmpq(0),
+        classes=classes,
+        feature_names=data.variables if is_frame and data.has_names else (),
+    )
     return (
         Problem(learner, learnable(target, learner.exact), sample, is_fitted=True),
-        Origin(f"fitted in floating point to {len(data.labels)} rows{note}"),
+        Origin(f"fitted in floating point to {len(data.labels)} rows{note}", model),
     )
+
+
+def _with_kernel(options: LearnerOptions, points: Floats) -> LearnerOptions:
+    """Gaussian by default. A radial kernel's default width is the spread of the rows."""
+    if all(options.get(name) is None for name in ("kernel", "degree", "coef0")):
+        options = options | {"kernel": "gaussian"}
+    kernel = read_learner(options, Expansion((), (), ())).kernel
+    has_width = options.get("gamma") is not None or options.get("sigma") is not None
+    if has_width or isinstance(kernel, PolynomialKernel):
+        return options
+    require_in_range(float_kernel(kernel), points, points[:0])
+    # Under the Gaussian kernel and on centred columns, this is scikit-learn's gamma="scale".
+    power, root = kernel.shape
+    spread = np.sum(points.std(axis=0) ** power) ** (1 / root)
+    return options | {"gamma": 1 / read_rational(f"{spread or 1:.3g}", "the data's spread")}
 
 
 def _of_target(

@@ -70,7 +70,7 @@ def test_a_retrained_learner_has_the_reported_scores_and_distance(name, loss):
 
 
 def test_hinge_copies_count_toward_the_size_and_little_is_lost_to_them():
-    result = approximate(X, SIGNS, loss="hinge", regularizer="t/2", size=8)
+    result = approximate(X, SIGNS, loss="hinge", regularizer="t/2", sigma=1, size=8)
     assert len(result.y) == result.size <= 8
     taught = train(GAUSSIAN, result.X, result.y, "hinge", 0.5)
     reached = objective(GAUSSIAN, result.X, taught, SIGNS, "hinge", lambda t: t / 2)
@@ -116,7 +116,7 @@ def test_a_curved_regularizer(text, penalty):
         )
         return basis @ found.x, found.fun
 
-    result = approximate(X, VALUES, regularizer=text, size=3)
+    result = approximate(X, VALUES, regularizer=text, sigma=1, size=3)
     taught = objective(GAUSSIAN, result.X, least(result.X, result.y)[0], VALUES, "square", penalty)
     assert result.excess_risk == pytest.approx((taught - least(X, VALUES)[1]) / 60, abs=1e-5)
 

@@ -64,20 +64,20 @@ def test_nystroms_bisection_finds_what_trying_every_count_finds():
 
 
 def test_points_far_from_the_origin_lose_no_digits():
-    kernel, far = goal_of(kernel="exponential").kernel, np.vstack([X, X + 2.0**20])
+    kernel, far = goal_of(kernel="exponential", sigma=1).kernel, np.vstack([X, X + 2.0**20])
     expected = np.exp(-np.linalg.norm(far[:, None] - far, axis=2) / 2)
     assert kernel.matrix(far, far) == pytest.approx(expected, abs=1e-12)
 
 
 def test_the_taylor_projection_tends_to_the_target():
-    target = goal_of(X[:, :2] / 2).target
+    target = goal_of(X[:, :2] / 2, sigma=1).target
     coefficients = projection(target, 25)
     assert taylor_features(X[:, :2], 0.5, 25) @ coefficients == pytest.approx(target(X[:, :2]))
     assert coefficients @ coefficients == pytest.approx(target.squared_norm)
 
 
 def test_an_unregularized_learner_retrained_on_the_taylor_set_gives_the_projection():
-    target = goal_of(X[:, :2]).target
+    target = goal_of(X[:, :2], sigma=1).target
     points, labels = taylor_set(target, 3, "square", RANDOM)
     assert np.linalg.solve(taylor_features(points, 0.5, 3), labels) == pytest.approx(
         projection(target, 3)
