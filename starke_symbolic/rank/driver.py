@@ -18,7 +18,7 @@ from starke_symbolic.rank.near_data.placing import placed
 from starke_symbolic.rank.near_data.scale import Scale
 from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, size
 from starke_symbolic.rank.rescaling import rescaled
-from starke_symbolic.rank.state import Found, Method, Search
+from starke_symbolic.rank.state import Found, Method, Search, is_slow_to_start
 from starke_symbolic.rank.to_witnesses import awkwardness, witnesses
 from starke_symbolic.rank.upper import binary, cubics
 from starke_symbolic.rank.upper.direct_sums import by_summands
@@ -29,10 +29,8 @@ from starke_symbolic.rank.upper.intersections import by_intersections
 from starke_symbolic.rank.upper.long_quadratic import long_quadratic
 from starke_symbolic.rank.upper.quadratic import diagonalize
 
-_SLOW_TO_START = 2000
-"""Monomials, past which even the quick methods may outlast a time limit."""
-_HIGH_RANK = 50
-"""The same, for the rank of a binary form's catalecticant."""
+_QUICK_TO_INTERPOLATE = 1000
+"""Monomials. Checking a term for each takes time in proportion to their square."""
 _MOST_TIDIED = 130
 """Monomials, past which nobody would print the terms."""
 _TIDY_TRIES = 3
@@ -86,14 +84,15 @@ def _improvements(
         parts = known if size(known) == search.upper else reduction.parts(search.parts)
         return reduction.lower(search.lower), parts
 
-    is_high_binary = core.form.dimension == 2 and search.lower.value > _HIGH_RANK
-    if is_high_binary:
-        deque(_run(search, [_by_interpolation]), maxlen=0)
-    is_slow = is_high_binary or len(core.form.moments) > _SLOW_TO_START
-    if search.parts and not search.is_settled and is_slow:
-        yield best()
-    deque(_run(search, _quick_methods(core)), maxlen=0)
+    # No method that may take long starts before there is an answer for a time limit to return.
+    is_slow = is_slow_to_start(core.form, search.lower.value)
+    if is_slow:
+        deque(_run(search, _opening_methods(core)), maxlen=0)
+    improvements = _run(search, _quick_methods(core))
+    if not (is_slow and search.parts):
+        deque(improvements, maxlen=0)
     yield best()
+    yield from (best() for _ in improvements)
     # Radicals that the quick methods gave are not worth the start of the slow ones.
     accepted = int(search.is_settled)
     if not search.is_settled:
@@ -145,6 +144,16 @@ def _tidied(search: Search, accepted: int) -> Iterator[None]:
                 yield
 
 
+def _opening_methods(problem: RankProblem) -> list[Method]:
+    """The cheapest way to some decomposition. A quadratic's is the best one too."""
+    form = problem.form
+    if form.dimension == 1 or form.degree == 2:
+        return []
+    if len(form.moments) <= _QUICK_TO_INTERPOLATE:
+        return [_by_interpolation]
+    return [by_slices, _by_interpolation]
+
+
 def _quick_methods(problem: RankProblem) -> list[Method]:
     """Together they always give a decomposition."""
     if problem.form.dimension == 1 or problem.form.degree == 2:
@@ -161,7 +170,7 @@ def _slow_methods(search: Search) -> Iterator[Method]:
         return
     # These load scipy, which takes longer than most quick answers do.
     from starke_symbolic.rank.numerical import sizes
-    from starke_symbolic.rank.upper import structured, symmetric
+    from starke_symbolic.rank.upper import roots_of_unity, structured, symmetric
 
     if search.problem.form.dimension == 2:
         yield from (arguments.by_descartes, binary.by_trial, binary.by_cells, binary.by_polars)
@@ -178,6 +187,7 @@ def _slow_methods(search: Search) -> Iterator[Method]:
     yield from (by_substitution, cubics.by_cells, cubics.with_a_fifth_point)
     yield from (structured.on_small_grids, symmetric.by_orbits)
     yield partial(_in_the_sparsest_frame, sizes.at_the_lower_bound)
+    yield roots_of_unity.at_roots_of_unity
     yield partial(_in_the_sparsest_frame, sizes.from_the_generic_rank)
     yield arguments.by_groebner
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import prod
 
 from flint import fmpq
@@ -55,21 +55,24 @@ def most_symmetric(search: Search) -> Symmetric | None:
 
 
 def _scalings(search: Search) -> Iterator[tuple[Form, Rows, Vector]]:
-    """A quadric factor becomes a sum of squares. In other frames, moments get equal sizes."""
+    """Quadric factors become sums of squares. In other frames, moments get equal sizes."""
     problem, dimension = search.problem, search.problem.form.dimension
     ones = (fmpq(1),) * dimension
     yield problem.form, identity(dimension), ones
-    for factor, _ in problem.form.polynomial().factor()[1]:
-        if factor.total_degree() == 2:
-            terms = diagonalize(RankProblem(Form.from_polynomial(factor, 2), True), search.random)
-            if len(terms) == dimension:
-                points = matrix([term.rational_point for term in terms], dimension)
-                change = changed(problem, rows_of(points.inv().transpose()))
-                ratios = [term.weight[0] / terms[0].weight[0] for term in terms]
-                squares = tuple(map(abs, ratios) if problem.real else ratios)
-                if found := _scaled(change.problem.form, change.basis, squares):
-                    yield found
-                    return
+    quadrics = [
+        diagonalize(RankProblem(Form.from_polynomial(factor, 2), True), search.random)
+        for factor, _ in problem.form.polynomial().factor()[1]
+        if factor.total_degree() == 2
+    ]
+    for terms in (*quadrics, tuple(chain(*quadrics))):
+        points = matrix([term.rational_point for term in terms], dimension)
+        if len(terms) == dimension and points.det():
+            change = changed(problem, rows_of(points.inv().transpose()))
+            ratios = [term.weight[0] / terms[0].weight[0] for term in terms]
+            squares = tuple(map(abs, ratios) if problem.real else ratios)
+            if found := _scaled(change.problem.form, change.basis, squares):
+                yield found
+                return
     for frame in search.sparse_frames:
         if len(frame.form.moments) <= _MOST_MONOMIALS and (
             found := _scaled(frame.form, frame.change.basis, evening_squares(frame.form))

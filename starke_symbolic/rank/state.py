@@ -6,11 +6,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
+from starke_symbolic.algebra.forms import Form
 from starke_symbolic.proof.problem import RankProblem
 from starke_symbolic.rank.lower.adapted_coordinates import Frame, is_sparser, special_frames
 from starke_symbolic.rank.parts import LowerBound, Parts, size
 
 Found = LowerBound | Parts | None
+
+_MANY_BITS, _HIGH_RANK = 1000, 12
+
+
+def is_slow_to_start(form: Form, lower: int) -> bool:
+    """Whether even the first exact methods may take seconds, at this lower bound on the rank."""
+    moments = (moment for _, part in form.rational_parts() for moment in part.moments.values())
+    return lower > _HIGH_RANK or sum(moment.height_bits() for moment in moments) > _MANY_BITS
 
 
 @dataclass

@@ -137,7 +137,7 @@ def test_the_command_gives_json_a_certificate_and_a_picture(starke, tmp_path):
     [
         (waring_rank, "x*y", {}, InputError, "c occurs neither"),
         (waring_rank, "sqrt(2)*c*x", {}, InputError, "rational coefficients"),
-        (waring_rank, "c*x", {"degree": 1}, InputError, "--parameter does not go with --degree"),
+        (waring_rank, "c*x", {"degree": 1}, InputError, "`parameter` does not go with `degree`"),
         (waring_rank, "x^2 + (c^121 - 2)*y^2", {}, LimitError, "parts a family's cases"),
         (
             waring_rank,

@@ -121,10 +121,10 @@ def test_sympy_numbers_keep_sympys_meaning():
 @pytest.mark.parametrize(
     ("verb", "target", "options", "message"),
     [
-        (teach, "exp(1)*x + y", {}, "--parameter"),
-        (teach, "sin(1)*x + y", {}, "--parameter"),
-        (waring_rank, sympy.pi * x * y, {}, "--parameter"),
-        (waring_rank, "sqrt(-1)*x*y", {}, "--field complex"),
+        (teach, "exp(1)*x + y", {}, "`parameter`"),
+        (teach, "sin(1)*x + y", {}, "`parameter`"),
+        (waring_rank, sympy.pi * x * y, {}, "`parameter`"),
+        (waring_rank, "sqrt(-1)*x*y", {}, "`field=.complex.`"),
         (teach, "x + sqrt(-1)", {"bias": True}, "not all real"),
         (teach, "sqrt(2)*x", {"kernel": "gaussian"}, "holds no polynomial"),
         (teach, "x + sqrt(-1)", {"pool": [[0], [1]]}, "not all real"),

@@ -112,9 +112,9 @@ def test_the_command_fails_only_for_a_set_that_never_teaches(starke, tmp_path):
         ("x", [([1], 1, "1/2")], {}, "whole number"),
         ("x", [[1, 2, 3]], {}, "2 features"),
         ("a/x", [[1, 1]], {}, "not a polynomial in x"),
-        ("a*x", [[1, 1]], {"variables": "x,a"}, "both in --variables and in --parameter"),
-        ("x", [[1, 1]], {"tolerance": 1}, "--parameter .* --tolerance"),
-        ("x", [[1, 1]], {"goal": "direction"}, "--parameter .* --goal"),
+        ("a*x", [[1, 1]], {"variables": "x,a"}, "both in `variables` and in `parameter`"),
+        ("x", [[1, 1]], {"tolerance": 1}, "`parameter` .* `tolerance`"),
+        ("x", [[1, 1]], {"goal": "direction"}, "`parameter` .* `goal"),
     ],
 )
 def test_bad_input_is_named(target, rows, options, cause):

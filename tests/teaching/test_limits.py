@@ -127,7 +127,7 @@ def test_check_names_the_example_that_is_past_a_limit():
     [
         ({"radius": 0}, "radius must be positive"),
         ({"goal": "boundary"}, "goal must be one of"),
-        ({"labels": "sign", "max_label": 0.5}, "--labels sign does not go with --max-label"),
+        ({"labels": "sign", "max_label": 0.5}, "`labels=.sign.` does not go with `max_label"),
     ],
 )
 def test_limits_that_make_no_sense_are_refused(options, message):

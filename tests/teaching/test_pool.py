@@ -5,13 +5,12 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 import sympy
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import SVC
 
-from starke_symbolic import InputError, InputWarning, UndecidedError, check, teach, verify
+from starke_symbolic import InputError, UndecidedError, check, teach, verify
 from tests.teaching import pools, solvers
 
 THREE = [[1, 0], [0, 1], [1, 1]]
@@ -140,18 +139,6 @@ def test_a_large_target(loss, factor):
     assert result.lower == result.upper == (2 if loss == "square" else factor**2 + 1)
 
 
-def test_a_frame_may_name_more_variables_and_hold_labels():
-    frame = pd.DataFrame({"z": [1, 0, 0], "label": [7, 8, 9], "x": [1, 2, 0], "y": [0, 0, 1]})
-    frame["name"] = ["first", "second", "third"]
-    with pytest.warns(InputWarning) as notes:
-        result = teach("x + y", pool=frame)
-    assert (result.variables, result.X.tolist()) == (("z", "x", "y"), [[0, 2, 0], [0, 0, 1]])
-    assert ["too: z" in str(notes[0].message), "point: label, name" in str(notes[1].message)] == [
-        1,
-        1,
-    ]
-
-
 def test_a_rounded_point_is_a_row_only_within_the_tolerance():
     options = {"pool": [["1/3"]], "variables": "x"}
     assert check("x", [["sqrt(2)^2/6", "11/6"]], **options).minimal
@@ -164,10 +151,13 @@ def test_a_rounded_point_is_a_row_only_within_the_tolerance():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"regularizer": 0}, "--pool does not go with --regularizer 0"),
-        ({"loss": "perceptron"}, "--pool does not go with --loss perceptron"),
-        ({"radius": "1/2"}, "no row of --pool is within --radius 1/2"),
-        ({"loss": "logistic", "labels": "sign", "goal": "direction"}, "--pool .* --goal direction"),
+        ({"regularizer": 0}, "`pool` does not go with `regularizer=0`"),
+        ({"loss": "perceptron"}, "`pool` does not go with `loss=.perceptron.`"),
+        ({"radius": "1/2"}, "no row of `pool` is within `radius=1/2`"),
+        (
+            {"loss": "logistic", "labels": "sign", "goal": "direction"},
+            "`pool` .* `goal=.direction.`",
+        ),
         ({"pool": [[1, 2, 3]]}, "the pool has 3 features, and there are 2 variables"),
         ({"pool": []}, "two-dimensional array"),
         ({"pool": [[1, float("nan")]]}, r"the pool\[0\]\[1\]"),

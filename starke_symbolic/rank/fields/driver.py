@@ -32,6 +32,7 @@ from starke_symbolic.rank.fields import classified
 from starke_symbolic.rank.fields.classified import Narrow
 from starke_symbolic.rank.fields.zeros import Orbits, of_low_rank
 from starke_symbolic.rank.parts import Bounds, LowerBound
+from starke_symbolic.rank.state import is_slow_to_start
 from starke_symbolic.rank.upper.interpolation import interpolate
 
 _GENERAL_VALUE = fmpq(101, 37)
@@ -46,7 +47,7 @@ def narrow_over_field(problem: RankProblem, seed: int, narrow: Narrow) -> Iterat
     if problem.real and isinstance(generator, Algebraic) and not generator.root.is_real:
         raise InputError(
             "the target's coefficients are not all real, so it has only a complex rank; ask for "
-            "that with `rank --field complex`"
+            "that with --field complex"
         )
     if len(parts := form.rational_parts()) == 1:
         ((factor, summand),) = parts
@@ -58,9 +59,13 @@ def narrow_over_field(problem: RankProblem, seed: int, narrow: Narrow) -> Iterat
     lower = LowerBound.by(problem, rules.Flattening(form.degree // 2))
     if problem.affine:
         lower = max(lower, LowerBound.by(problem, rules.FinitePoints()))
+    best = None
+    if isinstance(generator, Algebraic) and form.degree > 2 and is_slow_to_start(form, lower.value):
+        terms = _interpolated(problem)
+        yield (best := Bounds(lower, len(terms), terms))
     known = classified.classifications(problem)
     bound, most = next(known, (lower, None))
-    lower, best = max(lower, bound), None
+    lower = max(lower, bound)
     if most is not None and lower.value < most:
         # Going through apolar forms takes a while, so a time limit finds an answer before it.
         first = next(decompositions(problem, lower.value, most, Random(seed), narrow))
@@ -72,6 +77,8 @@ def narrow_over_field(problem: RankProblem, seed: int, narrow: Narrow) -> Iterat
     for size, decomposition in decompositions(problem, lower.value, enough, Random(seed), narrow):
         if best is None or size < best.upper:
             yield (best := Bounds(lower, size, decomposition))
+        elif lower > best.lower:
+            yield (best := replace(best, lower=lower))
         if best.upper <= enough:
             return
     assert best is not None
@@ -99,24 +106,27 @@ def decompositions(
         yield sum(orbit.polynomial.degree for orbit in orbits), witnesses
     if (core.form.dimension, core.form.degree) == (3, 3) and not is_family:
         yield from _of_special_cubic(problem, core, basis, lower, random, narrow)
-    # Rational forms that are interpolated on one grid share their points.
-    weights: defaultdict[Vector, Scalar] = defaultdict(lambda: ZERO)
-    parts = problem.form.rational_parts()
-    for factor, part in parts:
-        if isinstance(factor, RationalFunction):
-            # A member that lacks a part deserves a case of its own.
-            factor.require_nonzero()
-        for orbit in interpolate(replace(problem, form=part)):
-            weights[orbit.rational_point] += factor * orbit.weight[0]
-    terms = tuple(FieldOrbit.single(w, list(x)).witness() for x, w in weights.items() if w)
+    terms = _interpolated(problem)
     yield len(terms), terms
     sizes, multiples = 0, []
-    for factor, part in parts:
+    for factor, part in problem.form.rational_parts():
         found = deque(narrow(replace(problem, form=part)), maxlen=1)[0]
         multiples.append(Multiple(stated(factor), part.terms, found.decomposition))
         if (sizes := sizes + found.upper) >= len(terms):
             return
     yield sizes, tuple(multiples)
+
+
+def _interpolated(problem: RankProblem) -> Decomposition:
+    """Rational forms that are interpolated on one grid share their points."""
+    weights: defaultdict[Vector, Scalar] = defaultdict(lambda: ZERO)
+    for factor, part in problem.form.rational_parts():
+        if isinstance(factor, RationalFunction):
+            # A member that lacks a part deserves a case of its own.
+            factor.require_nonzero()
+        for orbit in interpolate(replace(problem, form=part)):
+            weights[orbit.rational_point] += factor * orbit.weight[0]
+    return tuple(FieldOrbit.single(w, list(x)).witness() for x, w in weights.items() if w)
 
 
 def _of_essential(

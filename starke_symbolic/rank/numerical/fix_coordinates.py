@@ -57,7 +57,7 @@ def isolated(balanced: Balanced, fit: Fit, *, finite: bool) -> Pinned | None:
     """A member of the fit's family that its pins hold still. `finite` keeps it off infinity."""
     pinned = _settled(Pinned(balanced, fit), np.zeros(0))
     while pinned is not None and len(motions := pinned.motions()):
-        report(f"choosing among the decompositions into {len(fit)} terms")
+        report(f"trying to make a floating-point fit of {len(fit)} terms exact")
         choices = _with_one_more_pin(pinned, motions, finite=finite)
         pinned = next((c for c in choices if len(c.motions()) == len(motions) - 1), None)
     return pinned
