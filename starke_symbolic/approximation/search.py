@@ -38,7 +38,7 @@ _AIM = 1 - 3e-4
 _QUIET_SECONDS = 1.0
 _QUICK_SECONDS = 1.0
 _SEARCH_PER_PROOF = 4
-_SHORT = 50
+_SHORT, _LONG = 50, 3000
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,11 @@ class Problem:
         return self.goal.target(self.sample.points)
 
     @property
+    def _has_long_proof(self) -> bool:
+        target = self.goal.target
+        return isinstance(target, KernelSum) and len(target.points) > _LONG
+
+    @property
     def measure(self) -> str:
         """What the search lowers."""
         return (
@@ -116,7 +121,9 @@ class Problem:
                 continue
             if not is_quick:
                 yield self._outcome(best, errors, wish, epsilon, is_proved=False)
-            if started >= first_proof:
+            # A long proof of a set that is still growing would only keep it from growing.
+            is_growing = len(best) < (size or 0) and self._has_long_proof
+            if started >= first_proof and not is_growing:
                 yield self._outcome(best, errors, wish, epsilon, is_proved=True)
                 proved, is_quick = best, time.monotonic() < started + _QUICK_SECONDS
             now = time.monotonic()

@@ -16,6 +16,7 @@ from sklearn.pipeline import Pipeline
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import Floats, enforce_shape
 from starke_symbolic.parsing.features import FittedNames, Positions
+from starke_symbolic.parsing.points import unmasked
 from starke_symbolic.parsing.text.names import numbered
 
 Step = tuple[str, Any]
@@ -129,6 +130,7 @@ class Preprocessing:
 
     def transform(self, rows: Any) -> Any:
         """An array, or a sparse matrix if the steps give one."""
+        rows = unmasked(rows)
         for step in self.steps:
             rows = _apply(step, "transform", rows)
         return rows if sparse.issparse(rows) else _dense(rows)

@@ -27,6 +27,7 @@ from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.parsing.files.inputs import as_file
 from starke_symbolic.parsing.floats import exact_floats, exact_rows
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
+from starke_symbolic.parsing.points import unmasked
 from starke_symbolic.parsing.scalars import from_python
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.polynomials import read_rational
@@ -65,7 +66,8 @@ def read_problem(
         raise InputError("give data, or a target")
     data = as_file(data)
     if target is None and y is None and not is_data_file(data):
-        if weights is None and _is_rows(data):
+        # A tensor has three axes or more, and is a target by itself.
+        if weights is None and _axes(data) in (1, 2):
             raise InputError("an array needs its labels as y, or its weights if it is a target")
         data, target = None, data
     if target is not None:
@@ -73,8 +75,9 @@ def read_problem(
     elif weights is not None:
         raise InputError("weights go with a target's points, and labelled data takes none")
     else:
-        rows = _read_data(data, y, None)
-        rows = rows if variables is None else rows.named(names.declared(variables))
+        listed = () if variables is None else names.declared(variables)
+        rows = _read_data(data, y, None, listed)
+        rows = rows if variables is None else rows.named(listed)
         is_frame = hasattr(data, "columns") and variables is None
         problem, origin = _of_data(rows, options, is_frame=is_frame)
     points = problem.sample.points if problem.sample else None
@@ -82,11 +85,10 @@ def read_problem(
     return replace(problem, box=box), replace(origin, model=model)
 
 
-def _is_rows(given: Any) -> bool:
-    """An array of three axes or more is a tensor, which is a target by itself."""
+def _axes(given: Any) -> int:
     if isinstance(given, list | tuple):
-        return np.array(given, dtype=object).ndim < 3
-    return hasattr(given, "shape") and len(given.shape) < 3
+        return 1 + (_axes(given[0]) if given else 0)
+    return len(getattr(given, "shape", ()))
 
 
 def read_distillation(
@@ -101,7 +103,7 @@ def read_distillation(
             raise InputError("an estimator needs labelled data: rows and y, or a file")
         file = read_data_file(data)
         data, y = file.points, file.labels
-    steps, last = split(estimator, data, y)
+    steps, last = split(estimator, unmasked(data), unmasked(y))
     seen = steps.transform(data) if steps else data
     variables, rows, has_names = tables.read_rows(seen)
     labels = tables.labels_for(y, len(rows), are_classes=Student.has_classes(last))
@@ -144,20 +146,23 @@ def _read_box(
     return (ends[0], ends[1]), model
 
 
-def _read_data(data: Any, y: Any, model: FittedModel | None) -> Data:
+def _read_data(data: Any, y: Any, model: FittedModel | None, variables: Sequence[str]) -> Data:
     """In the features that the model sees."""
     is_file = isinstance(data, str) or hasattr(data, "__fspath__")
     if is_file != (y is None):
         raise InputError("y goes with an array of rows; a file holds its own labels")
     if model is None:
-        return read_data_file(data) if is_file else read_arrays(data, y)
+        return (
+            read_data_file(data, variables) if is_file else read_arrays(data, y, (), 1, variables)
+        )
     steps, outputs = model.preprocessing, 1 if model.classes else model.width
     if not is_file:
-        rows = read_arrays(steps.transform(data) if steps else data, y, model.classes, outputs)
+        seen = steps.transform(data) if steps else data
+        rows = read_arrays(seen, y, model.classes, outputs, variables)
     elif outputs > 1:
         raise InputError(f"a file has one label a row; give rows, and y with {outputs} columns")
     else:
-        rows = read_data_file(data)
+        rows = read_data_file(data, steps.raw_names if steps else variables)
         rows = rows.with_classes(model.classes) if len(model.classes) > 2 else rows
         if steps:
             raw = rows.named(steps.raw_variables(len(rows.variables)))
@@ -246,7 +251,7 @@ def _of_target(
     learner.require_in_range()
     if data is not None or y is not None:
         classes = model.classes if model else ()
-        rows = _read_data(data, y, model).named(target.variables)
+        rows = _read_data(data, y, model, target.variables).named(target.variables)
         if len(classes) == 2 or exact.loss.is_classifier:
             is_raw = y is None and all(isinstance(name, Real) for name in classes)
             rows = rows.with_signs(classes if is_raw else ())

@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
@@ -23,6 +24,7 @@ from starke_symbolic.estimators.scikit_learn import read_estimator
 X = np.random.default_rng(0).normal(size=(60, 2))
 VALUES = X[:, 0] - 2 * X[:, 1] + X[:, 0] ** 2 / 4
 TWO, THREE = (VALUES > 0).astype(int), np.digitize(VALUES, [-1, 1])
+PETALS = pd.DataFrame(X, columns=["petal_len", "petal_wid"])
 
 
 class Clipped(Ridge):
@@ -176,6 +178,50 @@ def test_a_stand_in_takes_the_sparse_rows_that_the_model_takes(last):
         )
         for result in results:
             assert result.refit().predict(rows) == pytest.approx(model.predict(rows), abs=0.3)
+
+
+def test_columns_with_other_names_than_the_models_are_refused(tmp_path):
+    other = PETALS.set_axis(["width", "length"], axis=1)
+    other.assign(label=VALUES).to_csv(path := tmp_path / "other.csv", index=False)
+    model, scaled = Ridge().fit(PETALS, VALUES), make_pipeline(StandardScaler(), Ridge())
+    scaled.fit(PETALS, VALUES)
+    for use in (
+        lambda: approximate(other, VALUES, target=model, size=2),
+        lambda: approximate(path, target=model, size=2),
+        lambda: approximate(path, target=scaled, size=2),
+        lambda: teach(model, pool=other),
+        lambda: teach(scaled, pool=path),
+        lambda: check(model, other, VALUES),
+    ):
+        with pytest.raises(InputError, match=r"width, length.*petal_len, petal_wid"):
+            use()
+
+
+def test_a_model_fitted_to_an_array_takes_columns_by_position():
+    model, frame = RidgeClassifier().fit(X, TWO), pd.DataFrame(X, columns=["x2", "x1"])
+    result = approximate(frame, TWO, target=model, size=2)
+    assert result.error_rate == pytest.approx(1 - model.score(X, TWO))
+    ridge = Ridge().fit(X, VALUES)
+    pooled = teach(ridge, pool=frame[:6])
+    assert set(map(tuple, pooled.X)) <= set(map(tuple, X))
+    examples = pd.DataFrame(pooled.X, columns=frame.columns)
+    assert check(ridge, examples, pooled.y, tolerance=1e-9).teaches
+
+
+def test_a_feature_that_is_named_like_row_names_stays_a_feature(tmp_path):
+    frame = PETALS.set_axis(["id", "class"], axis=1)
+    frame.assign(label=TWO).to_csv(path := tmp_path / "data.csv", index=False)
+    for model in (RidgeClassifier(), make_pipeline(StandardScaler(), RidgeClassifier())):
+        wrong = 1 - model.fit(frame, TWO).score(frame, TWO)
+        for data in ([frame, TWO], [path]):
+            assert approximate(*data, target=model, size=2).error_rate == pytest.approx(wrong)
+
+
+def test_masked_rows_do_not_pass_through_a_pipeline():
+    model = make_pipeline(StandardScaler(), Ridge()).fit(X, VALUES)
+    for role in ("target", "estimator"):
+        with pytest.raises(InputError, match="masked"):
+            approximate(np.ma.masked_greater(X, 1), VALUES, size=2, **{role: model})
 
 
 @pytest.mark.parametrize("absent", [0, 2])
