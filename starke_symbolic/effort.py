@@ -23,7 +23,10 @@ from functools import partial
 from numbers import Real
 from typing import Any, Literal, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from starke_symbolic.errors import InputError, InputWarning, LimitError, StarkeError, UndecidedError
+from starke_symbolic.progress import ProgressLine, is_watched
 from starke_symbolic.turns import turn
 
 Answer = TypeVar("Answer")
@@ -95,6 +98,42 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 @contextmanager
+def _also_listening(listener: Listener) -> Iterator[None]:
+    outer = _listener.get()
+
+    def hear(activity: str) -> None:
+        listener(activity)
+        if outer is not None:
+            outer(activity)
+
+    with listening(hear):
+        yield
+
+
+@contextmanager
+def showing_progress(*, always: bool = False) -> Iterator[None]:
+    """On a terminal or in a notebook, unless something is listening already."""
+    if always or (_listener.get() is None and is_watched()):
+        with closing(ProgressLine()) as line, _also_listening(line.show):
+            yield
+    else:
+        yield
+
+
+@contextmanager
+def giving_up_after(seconds: float) -> Iterator[None]:
+    """A limit with no process: the first report past it raises UndecidedError."""
+    deadline = time.monotonic() + seconds
+
+    def look_at_the_clock(_activity: str) -> None:
+        if time.monotonic() > deadline:
+            raise UndecidedError(f"undecided after {seconds:g} s; allow more with --time-limit")
+
+    with _also_listening(look_at_the_clock):
+        yield
+
+
+@contextmanager
 def hearing_warnings(listener: Callable[[InputWarning], None]) -> Iterator[None]:
     """Give each InputWarning to the listener, and show other warnings as before."""
     with warnings.catch_warnings(action="always", category=InputWarning):
@@ -127,15 +166,13 @@ def best_answer(
     """The search's last answer, and whether Ctrl-C or a limit on time or size cut it short."""
     seconds = read_time_limit(time_limit)
     latest: list[Answer] = []
-    attempts, outer = attempts or Attempts(), _listener.get()
-
-    def hear(activity: str) -> None:
-        attempts.hear(activity)
-        if outer is not None:
-            outer(activity)
-
+    attempts = attempts or Attempts()
     try:
-        with listening(hear), closing(answers(search, seconds)) as found:
+        with (
+            showing_progress(),
+            _also_listening(attempts.hear),
+            closing(answers(search, seconds)) as found,
+        ):
             for answer in found:
                 latest = [answer]
     except TimeUp:
@@ -233,6 +270,8 @@ def _serve(search: Callable[[], Iterator[Any]], sender: Any, seconds: float, par
         signal.alarm(min(math.ceil(seconds) + _ORPHAN_SECONDS, 2**30))
     try:
         with (
+            # OpenMP's threads do not survive a fork, and a team of several would wait for them.
+            threadpool_limits(1, user_api="openmp"),
             listening(lambda activity: sender.send(("activity", activity))),
             hearing_warnings(lambda warning: sender.send(("warning", warning))),
         ):

@@ -1,5 +1,6 @@
 """Time limits, Ctrl-C and progress."""
 
+import io
 import json
 import multiprocessing
 import os
@@ -165,3 +166,26 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_bounds_so_far(tmp_path):
     os.close(screen)
     assert (process.returncode, printed["interrupted"], printed["status"]) == (0, True, "bounded")
     assert verify(tmp_path / "proof.json").lower == printed["lower"] >= 14
+
+
+class Notebook(io.StringIO):
+    __module__ = "ipykernel.iostream"
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize("stream", [Notebook, Terminal, io.StringIO])
+def test_a_call_in_python_shows_progress_only_to_someone_who_watches(stream, monkeypatch):
+    monkeypatch.setattr("starke_symbolic.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys, "stderr", shown := stream())
+    teach("x^2 - y^2")
+    text = shown.getvalue()
+    if stream is io.StringIO:
+        assert not text
+    else:
+        *_, last, cleared = filter(None, text.split("\r"))
+        assert text.startswith("\rcompleting square 1 (") and "\n" not in text
+        assert cleared == " " * len(last.rstrip())

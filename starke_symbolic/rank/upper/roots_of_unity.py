@@ -74,7 +74,7 @@ def _turn(point: Turns, exponent: Exponent) -> int | None:
 
 def _few_columns(columns: Array, wanted: Array, generator: np.random.Generator) -> Array:
     """Reweighted least squares: a column that is little used costs more the next time."""
-    ease = generator.exponential(size=columns.shape[1]) ** 2
+    ease: Array = generator.exponential(size=[columns.shape[1]]) ** 2
     for floor in np.geomspace(1e-2, 1e-12, _STEPS):
         eased = columns.conj().T * ease[:, None]
         gram = columns @ eased + floor / 100 * np.eye(len(wanted))
