@@ -1,5 +1,6 @@
 """Sizes past which input is refused, so that no input can exhaust the machine's memory."""
 
+import math
 from dataclasses import dataclass
 
 from starke_symbolic.errors import LimitError
@@ -14,6 +15,12 @@ class Limit:
         if size > self.most:
             shown = f"{size:,}" if size < 10**15 else "more than 10^15"
             raise LimitError(f"too many {self.counts}: {shown}, and the limit is {self.most:,}")
+
+
+def digits_in(whole: int) -> int:
+    """The length of a whole number in decimal, without writing it out."""
+    count = int(whole.bit_length() * math.log10(2))
+    return count + 1 if abs(whole) >= 10**count else count
 
 
 DEGREE = Limit("factors in a term (the degree)", 500)

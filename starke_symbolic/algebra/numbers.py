@@ -394,7 +394,7 @@ def least(numbers: Iterable[Number]) -> Number:
 
 def as_count(whole: fmpz | int) -> int:
     """A count that Python will print."""
-    limits.COUNT_DIGITS.enforce(whole.bit_length() * 3 // 10)
+    limits.COUNT_DIGITS.enforce(limits.digits_in(int(whole)))
     return int(whole)
 
 
@@ -405,7 +405,7 @@ def ceilings(number: Number, most: int = _QUICK_BITS) -> tuple[int, int]:
     for step, ball in enumerate(enclosures(number)):
         if not ball.real.rad() < 0.25:
             continue
-        limits.COUNT_DIGITS.enforce(int(float((abs(ball.real) + 1).log_base(10))))
+        limits.COUNT_DIGITS.enforce(int(float((abs(ball.real) + 1).log_base(10))) + 1)
         with ctx.workprec(max(_FIRST_BITS << 2 * step, 2 * ball.bits())):
             low, high = (end.ceil().unique_fmpz() for end in (ball.real.lower(), ball.real.upper()))
         if (

@@ -138,3 +138,10 @@ def test_limits_that_make_no_sense_are_refused(options, message):
 def test_training_has_no_teacher():
     with pytest.raises(InputError, match="radius is an option of teach and check"):
         train([[1, 1]], degree=1, radius=1)
+
+
+@pytest.mark.parametrize(("loss", "digits"), [("hinge", "4,201"), ("exponential", "4,201")])
+def test_a_count_that_is_too_long_is_refused_with_its_length(loss, digits):
+    """The counts are 10^4200 and e times that."""
+    with pytest.raises(InputError, match=f"number of examples: {digits},"):
+        teach("1e2100*x", loss=loss)
