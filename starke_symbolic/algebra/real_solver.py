@@ -22,6 +22,8 @@ Case = Mapping[sympy.Expr, Signs]
 
 _STEPS = 300_000
 """For one question. Unlike seconds, steps give the same answer on every machine."""
+_MILLISECONDS = 2000
+"""For one question too, since a step with algebraic numbers can take any time."""
 _BITS = 128
 
 
@@ -29,7 +31,8 @@ class RealSolver:
     def __init__(self) -> None:
         self._context = z3.Context()
         self._solver = z3.Tactic("qfnra-nlsat", self._context).solver()
-        self._solver.set("rlimit", _STEPS)
+        # Left to catch Ctrl-C, Z3 would answer "unknown", and Python would never hear of it.
+        self._solver.set(rlimit=_STEPS, timeout=_MILLISECONDS, ctrl_c=False)
         self._terms: dict[sympy.Expr, Any] = {}
         self._facts: list[Any] = []
         self._literal = cache(self._new_literal)

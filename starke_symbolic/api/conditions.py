@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from starke_symbolic.api.results import Result
+from starke_symbolic.effort import giving_up_after
 from starke_symbolic.errors import InputError
 from starke_symbolic.render.report import Report
 
@@ -58,13 +59,17 @@ class ConditionResult(Result):
         )
 
 
-def decide(read: Callable[[], ParametricSet], symbols: tuple[sympy.Symbol, ...]) -> ConditionResult:
+def decide(
+    read: Callable[[], ParametricSet], symbols: tuple[sympy.Symbol, ...], seconds: float
+) -> ConditionResult:
     from starke_symbolic.algebra.conditions import condition_for
     from starke_symbolic.algebra.formulas import symbol
     from starke_symbolic.render.formulas import learner_text, regularizer_sum
 
     given = read()
-    if (when := condition_for(given.teaches)) is None:
+    with giving_up_after(seconds):
+        when = condition_for(given.teaches)
+    if when is None:
         raise InputError(
             "at no value of the parameters is every cell defined, every count of copies at least "
             "1, and the regularizer increasing and convex"

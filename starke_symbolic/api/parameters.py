@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     import sympy
 
 Names = str | Sequence[object] | None
+
+_PATIENCE_SECONDS = 60
+"""For a condition, if no time limit is given: its formulas can swell without end."""
 
 
 def parameter_symbols(parameter: Any, *formulas: Any) -> tuple[sympy.Symbol, ...]:
@@ -98,7 +102,8 @@ def check_condition(
     listed = list(map(str, symbols))
     options = _with_files_regularizer(target := as_file(target), options, time_limit)
     read = partial(read_parametric, target, examples, y, listed, variables, weights, options)
-    return within(time_limit, partial(decide, read, symbols))
+    patience = _PATIENCE_SECONDS if time_limit is None else math.inf
+    return within(time_limit, partial(decide, read, symbols, patience))
 
 
 def _with_files_regularizer(

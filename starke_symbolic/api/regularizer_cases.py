@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starke_symbolic.api.cases import Case, CasesResult
@@ -66,23 +66,24 @@ class RegularizerResult(CasesResult[RegularizerCertificate]):
         import sympy
 
         from starke_symbolic.parsing.text.formulas import FormulaReader
+        from starke_symbolic.render.regularizer_formulas import at_value
 
         # The end of a case may hold numbers, such as Lambert's W, that no text gives.
         is_end = isinstance(value, sympy.Expr) and value.is_number and not value.has(sympy.Float)
         number = value if is_end else FormulaReader(())(value, "the parameter's value")
         if not self._formulas.allowed.contains(number):
             raise InputError(f"{self.parameter} = {number} is in none of the cases")
-        at = {self.parameter: number}
-        rows = next(examples for when, examples in self.sets if when.subs(at))
+        at = partial(at_value, parameter=self.parameter, value=number)
+        rows = next(examples for when, examples in self.sets if at(when))
 
         def label(y: Any) -> Any:
             # At the capacity, the rounding of a Float can move a root just off the real line.
-            return sympy.re(y.subs(at)) if y.has(sympy.Float) else y.subs(at)
+            return sympy.re(at(y)) if y.has(sympy.Float) else at(y)
 
         return tuple(
-            Example(tuple(c.subs(at) for c in x), label(y), count)
+            Example(tuple(map(at, x)), label(y), count)
             for x, y, copies in rows
-            if (count := int(copies.subs(at)))  # type: ignore[attr-defined]
+            if (count := int(at(copies)))
         )
 
     def to_csv(self) -> str:

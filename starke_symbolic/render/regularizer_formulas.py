@@ -11,9 +11,9 @@ import sympy
 from flint import fmpq
 from sympy import Expr, Interval, S, oo
 
-from starke_symbolic.algebra.decimals import decimal
+from starke_symbolic.algebra.decimals import decimal, rational_near
 from starke_symbolic.algebra.formulas import rational, traced, unknown
-from starke_symbolic.algebra.numbers import ONE, Formula, Number, enclosures
+from starke_symbolic.algebra.numbers import ONE, ZERO, Formula, Number, enclosures, least, sign
 from starke_symbolic.learners.losses.loss import lambert
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.findings import LabelledPoint
@@ -32,6 +32,7 @@ _MOST_ROOTS = 2
 """In a cell of a set. sympy is slow with nested ones, and nobody reads them."""
 _SHOWN_DIGITS, _ZERO_BITS = 10, 2048
 _WIDEST_CELL, _SHORTEST_NAMED = 70, 14
+_NEARLY_ONE = 1 - fmpq(1, 10**6)
 _LAMBERT = getattr(lambert(ONE), "detail", None)
 
 
@@ -56,11 +57,12 @@ class RegularizerFormulas:
         return regularizer_sum(zip(self._coefficients, parts, strict=True))
 
     def cases(self) -> list[tuple[Any, Expr, Expr]]:
-        return [(when, self._sum(s.lower, -1), self._sum(s.upper, 1)) for when, s in self._spans]
+        spans = self._with_conditions(list(self._parted_where_the_bounds_meet()))
+        return [(when, self._sum(s.lower, -1), self._sum(s.upper, 1)) for when, s in spans]
 
     def sets(self) -> Iterator[tuple[Any, list[Row]]]:
         """Each holds where its condition does."""
-        for when, span in self._spans:
+        for when, span in self._with_conditions(self.spans):
             counts = [self._sum([count], 1) for count in span.upper]
             if span.moving:
                 yield when, self._moving_rows(span.moving, counts[0])
@@ -105,11 +107,28 @@ class RegularizerFormulas:
         parts = self.certificate.regularizers
         return [sympy.cancel(polynomial(p.numerator) / polynomial(p.denominator)) for p in parts]
 
-    @cached_property
-    def _spans(self) -> list[tuple[Any, Span]]:
+    def _parted_where_the_bounds_meet(self) -> Iterator[Span]:
+        """Until a count of the upper bound first rises, it may be the least of the lower one."""
+        start: Number | None = ZERO
+        for span in self.spans:
+            rising = [count for count in span.upper if sign(count.rate) > 0]
+            size = sum(max(count.least, count.is_strict) for count in span.upper)
+            has_gap = self._sum(span.lower, -1) != self._sum(span.upper, 1)
+            if has_gap and rising and size == sum(count.least for count in span.lower):
+                end = least(each.least // each.step * each.step / each.rate for each in rising)
+                is_strict = any(count.is_strict for count in rising)
+                exact = replace(span, lower=[Count(size)], upper=[Count(size)])
+                if span.end is not None and _is_surely_below(span.end, end):
+                    span = exact
+                elif _is_surely_below(start, end) and _is_surely_below(end, span.end):
+                    yield replace(exact, end=end, is_open=is_strict)
+            yield span
+            start = span.end
+
+    def _with_conditions(self, every: Sequence[Span]) -> list[tuple[Any, Span]]:
         """Those that some allowed value is in, each with its condition."""
         c, s, found = self.parameter, self.omega_star(), []
-        ends, spans = zip(*self._ends(), strict=True)
+        ends, spans = zip(*_ends(every), strict=True)
         after_open = [False, *(span.is_open for span in spans)]
         for low, high, has_low, span in zip((S.Zero, *ends), ends, after_open, spans, strict=False):
             values, has_high = self.allowed, not span.is_open
@@ -125,22 +144,13 @@ class RegularizerFormulas:
                 found.append((sympy.And(_membership(c, values), *rest), span))
         return found
 
-    def _ends(self) -> Iterator[tuple[Expr, Span]]:
-        """Round an end that has no short formula lies a sliver, with the weaker of each bound."""
-        for span, following in pairwise(self.spans):
-            assert span.end is not None
-            yield (end := number_formula(span.end, -1)), span
-            if (above := number_formula(span.end, 1)) != end:
-                yield above, replace(following, lower=span.lower)
-        yield oo, self.spans[-1]
-
     def _sum(self, counts: Sequence[Count], side: int) -> Expr:
         """A number with no short formula is rounded to the side on which the bound stays true."""
         parts = []
-        for least, rate, step, is_strict in counts:
+        for fewest, rate, step, is_strict in counts:
             amount = sympy.factor_terms(number_formula(rate, side) * self.omega_star(side) / step)
             count = sympy.floor(amount) + 1 if is_strict else step * sympy.ceiling(amount)
-            parts.append(count if least <= step and amount != 0 else sympy.Max(least, count))
+            parts.append(count if fewest <= step and amount != 0 else sympy.Max(fewest, count))
         return sympy.Add(*parts)
 
     def _rows(self, block: Sequence[KernelTerm], size: Expr, scale: Expr) -> list[Row]:
@@ -179,6 +189,42 @@ class RegularizerFormulas:
         point = LabelledPoint(x, learner.loss.label(value, weight, pinning=learner.bias))
         point = with_allowed_label(point, learner)
         return Row(tuple(traced(c, _leaf) for c in point.x), traced(point.y, _leaf), S(copies))
+
+
+def _ends(spans: Sequence[Span]) -> Iterator[tuple[Expr, Span]]:
+    """Round an end that has no short formula lies a sliver, with the weaker of each bound."""
+    for span, following in pairwise(spans):
+        assert span.end is not None
+        yield (end := number_formula(span.end, -1)), span
+        if (above := number_formula(span.end, 1)) != end:
+            yield above, replace(following, lower=span.lower)
+    yield oo, spans[-1]
+
+
+def _is_surely_below(first: Number | None, second: Number | None) -> bool:
+    """None is infinity. The margin keeps apart the slivers round two ends."""
+    if first is None or second is None:
+        return first is not None
+    return rational_near(first) < rational_near(second) * _NEARLY_ONE
+
+
+def at_value(formula: Any, parameter: sympy.Symbol, value: Expr) -> Any:
+    """As `subs`, but a tie in a comparison or a rounding, as at the end of a case, is seen."""
+    if value.is_Rational or not formula.has(parameter):
+        return formula.subs(parameter, value)
+    if isinstance(formula, Expr) and formula.is_rational_function(parameter):
+        return sympy.cancel(formula.subs(parameter, value))
+    parts = [at_value(part, parameter, value) for part in formula.args]
+    if isinstance(formula, sympy.Rel):
+        parts = [_whole_if_it_is(parts[0] - parts[1]), S.Zero]
+    elif isinstance(formula, sympy.ceiling | sympy.floor):
+        parts = [_whole_if_it_is(parts[0])]
+    return formula.func(*parts)
+
+
+def _whole_if_it_is(number: Expr) -> Expr:
+    nearest = number.evalf(30).round()
+    return nearest if number.equals(nearest) else number
 
 
 def set_table(

@@ -7,7 +7,7 @@ as their values move a little: weights from those wider, open intervals cancel, 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
 from math import prod
@@ -30,6 +30,8 @@ from starke_symbolic.algebra.formulas import (
 )
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import ONE
+from starke_symbolic.effort import report
+from starke_symbolic.errors import UndecidedError
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.kernels import PolynomialKernel, RadialKernel
 from starke_symbolic.learners.learner import Learner
@@ -38,7 +40,9 @@ from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.learners.spaces import PolynomialSpace, RadialSpace
 
 Vector = Sequence[Expr]
-_reduced = lru_cache(maxsize=4096)(sympy.cancel)
+
+_MOST_OPERATIONS = 3000
+"""In a formula with roots. Past this, one step of sympy's takes minutes."""
 
 
 class _Duals(NamedTuple):
@@ -73,6 +77,10 @@ class ParametricSet:
     def teaches(self, branch: Branch) -> bool | None:
         """None where the parameters give no set or no learner."""
         learner, loss = self.learner, self.learner.loss
+        if (size := self._absolute_under_a_root) is not None:
+            (inside,) = size.args
+            side = 1 if branch.has(inside, NONNEGATIVE) else -1
+            return _replaced(self, size, side * inside).teaches(branch)
         allowed = [*self.domain, *((c, NONNEGATIVE) for c, _ in self.regularizer)]
         allowed += [(copies - 1, NONNEGATIVE) for _, _, copies in self.examples]
         if not all(branch.has(*each) for each in allowed):
@@ -104,6 +112,14 @@ class ParametricSet:
         return _is_unique(
             free, len(needed) - held, duals, branch, is_ray=loss.learns_direction
         ) and (not loss.learns_direction or self._fixes_the_sign(duals, branch))
+
+    @property
+    def _absolute_under_a_root(self) -> Expr | None:
+        """Formulas swell round one, as in √max(2, c), unless each of its signs is a case."""
+        cells = sympy.Tuple(*(sympy.Tuple(*x, y) for x, y, _ in self.examples))
+        sums = (root.base for root in _roots(cells) if root.base.is_Add)
+        found = {size for each in sums for size in each.atoms(sympy.Abs)}
+        return min(found, key=sympy.default_sort_key, default=None)
 
     def _limits(self, x: Vector, y: Expr) -> Iterator[tuple[Expr, Signs]]:
         """Those that the teacher has."""
@@ -161,6 +177,14 @@ class ParametricSet:
             [_dot(weights, [kernel(x, z, FORMULAS) for z in points]) for x in points],
             self.monomials.get(origin, S.Zero),
         )
+
+
+def _replaced(given: ParametricSet, old: Expr, new: Expr) -> ParametricSet:
+    def put(formula: Expr) -> Expr:
+        return formula.xreplace({old: new})
+
+    examples = [(list(map(put, x)), put(y), put(copies)) for x, y, copies in given.examples]
+    return replace(given, examples=examples, domain=[(put(f), signs) for f, signs in given.domain])
 
 
 def _duals(loss: Loss, value: Expr, label: Expr, branch: Branch) -> _Duals:
@@ -262,6 +286,20 @@ def _less(form: Vector, other: Vector, j: int) -> list[Expr]:
     """The form less the multiple of the other that clears its j-th entry."""
     pairs = enumerate(zip(form, other, strict=True))
     return [S.Zero if i == j else _reduced(a - b * form[j] / other[j]) for i, (a, b) in pairs]
+
+
+@lru_cache(maxsize=4096)
+def _reduced(formula: Expr) -> Expr:
+    report("eliminating a dual weight")
+    if _roots(formula) and sympy.count_ops(formula) > _MOST_OPERATIONS:
+        raise UndecidedError(
+            "undecided: the roots in this set make its formulas too long; check it at single values"
+        )
+    return sympy.cancel(formula)
+
+
+def _roots(formula: sympy.Basic) -> list[Expr]:
+    return [power for power in formula.atoms(sympy.Pow) if not power.exp.is_Integer]
 
 
 def _dot(first: Vector, second: Vector) -> Expr:

@@ -9,7 +9,7 @@ import pytest
 import sympy
 from sympy import Eq, Ne, Rational, sympify
 
-from starke_symbolic import InputError, LimitError, check, limits
+from starke_symbolic import InputError, LimitError, UndecidedError, check, limits
 
 a, b, c = PARAMETERS = sympy.symbols("a b c")
 C = {"regularizer": "c*t/2"}
@@ -126,3 +126,17 @@ def test_too_many_cases_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "SIGN_CASES", limits.Limit("cases", 3))
     with pytest.raises(LimitError, match="too many cases"):
         check("a*x", [["b", "c"]], parameter="a,b,c", loss="hinge")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("api.parameters._PATIENCE_SECONDS", "undecided after 0 s"),
+        ("training.with_parameters._MOST_OPERATIONS", "formulas too long"),
+    ],
+)
+def test_a_check_with_no_time_limit_ends_within_a_budget(name, message, monkeypatch):
+    monkeypatch.setattr(f"starke_symbolic.{name}", 0)
+    monkeypatch.setattr("starke_symbolic.effort._start", None)
+    with pytest.raises(UndecidedError, match=message):
+        check("x", [["sqrt(c + 77)", "1/sqrt(c + 77)"]], loss="hinge", parameter="c")

@@ -129,7 +129,12 @@ def test_an_end_with_no_short_formula_is_rounded_to_both_sides(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("target", "learner"), [("x^2 + x", {"loss": "absolute"}), ("x^2 + 1", HINGE | {"bias": True})]
+    ("target", "learner"),
+    [
+        ("x^2 + 2", {"loss": "absolute"}),
+        ("x^2 + x", {"loss": "absolute"}),
+        ("x^2 + 1", HINGE | {"bias": True}),
+    ],
 )
 def test_a_set_that_moves_with_the_parameter_is_checked_for_every_value(target, learner):
     ((_, examples),) = family(target, **learner).sets
@@ -217,3 +222,31 @@ def test_the_command_saves_a_set_and_a_proof_that_are_read_back(starke):
 def test_what_is_not_covered_is_refused(target, options, cause):
     with pytest.raises(InputError, match=cause):
         family(target, **options)
+
+
+@pytest.mark.parametrize(
+    ("target", "loss"), [("6*y-3*y^2+6*x*y", "logistic"), ("2*x^2 - y^2 + x*y", "hinge")]
+)
+def test_a_set_is_given_where_a_case_ends_or_a_count_is_about_to_rise(target, loss):
+    result = family(target, "(1-c)*t/(2*c)", loss=loss)
+    (end,) = (test.lhs - test.rhs for test in result.cases[0].when.args if test.lhs != c)
+    (count,) = result.cases[1].upper.atoms(ceiling)
+    for equation, size in ((end, 2), (count.args[0] - 7, 7)):
+        (value,) = sympy.solve(equation, c, simplify=False, check=False)
+        assert sum(example.copies for example in result.examples_at(value)) == size
+
+
+@pytest.mark.parametrize(
+    ("target", "learner", "end", "size"),
+    [
+        ("496*x^3 + 1740*x^2*y + 2040*x*y^2 + 800*y^3", HINGE, 3.166e-7, 2),
+        ("x^3 + y^3", HINGE, 1, 2),
+    ],
+)
+def test_where_the_bounds_meet_is_a_case_of_its_own(target, learner, end, size):
+    result = family(target, **learner)
+    exact, rest = result.cases
+    assert exact.lower == exact.upper == size and rest.lower != rest.upper
+    assert exact.when.subs(c, end * 0.999) and rest.when.subs(c, end * 1.001)
+    single = teach(target, regularizer=f"{end * 0.999}*t/2", **learner)
+    assert single.lower == single.upper == size and result.to_csv()
