@@ -6,7 +6,6 @@ Each search yields ever better sets, as points and labels.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 from flint import fmpq
@@ -69,12 +68,14 @@ class Distillation:
         return is_square and not self.classes and not self.intercept_scaling
 
     def sets(self, size: int, seed: int) -> Sets:
+        if self.learner.exact.kernel == _LINEAR and not (self.box or self.has_free_weights):
+            yield from self._in_subspace(size, seed)
+        yield from self._search(size, seed)
+
+    def _search(self, size: int, seed: int) -> Sets:
         random = np.random.default_rng(seed)
         if self.classes:
-            everywhere = self._with_classes(self.classes, size, random)
-            if self.learner.exact.kernel != _LINEAR or self.box:
-                return everywhere
-            return chain(self._in_subspace(self.classes, size, seed), everywhere)
+            return self._with_classes(self.classes, size, random)
         if self.has_free_weights and (own := self._linear_fit(size)):
             return iter([self._labelled(own)])
         if self.has_free_weights:
@@ -98,20 +99,22 @@ class Distillation:
         rows = self.rows - self.rows.mean(axis=0) if centred else self.rows
         return solve_shifted(rows.T @ rows, self.learner.strength(0), rows.T @ labels)
 
-    def _in_subspace(self, classes: Classes, size: int, seed: int) -> Sets:
-        """The search among the few directions that part the classes, for a linear learner.
+    def _in_subspace(self, size: int, seed: int) -> Sets:
+        """The search among the few directions that predict the labels, for a linear learner.
 
         Its weights stay in the span of its examples. So features of very unequal scales, which
         would stall both the search and the learner's own solver, never come into play.
         """
-        has_bias = self.learner.exact.bias
-        indicators = np.eye(len(classes.names))[self.labels.astype(int)]
-        basis = orth(self._ridge_weights(indicators, centred=has_bias), _INDEPENDENT)
-        if not 0 < basis.shape[1] < len(basis):
-            return
-        projected = replace(self, rows=self.rows @ basis)
-        for points, labels in projected._with_classes(classes, size, np.random.default_rng(seed)):
-            yield points @ basis.T, labels
+        labels, is_centred = self.labels, self.learner.exact.bias
+        if self.classes:
+            labels = np.eye(len(self.classes.names))[labels.astype(int)]
+        elif self.intercept_scaling:
+            # A few examples teach only a small intercept, so the features must make up the rest.
+            labels, is_centred = np.column_stack([labels, np.ones(len(labels))]), False
+        basis = orth(as_columns(self._ridge_weights(labels, centred=is_centred)), _INDEPENDENT)
+        if 0 < basis.shape[1] < len(basis):
+            for points, found in replace(self, rows=self.rows @ basis)._search(size, seed):
+                yield points @ basis.T, found
 
     def _linear_fit(self, size: int) -> Trial | None:
         """A linear learner's own fit, if there is room: a term at each output's weight vector."""

@@ -72,6 +72,15 @@ def without_steps(estimator: Any) -> Any:
     return shell
 
 
+def searched_settings(estimator: Any) -> dict[str, Any]:
+    """What any searches round the model chose."""
+    if isinstance(estimator, Pipeline):
+        return searched_settings(_active(estimator)[-1][1])
+    if hasattr(estimator, "best_estimator_"):
+        return getattr(estimator, "best_params_", {}) | searched_settings(estimator.best_estimator_)
+    return {}
+
+
 def _active(pipeline: Pipeline) -> list[Step]:
     return [(label, step) for label, step in pipeline.steps if step not in (None, "passthrough")]
 

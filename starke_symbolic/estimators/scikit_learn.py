@@ -24,7 +24,12 @@ from sklearn.utils.validation import check_is_fitted
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats, enforce_shape, pair_weights
 from starke_symbolic.estimators.own_methods import tested
-from starke_symbolic.estimators.pipelines import Preprocessing, unwrapped, without_steps
+from starke_symbolic.estimators.pipelines import (
+    Preprocessing,
+    searched_settings,
+    unwrapped,
+    without_steps,
+)
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.parsing.features import FittedNames, Positions
 from starke_symbolic.parsing.learners import LearnerOptions
@@ -74,7 +79,7 @@ def _read(given: Any) -> FittedModel:
 def _changed_settings(given: Any, estimator: Any, model: FittedModel) -> Iterator[str]:
     """Those that would make a clone of the model learn another function from the set."""
     settings = vars(estimator)
-    chosen = dict(getattr(given, "best_params_", {}))
+    chosen = searched_settings(given)
     chosen |= {name: settings[f"{name}_"] for name in ("alpha", "C") if f"{name}_" in settings}
     if settings.get("gamma") == "scale" and estimator.kernel != "linear":
         chosen["gamma"] = estimator._gamma

@@ -14,7 +14,7 @@ from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC, LinearSVC, LinearSVR
 
 from starke_symbolic import InputError, LimitError, UndecidedError, approximate
 from starke_symbolic.approximation import search
@@ -67,10 +67,17 @@ def test_a_size_past_the_limit_is_refused_before_anything_is_read():
         approximate("missing.csv", size=1001)
 
 
-@pytest.mark.parametrize("model", [LinearSVC(), LogisticRegression()], ids=str)
+@pytest.mark.parametrize("model", [LinearSVC(random_state=0), LogisticRegression()], ids=str)
 def test_a_linear_classifier_learns_from_features_of_unequal_scales(model):
     rows, kinds = load_wine(return_X_y=True)
     assert approximate(rows, kinds, estimator=model, size=6).refit().score(rows, kinds) > 0.95
+
+
+def test_a_linear_regressor_learns_from_features_of_unequal_scales():
+    table = load_wine().data
+    rows, alcohol = table[:, 1:], table[:, 0]
+    small = approximate(rows, alcohol, estimator=LinearSVR(random_state=0), size=6).refit()
+    assert small.score(rows, alcohol) > 0
 
 
 @pytest.mark.parametrize("model", [SVC(), KernelRidge(kernel="rbf")], ids=str)

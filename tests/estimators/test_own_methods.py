@@ -142,6 +142,7 @@ def test_a_clone_of_a_stand_in_stays_as_it_was_fitted(model):
         (SVR(), f"gamma is frozen at {1 / (2 * X.var())}"),
         (RidgeCV(alphas=[3.0]), "alpha is frozen at 3.0"),
         (GridSearchCV(Ridge(), {"alpha": [7]}, cv=2), "alpha is frozen at 7"),
+        (make_pipeline(StandardScaler(), GridSearchCV(Ridge(), {"alpha": [7]})), "alpha is frozen"),
     ],
     ids=str,
 )
