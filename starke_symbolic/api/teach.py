@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -26,7 +25,6 @@ from starke_symbolic.extras import require_library
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.files.inputs import as_file
-from starke_symbolic.parsing.files.whole import FilePath
 from starke_symbolic.parsing.learners import LearnerOptions, whole_number
 from starke_symbolic.parsing.pools import Pool
 from starke_symbolic.proof.checker import Theorem
@@ -129,16 +127,6 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
     def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
         """The object that `--json` prints. `distinct` lists a repeated example once."""
         return self._json(read_digits(digits), distinct=distinct)
-
-    def save_csv(
-        self, path: FilePath, digits: int = DIGITS, *, exact: bool = False, distinct: bool = False
-    ) -> None:
-        """Warns if so few digits do not retrain the target, and says how many do."""
-        from starke_symbolic.api.rounded_sets import digits_note
-
-        super().save_csv(path, digits, exact=exact, distinct=distinct)
-        if not exact and (note := digits_note(self._theorem, read_digits(digits))):
-            warnings.warn(note, stacklevel=2)
 
     @property
     def _table(self) -> ExampleTable:

@@ -276,7 +276,7 @@ def test_the_command_takes_a_target_and_refuses_a_bad_picture_first(starke, tmp_
     run = starke("approximate", "--target", "terms.csv", "--kernel", "gaussian", "--epsilon", 0.01)
     assert "1 example; ε = 0.01 in distance is reached" in run.stdout
     assert "1 example" in starke("approximate", "-x^2", "--epsilon", 0.01).stdout
-    assert "--target" in starke("approximate", "terms.csv", "--size", 1).stderr
+    assert "as the target" in starke("approximate", "terms.csv", "--size", 1).stderr
     run = starke("approximate", "terms.csv", "--size", 1, "--plot", "a.gif")
     assert run.exit_code == 2 and ".png" in run.stderr
 
