@@ -1,7 +1,9 @@
 """A family's cases as sympy conditions and formulas. This imports sympy, so import it late."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, pairwise
+from math import prod
 from operator import itemgetter
 from typing import Any
 
@@ -16,17 +18,21 @@ from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.algebra.rational_functions import Complement, Interval
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.proof.fields.family_claim import Case, Cell
+from starke_symbolic.proof.fields.family_claim import Case, Cell, Copies
 from starke_symbolic.render.regularizer_formulas import number_formula
 from starke_symbolic.render.symbolic import SYMBOLS
 
 Bounds = tuple[sympy.Expr, sympy.Expr]
+
+_REAL = sympy.Dummy(real=True)
+"""Told that the parameter is real, sympy drops a maximum that decides nothing."""
 
 
 def merged_cases(
     cases: Sequence[tuple[Cell, Case]], parameter: sympy.Symbol, learner: Learner | None
 ) -> Iterator[tuple[Any, ...]]:
     """A condition and two bounds for each run of neighbouring cells that have the same ones."""
+    cases = [part for cell, case in cases for part in _parted(cell, case, learner)]
     cells = [cell for cell, _ in cases]
     bounds = [_bounds(case, parameter, learner) for _, case in cases]
     if isinstance(cells[0], Complement):
@@ -41,7 +47,8 @@ def merged_cases(
     for i, cell in enumerate(cells):
         # A neighbour's formulas may give just these numbers at a rational point.
         if isinstance(cell, Root) and isinstance(value := value_of(cell), fmpq):
-            for near in (bounds[i - 1], bounds[i + 1]):
+            neighbours = (bounds[i - 1], bounds[i + 1])
+            for near in () if bounds[i] in neighbours else neighbours:
                 if _at(near, parameter, rational(value)) == bounds[i]:
                     bounds[i] = near
     runs = [
@@ -57,6 +64,30 @@ def merged_cases(
             run += rest
         yield _between(run[0], run[-1], parameter) & sympy.And(*(~h[0] for h in holes)), *found
         yield from holes
+
+
+def _parted(cell: Cell, case: Case, learner: Learner | None) -> list[tuple[Cell, Case]]:
+    """A shortest decomposition meets the lower bound wherever no term of it is repeated."""
+    copies = case.copies
+    if not (
+        learner and copies and isinstance(cell, Interval) and len(copies.amounts) == case.lower
+    ):
+        return [(cell, case)]
+    lower, upper = _bounds(case, _REAL, learner)
+    needs = [_need(amount, copies, learner) for amount in copies.amounts]
+    if learner.loss.capacity(ZERO) is None:
+        needs += [-need for need in needs]
+    tops = [sympy.numer(sympy.cancel(need - 1)).as_poly(_REAL) for need in needs]
+    if lower == upper or any(top is None or top.domain not in (sympy.ZZ, sympy.QQ) for top in tops):
+        return [(cell, case)]
+    edges = (fmpq_poly([fmpq(c.p, c.q) for c in top.all_coeffs()[::-1]]) for top in tops if top)
+    cuts = cell.zeros_of(prod(edges, start=fmpq_poly([1])))
+    gaps, exact = cell.parts(cuts), replace(case, upper=case.lower, copies=None)
+    fits = [all(need.subs(_REAL, rational(gap.sample)) <= 1 for need in needs) for gap in gaps]
+    parts: list[tuple[Cell, Case]] = [(gaps[0], exact if fits[0] else case)]
+    for cut, gap, (before, after) in zip(cuts, gaps[1:], pairwise(fits), strict=True):
+        parts += [(cut, exact if before or after else case), (gap, exact if after else case)]
+    return parts
 
 
 def _at(bounds: Bounds, parameter: sympy.Symbol, value: sympy.Expr) -> tuple[Any, ...]:
@@ -96,28 +127,31 @@ def _polynomial(polynomial: fmpq_poly, parameter: sympy.Symbol) -> sympy.Expr:
     return sympy.Add(*(rational(c) * parameter**k for k, c in enumerate(polynomial.coeffs())))
 
 
+def _need(amount: Scalar, copies: Copies, learner: Learner) -> sympy.Expr:
+    """How many examples an amount takes, before rounding. Against a bound, its size counts."""
+
+    def formula(scalar: Scalar) -> sympy.Expr:
+        top, below = (_polynomial(part, _REAL) for part in quotient(scalar))
+        return top / below
+
+    omega_star = 2 * learner.regularizer.slope(formula(copies.squared_norm), SYMBOLS)
+    unit = number_formula(learner.loss.capacity(ZERO) or learner.loss.weight_bound or ZERO)
+    return omega_star * formula(amount) / unit
+
+
 def _bounds(case: Case, parameter: sympy.Symbol, learner: Learner | None) -> Bounds:
     if case.copies is None or learner is None:
         return sympy.Integer(case.lower), sympy.Integer(case.upper)
-
-    # Told that the parameter is real, sympy drops a maximum that decides nothing.
-    real = sympy.Dummy(real=True)
-
-    def formula(scalar: Scalar) -> sympy.Expr:
-        top, below = (_polynomial(part, real) for part in quotient(scalar))
-        return top / below
-
-    copies, loss = case.copies, learner.loss
-    omega_star = 2 * learner.regularizer.slope(formula(copies.squared_norm), SYMBOLS)
-    unit = number_formula(loss.capacity(ZERO) or loss.weight_bound or ZERO)
+    copies = case.copies
 
     def count(amount: Scalar, least: int) -> sympy.Expr:
-        size = formula(amount) if loss.capacity(ZERO) else abs(formula(amount))
-        whole, rest = sympy.ceiling(omega_star * size / unit).as_coeff_Add()
+        need = _need(amount, copies, learner)
+        size = need if learner.loss.capacity(ZERO) else abs(need)
+        whole, rest = sympy.ceiling(size).as_coeff_Add()
         return whole + sympy.Max(least - whole, rest)
 
     lower = count(copies.total, case.lower)
     upper = sympy.Add(*(count(amount, 1) for amount in copies.amounts))
     if copies.spare and upper != lower:
         upper = sympy.Min(upper, count(copies.total, 1) + copies.spare)
-    return lower.xreplace({real: parameter}), upper.xreplace({real: parameter})
+    return lower.xreplace({_REAL: parameter}), upper.xreplace({_REAL: parameter})

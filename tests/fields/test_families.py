@@ -164,3 +164,17 @@ def test_a_cut_may_have_a_smaller_set_that_is_at_no_decomposition(family, loss):
     single = teach(sympy.sympify(family).subs(c, 1), loss=loss)
     lower, upper = bounds_at(result, sympy.S(1))
     assert lower <= single.upper and single.lower <= upper
+
+
+@pytest.mark.parametrize(
+    ("family", "loss", "end"),
+    [("c*x^2 + c*y^2", "hinge", 2), ("x^2 + c*x", "absolute", 4 * 2**0.5)],
+)
+def test_where_no_term_is_repeated_the_bounds_meet_in_a_case_of_their_own(family, loss, end):
+    learner = {"loss": loss, "regularizer": "t/8" if loss == "hinge" else "t/16"}
+    result = teach(family, parameter="c", **learner)
+    inside, outside = (sympy.Rational(round(end * k, 2)).limit_denominator() for k in (0.99, 1.01))
+    for value in (inside, -inside):
+        assert any(case.when.subs(c, value) and case[1:] == (2, 2) for case in result.cases)
+        assert teach(sympy.sympify(family).subs(c, value), **learner).upper == 2
+    assert bounds_at(result, outside)[1] > 2
