@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NoReturn, Unpack, get_args, overload
@@ -21,7 +19,7 @@ from starke_symbolic.api.distilled import DistilledResult
 from starke_symbolic.api.examples import ExampleTable
 from starke_symbolic.api.results import Proved
 from starke_symbolic.api.stand_ins import ShowsAccuracy
-from starke_symbolic.effort import best_answer, listening, read_time_limit
+from starke_symbolic.effort import best_answer, read_time_limit, showing_progress
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.extras import require_library
@@ -43,7 +41,6 @@ if TYPE_CHECKING:
     from starke_symbolic.approximation.search import Outcome
     from starke_symbolic.estimators.refits import Refit
 
-_PROGRESS_SECONDS = 2
 _QUIET_SECONDS = 0.1
 _SCREENING_ROWS = 2000
 _UNPROVED = "the distance is not proved, because the search was stopped before the proof ended"
@@ -277,8 +274,8 @@ def approximate(  # type: ignore[misc]
 
     `bounds` is a pair such as (0, 1), or "data", and keeps each feature within it. `method` is
     "greedy", which moves the centres unless `on_rows` is set, or "nystrom", the best of `draws`
-    random choices of rows. `progress` prints what a long search is doing. At the time limit, or on
-    Ctrl-C, the result is the best so far, which may not be `proved`.
+    random choices of rows. `progress` reports on a long search even in a log. At the time limit, or
+    on Ctrl-C, the result is the best so far, which may not be `proved`.
     """
     # The search loads scipy, which `verify` should not wait for to make a result.
     with turn():
@@ -312,7 +309,7 @@ def approximate(  # type: ignore[misc]
         require_library("sklearn", "an estimator")
         search = partial(_distil, (as_file(data), y, estimator, bounds), settings)
     result: ApproximateResult | DistilledResult
-    with listening(_Progress()) if progress else nullcontext():
+    with showing_progress(always=progress):
         result, interrupted = best_answer(partial(search, count, tolerance), time_limit)
     rerun = _Rerun(search, time_limit)
     return replace(result, interrupted=interrupted, _rerun=rerun)
@@ -331,18 +328,6 @@ class _Rerun:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(None), ()
-
-
-class _Progress:
-    """Now and then, a line on standard error."""
-
-    def __init__(self) -> None:
-        self.started = self.last = time.monotonic()
-
-    def __call__(self, activity: str) -> None:
-        if (now := time.monotonic()) >= self.last + _PROGRESS_SECONDS:
-            self.last = now
-            print(f"{activity} ({now - self.started:.0f} s)", file=sys.stderr, flush=True)
 
 
 def _search(
@@ -369,9 +354,7 @@ def _distil(
 ) -> Iterator[DistilledResult]:
     from starke_symbolic.tasks.problems import read_distillation
 
-    # OpenMP's threads do not survive a fork, and a step such as KMeans would wait for them.
-    with threadpool_limits(1, user_api="openmp"):
-        search, student, wanted = read_distillation(*given)
+    search, student, wanted = read_distillation(*given)
     classes = np.array(student.model.classes, wanted.dtype)
 
     def scored(found: tuple[Any, Any], step: int = 1) -> DistilledResult:

@@ -128,6 +128,8 @@ class Problem:
                 proved, is_quick = best, time.monotonic() < started + _QUICK_SECONDS
             now = time.monotonic()
             due = now + _SEARCH_PER_PROOF * (now - started) + _QUIET_SECONDS
+            if started < first_proof:
+                due = min(due, first_proof)
         if not is_quick and best is not proved and best is not self._own:
             yield self._outcome(best, errors, wish, epsilon, is_proved=False)
         yield self._outcome(best, errors, wish, epsilon, is_proved=True)
