@@ -1,12 +1,18 @@
 """Radial kernels: the examples sit at the target's own points."""
 
+from starke_symbolic import limits
 from starke_symbolic.effort import report
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Target
 from starke_symbolic.proof.findings import LabelledPoint
 from starke_symbolic.proof.learners.constants import at_one_point
 from starke_symbolic.proof.learners.evidence import GivenExample, Radial, WrittenSet
-from starke_symbolic.proof.learners.radial import OwnTerms, radial_bounds, radial_terms
+from starke_symbolic.proof.learners.radial import (
+    OwnTerms,
+    radial_bounds,
+    radial_expansion,
+    radial_terms,
+)
 from starke_symbolic.proof.learners.radial_labels import label_counts
 from starke_symbolic.proof.lower.rules import Flattening
 from starke_symbolic.proof.stated import state
@@ -15,6 +21,7 @@ from starke_symbolic.teaching.term_sets import examples_at
 
 
 def teach_radial(target: Target, learner: Learner) -> TeachCertificate | None:
+    limits.RADIAL_POINTS.enforce(len(radial_expansion(target, learner).points))
     report("measuring the distances between the points")
     own = radial_terms(target, learner)
     report("labelling the points")

@@ -145,3 +145,10 @@ def test_a_count_that_is_too_long_is_refused_with_its_length(loss, digits):
     """The counts are 10^4200 and e times that."""
     with pytest.raises(InputError, match=f"number of examples: {digits},"):
         teach("1e2100*x", loss=loss)
+
+
+def test_too_many_radial_points_are_refused_as_such():
+    with pytest.raises(
+        InputError, match=r"points of a radial target.*3,163, and the limit is 3,162"
+    ):
+        teach([[k] for k in range(3163)], weights=[1] * 3163, kernel="gaussian")
