@@ -31,6 +31,8 @@ from starke_symbolic.rank.upper.quadratic import diagonalize
 
 _QUICK_TO_INTERPOLATE = 1000
 """Monomials. Checking a term for each takes time in proportion to their square."""
+_QUICK_TO_SLICE = 2000
+"""Bits in a moment, times the rank: about the length of the eigenproblem's numbers."""
 _MOST_TIDIED = 130
 """Monomials, past which nobody would print the terms."""
 _TIDY_TRIES = 3
@@ -87,7 +89,7 @@ def _improvements(
     # No method that may take long starts before there is an answer for a time limit to return.
     is_slow = is_slow_to_start(core.form, search.lower.value)
     if is_slow:
-        deque(_run(search, _opening_methods(core)), maxlen=0)
+        deque(_run(search, _opening_methods(search)), maxlen=0)
     improvements = _run(search, _quick_methods(core))
     if not (is_slow and search.parts):
         deque(improvements, maxlen=0)
@@ -144,14 +146,16 @@ def _tidied(search: Search, accepted: int) -> Iterator[None]:
                 yield
 
 
-def _opening_methods(problem: RankProblem) -> list[Method]:
+def _opening_methods(search: Search) -> list[Method]:
     """The cheapest way to some decomposition. A quadratic's is the best one too."""
-    form = problem.form
+    form = search.problem.form
     if form.dimension == 1 or form.degree == 2:
         return []
-    if len(form.moments) <= _QUICK_TO_INTERPOLATE:
-        return [_by_interpolation]
-    return [by_slices, _by_interpolation]
+    bits = search.lower.value * max(moment.height_bits() for moment in form.moments.values())
+    are_slices_cheaper = bits <= _QUICK_TO_SLICE or len(form.moments) > _QUICK_TO_INTERPOLATE
+    if form.dimension > 2 and are_slices_cheaper:
+        return [by_slices, _by_interpolation]
+    return [_by_interpolation]
 
 
 def _quick_methods(problem: RankProblem) -> list[Method]:
