@@ -14,7 +14,9 @@ from flint import fmpq
 
 from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.api.conditions import ConditionResult
+from starke_symbolic.api.deadline import best_in_this_process
 from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.parameters import check_condition, require_without
 from starke_symbolic.api.results import Proved
@@ -22,6 +24,8 @@ from starke_symbolic.api.train import Trained
 from starke_symbolic.effort import best_answer
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Target
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
@@ -40,6 +44,8 @@ from starke_symbolic.tasks.models import read_model
 from starke_symbolic.tasks.pools import pool_rows
 from starke_symbolic.tasks.targets import read_target
 from starke_symbolic.teaching.driver import certificates
+from starke_symbolic.teaching.outputs import teach_outputs
+from starke_symbolic.training.rounding import up_to_rounding
 from starke_symbolic.training.decide import Decision, decisions
 from starke_symbolic.training.in_pool import in_pool
 from starke_symbolic.training.learned import KEPT_DIGITS, Learned
@@ -49,8 +55,8 @@ _SEARCH_SECONDS = 10
 """How long the search for a smaller set may hold up a verdict."""
 
 NO_CERTIFICATE = (
-    "only a set that teaches exactly has a certificate, and a direction only if its multiple is "
-    "found in closed form"
+    "only a set that teaches one output exactly has a certificate, and a direction only if its "
+    "multiple is found in closed form"
 )
 
 Bounds = tuple[int | None, int | None]
@@ -60,7 +66,7 @@ Bounds = tuple[int | None, int | None]
 class CheckResult(Trained):
     """A verdict on a set. It is true in a condition exactly when the set teaches the target."""
 
-    _target: Target | Learned
+    _target: Target | Outputs | Learned
     _decision: Decision
     _tolerance: fmpq | None
     lower: int | None = 0
@@ -80,7 +86,7 @@ class CheckResult(Trained):
 
     @property
     def exact(self) -> bool:
-        """False if the verdict is about the tolerance."""
+        """False if the verdict is about the tolerance, or holds up to the cells' rounding."""
         return self._decision.exact
 
     @property
@@ -156,13 +162,16 @@ class CheckResult(Trained):
         verdict = f"the set {'teaches' if self.teaches else 'does not teach'} {what}"
         if self._tolerance is not None and not self.exact:
             tolerance = decimal(self._tolerance, 10)
+            if decision.rounding:
+                verdict += " up to the rounding of its decimals:"
             if self._learner.loss.learns_direction:
                 # This bounds how far the examples move, and no distance between minimizers.
                 verdict += f" once examples within {tolerance} of the boundary are moved onto it"
             else:
                 verdict += f" to within {tolerance}"
+        shown = target.brief() if isinstance(target, Outputs) else target
         facts: list[tuple[str, Fact]] = [
-            ("target", function_text(target) if isinstance(target, Learned) else target),
+            ("target", function_text(shown) if isinstance(shown, Learned) else shown),
             *self._setting_facts(),
             *[("pool", counted(len(self._pool), "point"))] * bool(self._pool),
             ("result", f"{verdict}, exactly" if self.teaches and self.exact else verdict),
@@ -246,6 +255,7 @@ def check(  # type: ignore[misc]
     The target is as for `teach` and the examples as for `train`; both may hold radicals. The
     decision is exact, unless a `tolerance` bounds the relative distance of every minimizer from
     the target; for perceptron loss, it bounds how far examples may move onto the target's boundary.
+    With no tolerance, cells of 15 digits or more are taken as rounded; 0 takes them as exact.
     Raises UndecidedError if time runs out first, or two numbers cannot be compared.
 
     With a `parameter`, or several, the result is the condition on them under which the set teaches.
@@ -264,7 +274,7 @@ def check(  # type: ignore[misc]
         examples = InputFile.of(examples)
     read = partial(_read_target, target, examples, y, variables, weights, learner)
     read_pool = None if pool is None else partial(_pool_rows, Pool(pool), target, variables)
-    work = partial(_verdicts, read, examples, y, read_pool, allowed or None, read_digits(digits))
+    work = partial(_verdicts, read, examples, y, read_pool, allowed, read_digits(digits))
     result, interrupted = best_answer(work, time_limit)
     result = replace(result, interrupted=interrupted, _symbols=callers_symbols(target, variables))
     seconds = _SEARCH_SECONDS if time_limit is None else started + time_limit - time.monotonic()
@@ -280,7 +290,8 @@ def check(  # type: ignore[misc]
         search = partial(
             _bounds, read_again or result._target, result._learner, result._pool, result.size, seed
         )
-        (lower, upper), interrupted = best_answer(search, min(seconds, _SEARCH_SECONDS))
+        run = best_in_this_process if time_limit is None else best_answer
+        (lower, upper), interrupted = run(search, min(seconds, _SEARCH_SECONDS))
         sizes = [size for size in (upper, result.upper) if size is not None]
         return replace(result, lower=lower, upper=min(sizes, default=None), interrupted=interrupted)
     return result
@@ -296,11 +307,12 @@ def _read_target(
 ) -> Claimed:
     """A set's header may name variables that the target does not mention."""
     claimed = read_claimed(given, variables, weights, options)
-    if variables is None and not claimed.target.terms:
-        named = further_names(examples, y, claimed.target.variables)
+    target = claimed.outputs[0]
+    if variables is None and not target.terms:
+        named = further_names(examples, y, target.variables)
         if named:
             return read_claimed(given, named, weights, options)
-    if not claimed.target.variables and claimed.learner.regularizer.is_zero:
+    if not target.variables and claimed.learner.regularizer.is_zero:
         # `teach` reads a bare number this way, and its bounds must be about the same space.
         return read_claimed(given, ["x"], weights, options)
     return claimed
@@ -321,20 +333,31 @@ def _verdicts(
     digits: int,
 ) -> Iterator[CheckResult]:
     claimed = read()
-    target, learner = claimed.target, claimed.learner
+    (target, *others), learner = claimed.outputs, claimed.learner
     given = read_set(examples, y, target.variables)
+    if learner.loss.is_classifier:
+        given = given.for_a_classifier()
+    outputs = given.outputs if given.size else [[] for _ in claimed.outputs]
+    if len(outputs) != len(claimed.outputs):
+        raise InputError(
+            f"the target has {counted(len(claimed.outputs), 'output')}, and the set has labels "
+            f"for {len(outputs)}"
+        )
+    if others and read_pool:
+        raise InputError("--pool does not go with a model of several outputs")
     shown = claimed.rational or Learned.of(target, digits)
-    verdicts, rows = (
-        decisions(learner, given.samples, target, tolerance, digits),
-        read_pool(target.variables) if read_pool else (),
-    )
-    if rows:
-        verdicts = in_pool(verdicts, given.samples, rows, tolerance)
-    for decision in verdicts:
-        trained = (given.variables, learner, decision.output, decision.second_minimizer, digits)
-        upper = given.size if decision.teaches and decision.exact else None
+    rows = read_pool(target.variables) if read_pool else ()
+    pairs = zip(claimed.outputs, outputs, strict=True)
+    streams = [_decisions(learner, *pair, rows, tolerance, digits) for pair in pairs]
+    # One output's verdict is told at once, and its explanation follows.
+    for each in [[list(s)[-1] for s in streams]] if others else ([d] for d in streams[0]):
+        decision = _for_all(each)
+        minimizers = [(d.output, d.second_minimizer) for d in each]
         result = CheckResult(
-            given.size, *trained, shown, decision, tolerance, upper=upper, _pool=rows
+            given.size, given.variables, learner, minimizers, digits, shown, decision, tolerance or decision.rounding,
+            upper=given.size if decision.teaches and decision.exact else None,
+            _pool=rows,
+            _classes=given.classes,
         )
         yield result
     if result.teaches and claimed.rational is None:
@@ -342,9 +365,49 @@ def _verdicts(
             yield replace(result, lower=fewest_examples(learner, target))
 
 
+def _decisions(
+    learner: Learner,
+    target: Function,
+    given: Sequence[Sample],
+    pool: Rows,
+    tolerance: fmpq | None,
+    digits: int,
+) -> Iterator[Decision]:
+    def decide(samples: Sequence[Sample], allowed: fmpq | None) -> Iterator[Decision]:
+        verdicts = decisions(learner, samples, target, allowed, digits)
+        return in_pool(verdicts, samples, pool, allowed) if pool else verdicts
+
+    if tolerance is None and (rounded := up_to_rounding(decide, given, target)):
+        return iter([rounded])
+    return decide(given, tolerance or None)
+
+
+def _for_all(outputs: Sequence[Decision]) -> Decision:
+    """The verdict on the output that fares worst, which bounds the others."""
+    if len(outputs) == 1:
+        return outputs[0]
+    number, worst = max(
+        enumerate(outputs, 1),
+        key=lambda pair: (not pair[1].teaches, not pair[1].exact, to_float(pair[1].distance or ZERO)),
+    )
+    which = "For every output" if worst.teaches else f"For output {number}"
+    rounding = max((each.rounding for each in outputs if each.rounding), default=None)
+    return replace(
+        worst,
+        reason=f"{which}: {worst.reason}",
+        theorem=None,
+        rounding=rounding if worst.teaches else None,
+        suggested_tolerance=None,
+    )
+
+
 def _bounds(given: Any, learner: Learner, pool: Rows, size: int, seed: int) -> Iterator[Bounds]:
     """A target with radicals comes as the function that reads it into a number field."""
     target = given() if callable(given) else given
+    if isinstance(target, Outputs):
+        shared = Theorem(teach_outputs(target, learner, seed)).certificate
+        yield shared.lower, shared.upper
+        return
     if pool:
         from starke_symbolic.teaching.pool.driver import pool_bounds
 

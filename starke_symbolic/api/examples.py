@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,14 +14,15 @@ from numpy.typing import NDArray
 from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.algebra.numbers import Number
-from starke_symbolic.errors import InputError, LimitError
+from starke_symbolic.errors import InputError, InputWarning, LimitError
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.parsing.files.roles import is_reserved
 from starke_symbolic.parsing.files.tables import class_cells, table_text
 from starke_symbolic.parsing.files.whole import FilePath, write_files
 from starke_symbolic.proof.checker import Theorem
 from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.outputs_claim import labels_of
+from starke_symbolic.proof.outputs_claim import TeachOutputsCertificate, labels_of
+from starke_symbolic.proof.teach_claim import TeachCertificate
 from starke_symbolic.render.report import (
     DIGITS,
     Cell,
@@ -55,12 +57,16 @@ class ExampleTable:
     outputs: int = 1
     classes: Sequence[Any] = ()
     """If there are any, each label is the number of one."""
+    teaching: Theorem[Any] | None = None
+    """The theorem that the set teaches its target exactly, if there is one."""
 
     @staticmethod
     def of(theorem: Theorem[Any]) -> ExampleTable:
         target = theorem.certificate.target
         outputs = len(target.biases) if isinstance(target, Outputs) else 1
-        return ExampleTable(target.variables, theorem.findings.examples, outputs)
+        is_exact = isinstance(theorem.certificate, TeachCertificate | TeachOutputsCertificate)
+        teaching = theorem if is_exact else None
+        return ExampleTable(target.variables, theorem.findings.examples, outputs, (), teaching)
 
     @property
     def label_names(self) -> list[str]:
@@ -156,12 +162,14 @@ class HasExamples(TakesTurns):
         labels = np.array([table.label(point, to_float) for point in table.points], dtype=float)
         return labels.reshape(-1, *[table.outputs] * (table.outputs > 1))[list(table.repeated())]
 
-    def to_csv(self, digits: int = DIGITS, *, exact: bool = False, distinct: bool = False) -> str:
+    def to_csv(self, digits: int | None = None, *, exact: bool = False, distinct: bool = False) -> str:
         """A header, then a row an example with the label last.
 
-        `exact` writes fractions and radicals in place of decimals. `distinct` writes a repeated
-        example once, with a column of copies.
+        By default there are 17 digits, or as many as it takes to retrain the target. `exact` writes
+        fractions and radicals instead. `distinct` writes a repeated example once, with its copies.
         """
+        if digits is None:
+            digits = DIGITS if exact else self._digits_to_write(None)[0]
         table, count = self._table, read_digits(digits)
         table = replace(table, classes=class_cells(table.classes))
 
@@ -180,6 +188,20 @@ class HasExamples(TakesTurns):
         return table_text(header, rows if distinct else (rows[i] for i in table.repeated()), marked)
 
     def save_csv(
-        self, path: FilePath, digits: int = DIGITS, *, exact: bool = False, distinct: bool = False
+        self, path: FilePath, digits: int | None = None, *, exact: bool = False, distinct: bool = False
     ) -> None:
-        write_files({path: self.to_csv(digits, exact=exact, distinct=distinct)})
+        """As `to_csv`. It warns if so few digits do not retrain the target, and says how many do."""
+        write_files({path: self._checked_csv(digits, exact=exact, distinct=distinct)})
+
+    def _checked_csv(self, digits: int | None, *, exact: bool, distinct: bool) -> str:
+        count, note = (digits, "") if exact else self._digits_to_write(digits)
+        if note:
+            warnings.warn(note, InputWarning, stacklevel=3)
+        return self.to_csv(count, exact=exact, distinct=distinct)
+
+    def _digits_to_write(self, digits: int | None) -> tuple[int, str]:
+        from starke_symbolic.api.rounded_sets import written_digits
+
+        asked = None if digits is None else read_digits(digits)
+        theorem = self._table.teaching
+        return written_digits(theorem, asked) if theorem else (asked or DIGITS, "")

@@ -1,70 +1,80 @@
-"""Whether a teaching set still retrains its target once it is rounded to decimals."""
+"""How many digits a teaching set needs, so that it still retrains its target."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
+from typing import Any
 
 from flint import fmpq
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Number
-from starke_symbolic.effort import best_answer, report
+from starke_symbolic.api.deadline import best_in_this_process
+from starke_symbolic.effort import report
 from starke_symbolic.errors import LimitError, UndecidedError
 from starke_symbolic.learners.functions import Function, numbered_samples
+from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.outputs_claim import labels_of
+from starke_symbolic.render.report import DIGITS
 from starke_symbolic.training.decide import decisions
+from starke_symbolic.training.rounding import WIDEST
 
-_TOLERANCE = fmpq(1, 10**6)
 _SECONDS = 3
 _MOST_DIGITS = 5000
 
 
-def digits_note(theorem: Theorem[TeachCertificate], digits: int) -> str | None:
-    """None if the learner, trained exactly on so many digits, is within the tolerance."""
-    if not isinstance(theorem.certificate, TeachCertificate):
-        # The exact trainer takes one output.
-        return None
+def written_digits(theorem: Theorem[Any], asked: int | None) -> tuple[int, str]:
+    """The digits asked for, or else enough; and a note, unless those are known to retrain."""
+    digits = asked or DIGITS
     try:
-        return best_answer(partial(_notes, theorem, digits), _SECONDS)[0]
+        enough, _ = best_in_this_process(partial(_counts, theorem, digits), _SECONDS)
     except (LimitError, UndecidedError):
-        return (
+        return digits, (
             f"Whether {digits} digits retrain the target was not decided in {_SECONDS} s. "
-            "`starke check --tolerance` decides it."
+            "`check` decides it."
         )
-
-
-def _notes(theorem: Theorem[TeachCertificate], digits: int) -> Iterator[str | None]:
-    """Ever more helpful ones. Each count that is named has been tried."""
-    if _retrains(theorem, digits):
-        yield None
-        return
-    failure = (
+    if enough and asked in (None, enough):
+        return enough, ""
+    advice = f"With {enough} digits it does." if enough else "Write more digits, or exact numbers."
+    return digits, (
         f"Rounded to {digits} digits, the set does not retrain the target to within "
-        f"{decimal(_TOLERANCE, 1)} of its norm."
+        f"{decimal(WIDEST, 1)} of its norm. {advice}"
     )
-    yield f"{failure} Write more digits, or exact numbers."
-    too_few, enough = digits, 2 * digits
+
+
+def _counts(theorem: Theorem[Any], digits: int) -> Iterator[int | None]:
+    """Ever smaller counts, from `digits` up, that were tried and do; None until one is found."""
+    too_few, enough = digits - 1, digits
     while not _retrains(theorem, enough):
+        yield None
         too_few, enough = enough, 2 * enough
         if enough > _MOST_DIGITS:
-            yield f"{failure} Nor does it with {too_few}; write exact numbers."
             return
     while True:
-        yield f"{failure} With {enough} digits it does."
+        yield enough
         if (middle := (too_few + enough) // 2) == too_few:
             return
         too_few, enough = (too_few, middle) if _retrains(theorem, middle) else (middle, enough)
 
 
-def _retrains(theorem: Theorem[TeachCertificate], digits: int) -> bool:
+def _retrains(theorem: Theorem[Any], digits: int) -> bool:
     def rounded(number: Number) -> fmpq:
         return fmpq(*Decimal(decimal(number, digits)).as_integer_ratio())
 
     report(f"retraining from {digits} digits")
-    certificate, examples = theorem.certificate, theorem.findings.examples
-    rows = [(tuple(map(rounded, e.x)), rounded(e.y), e.copies) for e in examples]
-    if rows == [(e.x, e.y, e.copies) for e in examples]:
-        return True
-    samples, target = numbered_samples(rows), Function.of(certificate.target)
-    return next(decisions(certificate.learner, samples, target, _TOLERANCE)).teaches
+    target, examples = theorem.certificate.target, theorem.findings.examples
+    points = [tuple(map(rounded, e.x)) for e in examples]
+    for j, output in enumerate(target.each() if isinstance(target, Outputs) else [target]):
+        exact = [(e.x, labels_of(e)[j], e.copies) for e in examples]
+        rows = [(x, rounded(y), copies) for x, (_, y, copies) in zip(points, exact, strict=True)]
+        if rows == exact:
+            continue
+        samples, function = numbered_samples(rows), Function.of(output)
+        if not next(decisions(theorem.certificate.learner, samples, function, WIDEST)).teaches:
+            return False
+    return True
+
+
+def digits_note(theorem: Theorem[Any], digits: int) -> str:
+    return written_digits(theorem, digits)[1]

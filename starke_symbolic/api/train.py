@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
@@ -40,29 +40,39 @@ class Trained(Result):
     """The number of examples, copies included."""
     variables: tuple[str, ...]
     _learner: Learner
-    _output: Learned | None
-    _second: Learned | None
+    _minimizers: Sequence[tuple[Learned | None, Learned | None]]
+    """For each output: a minimizer, and a second one."""
     _digits: int
+    _classes: tuple[str, ...] = field(default=(), kw_only=True)
     _symbols: tuple[sympy.Basic, ...] = field(default=(), kw_only=True)
 
     @property
-    def output(self) -> sympy.Expr | None:
-        """A minimizer of the objective, the bias included. A number with no short closed form is
-        a Float. None if there is no minimizer, or it could not be worked out."""
-        return function_expression(self._output, self._learner.kernel, self._digits, self._symbols)
+    def output(self) -> Any:
+        """A minimizer of the objective, the bias included, as a sympy expression; for several
+        outputs, a tuple of them. A number with no short closed form is a Float. None if there is no
+        minimizer, or it could not be worked out."""
+        return self._each(0, self._expression)
 
     @property
-    def second_minimizer(self) -> sympy.Expr | None:
+    def second_minimizer(self) -> Any:
         """Another one, where the minimizer is not unique."""
-        return function_expression(self._second, self._learner.kernel, self._digits, self._symbols)
+        return self._each(1, self._expression)
+
+    def _expression(self, function: Learned | None) -> sympy.Expr | None:
+        return function_expression(function, self._learner.kernel, self._digits, self._symbols)
+
+    def _each(self, which: int, convert: Callable[[Learned | None], Any]) -> Any:
+        found = tuple(convert(pair[which]) for pair in self._minimizers)
+        return found[0] if len(found) == 1 or all(each is None for each in found) else found
 
     def _json(self, digits: int) -> dict[str, Any]:
+        convert = partial(function_json, digits=min(digits, self._digits))
         return {
             "learner": to_plain(self._learner),
             "variables": list(self.variables),
             "size": self.size,
-            "output": function_json(self._output, min(digits, self._digits)),
-            "second_minimizer": function_json(self._second, min(digits, self._digits)),
+            "output": self._each(0, convert),
+            "second_minimizer": self._each(1, convert),
         }
 
     def _setting_facts(self) -> list[tuple[str, Fact]]:
@@ -70,11 +80,23 @@ class Trained(Result):
         names = self.variables
         space = ", ".join(names) if 0 < len(names) <= _NAMED else counted(len(names), "variable")
         size = counted(self.size, "example")
-        return [("learner", str(self._learner)), ("set", f"{size} in {space}")]
+        facts: list[tuple[str, Fact]] = [("learner", str(self._learner))]
+        facts.append(("set", f"{size} in {space}"))
+        if len(self._classes) == 2:
+            facts.append(("classes", "{} as −1, and {} as 1".format(*self._classes)))
+        elif self._classes:
+            facts.append(("classes", f"{', '.join(self._classes)}: each as 1, against the rest"))
+        return facts
 
     def _output_facts(self) -> list[tuple[str, Fact]]:
-        found = (("output", self._output), ("or else", self._second))
-        return [(name, function_text(function)) for name, function in found if function]
+        facts: list[tuple[str, Fact]] = []
+        for number, (output, second) in enumerate(self._minimizers, 1):
+            if output:
+                name = "output" if len(self._minimizers) == 1 else f"output {number}"
+                facts.append((name, function_text(output)))
+            if second:
+                facts.append(("or else", function_text(second)))
+        return facts
 
 
 class TrainResult(Trained):
@@ -83,13 +105,14 @@ class TrainResult(Trained):
     @property
     def unique(self) -> bool:
         """Whether there is exactly one minimizer; for perceptron loss, one direction."""
-        return self._output is not None and self._second is None
+        return all(output and not second for output, second in self._minimizers)
 
     def _json(self, digits: int) -> dict[str, Any]:
         return {"unique": self.unique, **super()._json(digits)}
 
     def _report(self) -> Report:
-        verdict = "the minimizer is not unique" if self._output else NO_MINIMIZER
+        has_minimizer = all(output for output, _ in self._minimizers)
+        verdict = "the minimizer is not unique" if has_minimizer else NO_MINIMIZER
         if self.unique:
             scale = ", up to a nonnegative factor" * self._learner.loss.learns_direction
             verdict = f"the minimizer is unique{scale}"
@@ -122,5 +145,7 @@ def _train(
     given = read_set(examples, y, variables)
     learner = read_learner(options, Expansion(given.variables, (), ()))
     learner.require_no_teacher("train")
-    output, second = learn(learner, given.samples, given.variables, digits)
-    return TrainResult(given.size, given.variables, learner, output, second, digits)
+    if learner.loss.is_classifier:
+        given = given.for_a_classifier()
+    found = [learn(learner, samples, given.variables, digits) for samples in given.outputs]
+    return TrainResult(given.size, given.variables, learner, found, digits, _classes=given.classes)

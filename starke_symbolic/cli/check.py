@@ -19,7 +19,8 @@ from starke_symbolic.cli.parameters import check_condition
 @click.option(
     "--tolerance",
     metavar="T",
-    help="For a rounded set: how far the output may be from the target, relative to its norm.",
+    help="How far the output may be from the target, relative to its norm; 0 for exactly.  "
+    "[default: what the rounding of cells with 15 digits or more explains]",
 )
 @options.certificate
 @options.stack(options.as_json, options.digits, options.time_limit(), options.seed)

@@ -7,7 +7,7 @@ import click
 import starke_symbolic
 from starke_symbolic.cli import options
 from starke_symbolic.cli.learner_options import learner, teacher
-from starke_symbolic.cli.output import emit, note, picture_of, progress
+from starke_symbolic.cli.output import emit, picture_of, progress
 from starke_symbolic.cli.parameters import teach_cases
 
 
@@ -61,19 +61,14 @@ def teach(
         if plot is not None:
             arguments["time_limit"] = _time_left_if_drawable(plot, arguments)
         result = starke_symbolic.teach(**arguments)
+    source = click.get_current_context().get_parameter_source("digits")
+    asked = None if source is click.core.ParameterSource.DEFAULT else digits
     files = {
-        output: partial(result.to_csv, digits, exact=exact, distinct=distinct),
+        output: partial(result._checked_csv, asked, exact=exact, distinct=distinct),
         certificate: partial(getattr, result, "certificate"),
         plot: partial(picture_of, result, plot),
     }
     emit(result, as_json=as_json, digits=digits, files=files, distinct=distinct)
-    if output is not None and not exact:
-        from starke_symbolic.api.rounded_sets import digits_note
-
-        with progress():
-            warning = digits_note(result._theorem, digits)
-        if warning:
-            note(warning)
 
 
 def _time_left_if_drawable(path: str, arguments: dict[str, Any]) -> float:

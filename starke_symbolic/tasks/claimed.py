@@ -12,6 +12,7 @@ from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.errors import InputError, LimitError
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
 from starke_symbolic.parsing.files.csv_files import read_table
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
@@ -24,6 +25,7 @@ from starke_symbolic.parsing.scalars import shown
 from starke_symbolic.parsing.sets import real_rows, real_vector
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.radicals import read_radical_polynomial, read_real
+from starke_symbolic.tasks.models import outputs_task, read_model
 from starke_symbolic.tasks.with_learner import read_task
 
 _IRRATIONAL = re.compile(
@@ -34,9 +36,9 @@ _IRRATIONAL = re.compile(
 
 @dataclass(frozen=True)
 class Claimed:
-    target: Function
+    outputs: Sequence[Function]
     learner: Learner
-    rational: Target | None
+    rational: Target | Outputs | None
     """The same target, if it has no radicals."""
 
 
@@ -44,6 +46,9 @@ def read_claimed(
     given: Any, variables: str | Sequence[object] | None, weights: Any, options: LearnerOptions
 ) -> Claimed:
     given = as_file(given)
+    if (model := read_model(given, variables, weights)) and model.width > 1:
+        several, learner = outputs_task(model, options)
+        return Claimed(list(map(Function.of, several.each())), learner, several)
     try:
         target, learner = read_task(given, variables, weights, options)
     except InputError as error:
@@ -55,8 +60,8 @@ def read_claimed(
         shape: Target = Polynomial(function.variables, tuple((e, ONE) for e in function.monomials))
         if function.terms:
             shape = Expansion(function.variables, (), ())
-        return Claimed(function, read_learner(options, shape), None)
-    return Claimed(Function.of(target), learner, target)
+        return Claimed([function], read_learner(options, shape), None)
+    return Claimed([Function.of(target)], learner, target)
 
 
 def _with_radicals(given: Any, variables: Sequence[str] | None, weights: Any) -> Function | None:

@@ -58,6 +58,8 @@ class Decision:
     """For a set that teaches: the multiple of the target that it does."""
     theorem: Theorem[SetCertificate] | None = None
     """For a set that teaches exactly."""
+    rounding: fmpq | None = None
+    """For a set that teaches up to the rounding of its decimals: the tolerance that it meets."""
 
 
 def decisions(

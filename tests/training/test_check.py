@@ -55,7 +55,7 @@ def test_check_reads_and_accepts_whatever_teach_writes(starke, task):
     Path("points.csv").write_text(POINTS)
     arguments = task.split()
     taught = json.loads(starke("teach", *arguments, "--output", "set.csv", "--json").stdout)
-    answer = verdict(starke, *arguments, "--tolerance", "1e-12")
+    answer = verdict(starke, *arguments)
     assert answer["teaches"]
     assert (answer["size"], answer["lower"]) == (taught["upper"], taught["lower"])
     lines = Path("set.csv").read_text().splitlines()
@@ -158,7 +158,7 @@ def test_a_target_may_have_radicals(target):
     rows = [[1, 0, "3/sqrt(2)"], [0, 1, "3/(sqrt(5) - 1)"]]
     result = check(target, rows)
     assert (result.teaches, result.minimal) == (True, True)
-    assert not check(target, [rows[0], [0, 1, 2.4270509831248424]])
+    assert not check(target, [rows[0], [0, 1, 2.4270509831248424]], tolerance=0)
 
 
 def test_points_and_weights_may_have_radicals(starke):
