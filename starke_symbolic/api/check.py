@@ -23,8 +23,8 @@ from starke_symbolic.api.results import Proved
 from starke_symbolic.api.train import Trained
 from starke_symbolic.effort import best_answer
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
-from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Target
 from starke_symbolic.learners.wording import counted
@@ -45,11 +45,11 @@ from starke_symbolic.tasks.pools import pool_rows
 from starke_symbolic.tasks.targets import read_target
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
-from starke_symbolic.training.rounding import up_to_rounding
 from starke_symbolic.training.decide import Decision, decisions
 from starke_symbolic.training.in_pool import in_pool
 from starke_symbolic.training.learned import KEPT_DIGITS, Learned
 from starke_symbolic.training.lower_bounds import fewest_examples
+from starke_symbolic.training.rounding import up_to_rounding
 
 _SEARCH_SECONDS = 10
 """How long the search for a smaller set may hold up a verdict."""
@@ -354,7 +354,14 @@ def _verdicts(
         decision = _for_all(each)
         minimizers = [(d.output, d.second_minimizer) for d in each]
         result = CheckResult(
-            given.size, given.variables, learner, minimizers, digits, shown, decision, tolerance or decision.rounding,
+            given.size,
+            given.variables,
+            learner,
+            minimizers,
+            digits,
+            shown,
+            decision,
+            tolerance or decision.rounding,
             upper=given.size if decision.teaches and decision.exact else None,
             _pool=rows,
             _classes=given.classes,
@@ -388,7 +395,11 @@ def _for_all(outputs: Sequence[Decision]) -> Decision:
         return outputs[0]
     number, worst = max(
         enumerate(outputs, 1),
-        key=lambda pair: (not pair[1].teaches, not pair[1].exact, to_float(pair[1].distance or ZERO)),
+        key=lambda pair: (
+            not pair[1].teaches,
+            not pair[1].exact,
+            to_float(pair[1].distance or ZERO),
+        ),
     )
     which = "For every output" if worst.teaches else f"For output {number}"
     rounding = max((each.rounding for each in outputs if each.rounding), default=None)

@@ -1,4 +1,4 @@
-"""A time limit for work that the caller did not ask for, and that may therefore start no process."""
+"""A time limit for extra work, which starts no process because the caller set no limit."""
 
 import time
 from collections.abc import Callable, Iterator

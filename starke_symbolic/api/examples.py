@@ -162,7 +162,9 @@ class HasExamples(TakesTurns):
         labels = np.array([table.label(point, to_float) for point in table.points], dtype=float)
         return labels.reshape(-1, *[table.outputs] * (table.outputs > 1))[list(table.repeated())]
 
-    def to_csv(self, digits: int | None = None, *, exact: bool = False, distinct: bool = False) -> str:
+    def to_csv(
+        self, digits: int | None = None, *, exact: bool = False, distinct: bool = False
+    ) -> str:
         """A header, then a row an example with the label last.
 
         By default there are 17 digits, or as many as it takes to retrain the target. `exact` writes
@@ -188,9 +190,14 @@ class HasExamples(TakesTurns):
         return table_text(header, rows if distinct else (rows[i] for i in table.repeated()), marked)
 
     def save_csv(
-        self, path: FilePath, digits: int | None = None, *, exact: bool = False, distinct: bool = False
+        self,
+        path: FilePath,
+        digits: int | None = None,
+        *,
+        exact: bool = False,
+        distinct: bool = False,
     ) -> None:
-        """As `to_csv`. It warns if so few digits do not retrain the target, and says how many do."""
+        """As `to_csv`. It warns if the digits asked for are too few to retrain the target."""
         write_files({path: self._checked_csv(digits, exact=exact, distinct=distinct)})
 
     def _checked_csv(self, digits: int | None, *, exact: bool, distinct: bool) -> str:

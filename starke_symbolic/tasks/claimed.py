@@ -29,7 +29,7 @@ from starke_symbolic.tasks.models import outputs_task, read_model
 from starke_symbolic.tasks.with_learner import read_task
 
 _IRRATIONAL = re.compile(
-    r"[√∛]|(?:sqrt|cbrt|exp|CRootOf)\(|(?:\^|\*\*)\s*(?:[({][^)}]*/|[-(\d]*\.)"
+    r"[√∛]|(?:[Ss]qrt|cbrt|exp|CRootOf)[(\[]|(?:\^|\*\*)\s*(?:[({][^)}]*/|[-(\d]*\.)"
     r"|\\sqrt|\\exp|\^\s*\{?\s*\\[dt]?frac"
 )
 

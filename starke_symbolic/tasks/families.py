@@ -17,7 +17,7 @@ def read_family(
     """The family, with the parameter as its first variable; and a target with its monomials."""
     if variables is not None:
         variables = tuple(dict.fromkeys((parameter, *names.declared(variables))))
-    source = read_source(given, variables, None, algebraic=True)
+    source = read_source(given, variables, None, algebraic=True, parameters=[parameter])
     target = source.target
     if not isinstance(target, Polynomial) or isinstance(target, AlgebraicPolynomial):
         raise InputError(

@@ -59,6 +59,7 @@ def read_source(
     *,
     expand: bool = False,
     algebraic: bool = False,
+    parameters: Sequence[str] = (),
 ) -> Source:
     """With `expand`, a model of many rows may come as its polynomial, which is quicker to get.
 
@@ -68,9 +69,11 @@ def read_source(
     if isinstance(given, Polynomial | Expansion):
         source = Source(given)
     elif isinstance(file := as_file(given), InputFile):
-        source = _read_file(file, listed, expand, algebraic)
+        source = _read_file(file, listed, parameters, expand, algebraic)
     elif isinstance(given, str | int) and not isinstance(given, bool):
-        source = Source(read_polynomial(shown(given, None), listed, algebraic=algebraic))
+        source = Source(
+            read_polynomial(shown(given, None), listed, parameters, algebraic=algebraic)
+        )
     elif _is_a(given, "sympy", "Expr", "Poly"):
         from starke_symbolic.parsing.sympy_input import read_expression
 
@@ -112,7 +115,11 @@ def _of_model(model: FittedModel, variables: Sequence[str] | None, expand: bool)
 
 
 def _read_file(
-    file: InputFile, variables: Sequence[str] | None, expand: bool, algebraic: bool
+    file: InputFile,
+    variables: Sequence[str] | None,
+    parameters: Sequence[str],
+    expand: bool,
+    algebraic: bool,
 ) -> Source:
     if file.kind == "table":
         return Source(read_points_table(read_table(file), variables))
@@ -124,6 +131,6 @@ def _read_file(
             return _of_model(read_libsvm_model(text, variables), variables, expand)
         if file.kind == "JSON":
             return Source(*read_target_file(text, variables, algebraic=algebraic))
-        return Source(read_polynomial(text, variables, algebraic=algebraic))
+        return Source(read_polynomial(text, variables, parameters, algebraic=algebraic))
     except InputError as error:
         raise error.at(file) from None

@@ -42,7 +42,7 @@ def up_to_rounding(decide: Decide, samples: Sequence[Sample], target: Function) 
         if not (loose := _passing(decide, samples, WIDEST)):
             return None
         if not loose.distance:
-            # For perceptron loss, or a limit, the examples move, by their rounding times the degree.
+            # Under perceptron loss the examples move, by up to their rounding times the degree.
             return _passing(decide, samples, _MARGIN**2 * step)
         if _is_sensitive(decide, samples, target, step, loose.distance):
             tolerance = fmpq(10) ** (Decimal(decimal(loose.distance, 3)).adjusted() + 1)

@@ -90,7 +90,7 @@ def test_three_names_mark_the_label(saved, name):
 
 
 def test_a_pool_may_name_more_variables_and_hold_words():
-    frame = pd.DataFrame({"z": [1, 0, 0], "x": [1, 2, 0], "y": [0, 0, 1], "kind": list("uvu")})
+    frame = pd.DataFrame({"z": [1, 0, 0], "x": [1, 2, 0], "y": [0, 0, 1], "kind": ["u", "", "v"]})
     with warnings.catch_warnings(record=True, action="always") as notes:
         result = teach("x + y", pool=frame)
     assert (result.variables, result.X.tolist()) == (("z", "x", "y"), [[0, 2, 0], [0, 0, 1]])
@@ -116,6 +116,7 @@ def as_rows(given):
         (as_pool, "n,x,y\n1,1,0\n2,0,1\n3,1,1\n", "column n may be a further variable, or number"),
         (as_pool, "city,x,y\nA,1,0\nB,0,1\nGrand total,1,1\n", "'Grand total' may sum up"),
         (as_pool, "city,x,y\nA,1,0\nB,2,1\nC,4,1\nSumme,7,2\n", "'Summe' may sum up"),
+        (as_pool, "city,x,y\nA,1,0\nB,2,1\nC,4,1\n,7,2\n", "may sum up"),
         (as_set, "id,x,y,label\n1,1,0,1\nMean,1,0,1\n", "'Mean' may sum up"),
         (as_set, "x,y,weight,label\n1,0,2,1\n", "column weight may be a variable, or weights"),
         (as_set, "x,y\n1,0\n", "no column of labels"),

@@ -131,7 +131,16 @@ def test_listed_variables_match_in_any_spelling(text, variables, terms):
         (r"\eta", "a,e,t", "not among"),
         ("x[1] + x(1)", None, "one variable or two"),
         *[(text, None, "an index") for text in ("x_{n+1}", "(x+y)_1", "x_ {1}")],
-        *[(text, None, "function") for text in ("sin(x+y)", "sin(1)*x", "Sqrt[2]*x", "x(n+1)")],
+        *[(text, None, "function") for text in ("sin(x+y)", "sin(1)*x", "Sin[2]*x", "x(n+1)")],
+        *[(f"{c}*x^2 + y^2", None, "variable or a constant") for c in ("pi", "π", r"\pi")],
+        ("sqrt2*x", None, "Write sqrt(2), or list"),
+        ("Sqrt(2) x", None, "as sqrt(2)"),
+        ("zeta(3)*x", None, "function's value"),
+        ("x1 + x_{1}", None, "one variable or two"),
+        ("x^{(1)} x^{(2)}", "x", "upper index"),
+        ("x -- linear", None, "comment"),
+        ("(x + I*y)^3", None, "imaginary unit, write sqrt(-1)"),
+        ("E*x^2 + y^2", None, "Euler's number"),
         *[(text, None, "function") for text in ("x_(n+m)", "f(x+y)", r"f{\left(x \right)}")],
         (r"x + \sin y", None, r"column 5: the LaTeX command \sin"),
         (r"2\frac{1}{2} x", None, "mixed number"),
@@ -152,19 +161,13 @@ def test_two_readings_are_refused_with_no_hint_at_another_polynomial(text, varia
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("pi*x+y", "pi is read as a variable"),
-        (r"\pi x", "pi is read as a variable"),
         ("I*x*y", "imaginary unit"),
         ("e x", "Euler's number"),
         ("x3+y3+z3", "short form of x^3"),
-        ("sqrt2*x", "sqrt2 is read as one variable"),
-        ("x1 + x_{1}", "two different variables"),
-        ("x^{(1)} x^{(2)}", "upper index"),
+        ("x^{1} y", "upper index"),
         ("4d+5e+6f", "5e+6 is read as a number"),
         ("1e-3*e + d", "1e-3 is read as a number"),
         ("x/2(3)", "divisor"),
-        ("zeta(3)*x", "with an index"),
-        ("x -- linear", "comment"),
     ],
 )
 def test_a_note_says_which_reading_was_taken(starke, text, note):
@@ -189,6 +192,25 @@ def test_indexed_names_survive_the_set_and_the_certificate(starke, tmp_path, arg
     checked = starke("check", arguments[0], "--examples", "set.csv", "--tolerance", "1e-9")
     assert checked.exit_code == 0
     assert list(verify(tmp_path / "proof.json").variables) == names
+
+
+@pytest.mark.parametrize("root", ["Sqrt[2]", "Sqrt[1 + Sqrt[1]]"])
+def test_a_root_as_other_programs_print_it(root):
+    assert teach(f"{root} x^3").claim == teach("sqrt(2)*x^3").claim
+    assert check(f"{root} x^3", [[1, "3/sqrt(2)"]]).exact
+
+
+@pytest.mark.parametrize("name", ["pi", "π", "e"])
+def test_a_constants_name_may_be_declared(tmp_path, name):
+    text = f"{name}*x^2 + y^2"
+    assert teach(text, variables=[name, "x", "y"]).variables == (name, "x", "y")
+    assert len(waring_rank(text, parameter=name).cases) == 2
+    assert check(f"{name}*x", [[1, f"3*{name}/2"]], parameter=name).teaches
+    stored = {"format": "starke-target", "version": 1, "polynomial": f"{name}*x + y"}
+    (path := tmp_path / "task.json").write_text(
+        json.dumps(stored | {"learner": {"goal": "vector"}})
+    )
+    assert name in teach(path).variables
 
 
 def test_check_reads_radicals_in_latex():

@@ -113,7 +113,12 @@ def test_a_set_for_several_outputs_reads_back(tmp_path, model, y):
         check(model, result.X, result.y[:, 0])
     learner = result.to_json()["learner"]
     kernel = {key: learner["kernel"][key] for key in ("degree", "gamma", "coef0")}
-    trained = train(path, bias=learner["bias"], regularizer=str(result._theorem.certificate.learner.regularizer), **kernel)
+    trained = train(
+        path,
+        bias=learner["bias"],
+        regularizer=str(result._theorem.certificate.learner.regularizer),
+        **kernel,
+    )
     found = np.array([values(output, trained.variables) for output in trained.output]).T
     assert found == pytest.approx(getattr(model, "decision_function", model.predict)(PROBES))
 

@@ -209,11 +209,7 @@ def _rectangle(path: str, header: Row | None, rows: list[Row], separator: str) -
     names = tuple(map(unguarded, typed))
     columns = list(zip(*(row.cells for row in rows), strict=True)) or [()] * width
     marked = frozenset(j for j, name in enumerate(names) if typed[j] == f"'{name}")
-    table = Table(path, names or None, columns, [row.line for row in rows], separator, marked)
-    for i, row in enumerate(rows):
-        if "" in row.cells:
-            raise InputError(f"{table.place(i, row.cells.index(''))}: the value is missing")
-    return table
+    return Table(path, names or None, columns, [row.line for row in rows], separator, marked)
 
 
 def _has_float_column(rows: Sequence[Row]) -> bool:

@@ -172,7 +172,7 @@ def _two_readings(table: Table, column: int, readings: str) -> InputError:
 
 
 def _is_words(table: Table, column: int) -> bool:
-    return bool(table.lines) and not any(map(is_numeric, table.cells(column)))
+    return any(table.cells(column)) and not any(map(is_numeric, table.cells(column)))
 
 
 def _require_row_names(table: Table, column: int) -> None:
@@ -229,7 +229,7 @@ def _require_no_totals(table: Table, names: list[int], coordinates: list[int]) -
     """A row of totals is known by its name, or by being the last and adding up."""
     for cells in (table.index, *(list(table.cells(j)) for j in names)):
         rows = [i for i, cell in enumerate(cells) if _TOTAL.fullmatch(cell)]
-        if cells and not is_numeric(cells[-1]) and _ends_in_sums(table, coordinates):
+        if cells and not is_numeric(cells[-1]) and _ends_in_sums(table, coordinates, cells[-1]):
             rows.append(len(cells) - 1)
         if rows:
             raise InputError(
@@ -238,7 +238,8 @@ def _require_no_totals(table: Table, names: list[int], coordinates: list[int]) -
             )
 
 
-def _ends_in_sums(table: Table, columns: list[int]) -> bool:
+def _ends_in_sums(table: Table, columns: list[int], name: str) -> bool:
+    """A point with a name of its own may well be the sum of two others."""
     most_terms = 0
     for j in columns:
         cells = [cell.replace(",", ".") for cell in table.cells(j)]
@@ -248,4 +249,4 @@ def _ends_in_sums(table: Table, columns: list[int]) -> bool:
         if not math.isclose(sum(terms), last):
             return False
         most_terms = max(most_terms, len(terms) - terms.count(0))
-    return most_terms >= _FEWEST_SUMMED
+    return most_terms >= (_FEWEST_SUMMED if name else 1)

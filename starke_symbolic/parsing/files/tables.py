@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from starke_symbolic import limits
 from starke_symbolic.effort import report
+from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.files.number_styles import (
     is_numeric,
     plain_numbers,
@@ -72,6 +73,8 @@ class Table:
             if i % 100 == 0:
                 report("reading numbers")
             for j, cell in zip(columns, row, strict=True):
+                if not cell:
+                    raise InputError(f"{self.place(i, j)}: the value is missing")
                 if cell not in known:
                     require_undisguised(cell, partial(self.place, i, j))
                     known[cell] = read(cell, self.place(i, j))

@@ -72,7 +72,7 @@ def read_target_file(
     if file.weights is not None or file.intercept is not None:
         raise InputError('"weights" and "intercept" go with "points", not with "polynomial"')
     listed = stated if variables is None else variables
-    return read_polynomial(file.polynomial, listed, algebraic=algebraic), learner
+    return read_polynomial(file.polynomial, listed, algebraic=algebraic, stored=True), learner
 
 
 def _decoded(text: str) -> _File:

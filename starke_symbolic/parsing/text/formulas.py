@@ -54,7 +54,8 @@ def as_text(given: Any) -> str:
 def other_names(text: str, parameters: Sequence[str]) -> list[str]:
     """The variables of a typed polynomial, which are its names that are not parameters."""
     own = Variables(parameters)
-    return [name for name in parse_polynomial(text, None)[1].names if own.find(name) is None]
+    _, found = parse_polynomial(text, None, parameters)
+    return [name for name in found.names if own.find(name) is None]
 
 
 class _FormulaArithmetic(Arithmetic[sympy.Expr]):

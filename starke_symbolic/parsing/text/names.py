@@ -14,7 +14,7 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.scalars import shown
 from starke_symbolic.parsing.text import readings
 from starke_symbolic.parsing.text.grammar import NAMES, Node, parse, tokens
-from starke_symbolic.parsing.text.pasted import fault, listed, note, unwrapped
+from starke_symbolic.parsing.text.pasted import fault, listed, unwrapped
 from starke_symbolic.parsing.text.spellings import WORD, as_word, plain_spelling
 
 _PIECE = re.compile(r"[^\W\d_](?:_?[\d₀-₉]+(?:_\d+)*)?")
@@ -99,8 +99,13 @@ class Variables:
         return found
 
 
-def parse_polynomial(text: str, given: Sequence[str] | None) -> tuple[Node, Variables]:
-    """The tree, and the variables: those given, or else every name in the text."""
+def parse_polynomial(
+    text: str, given: Sequence[str] | None, parameters: Sequence[str] = (), *, stored: bool = False
+) -> tuple[Node, Variables]:
+    """The tree, and the variables: those given, or else every name in the text.
+
+    The text of a stored target file has a fixed meaning, so nothing in it is in doubt.
+    """
     limits.POLYNOMIAL_CHARACTERS.enforce(len(text))
     text, generators = unwrapped(text)
     tree = parse(text)
@@ -112,9 +117,15 @@ def parse_polynomial(text: str, given: Sequence[str] | None) -> tuple[Node, Vari
     _require_one_style(typed, variables)
     numbers = [token for token in found if token.type == "NUMBER" and not token.isdigit()]
     readings.check_numbers(numbers, variables.names, text, are_declared=given is not None)
-    readings.note_signs(text)
-    if given is None:
-        readings.note_names(variables.names, text)
+    readings.note_powers(variables.names if given is None else (), text)
+    if not stored:
+        for question in readings.sign_doubts(text):
+            raise InputError(question)
+    if not stored and given is None:
+        declared_names = Variables(parameters)
+        unlisted = [name for name in variables.names if declared_names.find(name) is None]
+        for question in readings.doubts(unlisted, typed):
+            raise InputError(f"{question}, or list the variables with --variables")
     return tree, variables
 
 
@@ -127,16 +138,15 @@ def _inferred(typed: Sequence[Token], text: str) -> tuple[str, ...]:
         stem = word[0] if word else as_word(token)
         stem = stem.rstrip("_") if token.type == "INDEXED" else stem
         if readings.FUNCTION.fullmatch(stem):
+            if stem.lower() in ("sqrt", "cbrt"):
+                raise fault(token, f"write a root of a number as {stem.lower()}(2)")
             hint = "; give its value at a number a name, and pass that as --parameter"
             is_number = token.startswith(f"{stem}(")
             raise fault(token, f"{stem} is a function, and a polynomial has none{hint * is_number}")
         if word and stem not in readings.CONSTANTS:
             _require_one_name(token, stem, names, text)
-        if token.startswith(f"{stem}("):
-            if stem in names:
-                raise fault(token, f"is {token} a variable, or a multiple of the variable {stem}?")
-            if len(stem.rstrip("0123456789")) > 1 or stem in "fgNS":
-                note(f"{stem}(…) is read as a variable with an index, not as a function's value.")
+        if token.startswith(f"{stem}(") and stem in names:
+            raise fault(token, f"is {token} a variable, or a multiple of the variable {stem}?")
     return natural_order(names)
 
 

@@ -8,6 +8,7 @@ import warnings
 
 from lark import Token, UnexpectedCharacters
 
+from starke_symbolic import limits
 from starke_symbolic.errors import InputError, InputWarning
 
 _SIZE = r"\\(?:left|right|[Bb]igg?[lr]?)"
@@ -47,6 +48,8 @@ _WRAPPERS = [
     (r"\A\s*(?:\w+\s*:|(?:poly\s+\w+|o[0-9]+|[fFgGpPqQ](?:\([\w\s,]*\))?)\s*&?)=", ""),
     (r"[;:](?=\s*\Z)", ""),
 ]
+_SQRT = re.compile(r"(?<![\w\\])[Ss]qrt\[([^][]*)\]")
+"""As Mathematica prints it. Of nested ones, this is the innermost."""
 _POLY = re.compile(
     r"\s*(?:Poly\(|\\operatorname\{Poly\}\{\\left\()(.*), "
     r"domain=(?:'(?:ZZ|QQ|RR|EX|QQ<[^']*>)'\)|(?:\\mathbb\{[ZQR]\}|EX) \\right\)\})\s*",
@@ -75,6 +78,10 @@ def unwrapped(text: str) -> tuple[str, list[str] | None]:
             "`toString` gives in Macaulay2, `lprint` in Maple and `print` in sympy"
         )
     text = _rewritten(text, [(_COMMENT, ""), *_WRAPPERS])
+    for _ in range(limits.NESTING.most):
+        if not _SQRT.search(text):
+            break
+        text = _SQRT.sub(r"sqrt(\1)", text)
     if poly := _POLY.fullmatch(text):
         expression, *generators = listed(poly[1], ",")
         return _blank(text[: poly.start(1)]) + expression, [name.strip() for name in generators]

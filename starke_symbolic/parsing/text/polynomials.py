@@ -12,13 +12,22 @@ from starke_symbolic.parsing.text.algebraic import in_number_field
 from starke_symbolic.parsing.text.grammar import parse
 from starke_symbolic.parsing.text.names import Variables, parse_polynomial
 from starke_symbolic.parsing.text.polynomial_arithmetic import NotRational, PolynomialArithmetic
+from starke_symbolic.parsing.text.readings import check_letters
 
 
 def read_polynomial(
-    text: str, variables: Sequence[str] | None = None, *, algebraic: bool = False
+    text: str,
+    variables: Sequence[str] | None = None,
+    parameters: Sequence[str] = (),
+    *,
+    algebraic: bool = False,
+    stored: bool = False,
 ) -> Polynomial:
-    tree, found = parse_polynomial(text, variables)
-    return evaluated(found, lambda arithmetic: arithmetic.evaluate(tree), algebraic=algebraic)
+    tree, found = parse_polynomial(text, variables, parameters, stored=stored)
+    target = evaluated(found, lambda arithmetic: arithmetic.evaluate(tree), algebraic=algebraic)
+    if variables is None and not stored:
+        check_letters(found.names, [exponent for exponent, _ in target.terms], text, parameters)
+    return target
 
 
 def evaluated(

@@ -30,6 +30,7 @@ from starke_symbolic.parsing.text.grammar import Arithmetic, parse
 from starke_symbolic.parsing.text.names import Variables, parse_polynomial
 from starke_symbolic.parsing.text.pasted import fault
 from starke_symbolic.parsing.text.polynomial_arithmetic import read_root
+from starke_symbolic.parsing.text.readings import check_letters
 from starke_symbolic.training.settled import rough
 
 Coefficients = dict[Exponent, Number]
@@ -131,4 +132,6 @@ def read_real(value: object, what: str) -> Number:
 def read_radical_polynomial(text: str, variables: Sequence[str] | None) -> Function:
     tree, found = parse_polynomial(text, variables)
     coefficients = _RadicalArithmetic(found).evaluate(tree)
+    if variables is None:
+        check_letters(found.names, coefficients, text)
     return Function(found.names, {e: simplified(c) for e, c in coefficients.items() if sign(c)})

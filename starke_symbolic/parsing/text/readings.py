@@ -1,10 +1,11 @@
-"""Typed polynomials that have a second reading. Each is refused, or a note says how it was read."""
+"""Typed polynomials that have a second reading. It is refused if likely, and otherwise noted."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from lark import Token
 
+from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.text.pasted import fault, note
 from starke_symbolic.parsing.text.spellings import RAISED, plain_spelling
 
@@ -42,33 +43,58 @@ def short_form_among(names: Collection[str], text: str) -> str | None:
     return next((name for name in numbered if not re.fullmatch(r"[A-Za-z]{3,}\d+", name)), None)
 
 
-def note_names(variables: Sequence[str], text: str) -> None:
-    """For variables that nobody declared."""
+def doubts(variables: Sequence[str], typed: Sequence[str]) -> Iterator[str]:
+    """A question for each undeclared name that is more likely something else."""
     spelled: dict[str, str] = {}
+    for name in variables:
+        if name in CONSTANTS:
+            yield f"is {name} a variable or a constant? Pass a constant as --parameter"
+        if glued := re.fullmatch(rf"({FUNCTION.pattern})_?([0-9]+[a-z]?|[xyz])", name):
+            yield f"is {name} a variable or a function's value? Write {glued[1]}({glued[2]})"
+        if (other := spelled.setdefault(plain_spelling(name), name)) != name:
+            yield f"are {other} and {name} one variable or two? Spell them alike"
+    for name in typed:
+        if re.match(r"(?:[^\W\d_]{2,}[0-9]*|[fgNS])\(", name):
+            yield f"is {name} a variable or a function's value? Write its index after _"
+
+
+def check_letters(
+    variables: Sequence[str],
+    exponents: Collection[Sequence[int]],
+    text: str,
+    parameters: Sequence[str] = (),
+) -> None:
+    """An undeclared I or e is most likely a constant, unless the terms' degrees are all equal."""
     for name in variables:
         meaning, company = _LETTERS.get(name, ("", ""))
         # No program prints a power of the imaginary unit.
         is_unit_raised = "unit" in meaning and re.search(rf"\b{name}(?:{_POWER.pattern})", text)
-        if meaning and not is_unit_raised and not set(company) & set(variables):
-            note(f"{name} is read as a variable, not as {meaning}.")
-        if name in CONSTANTS:
-            note(f"{name} is read as a variable, not as a constant; --parameter takes a constant.")
-        if re.fullmatch(rf"{FUNCTION.pattern}(?:[0-9]+[a-z]?|[xyz])", name):
-            note(f"{name} is read as one variable, not as the value of a function.")
-        if (other := spelled.setdefault(plain_spelling(name), name)) != name:
-            note(f"{other} and {name} are read as two different variables.")
-    if short := short_form_among(variables, text):
+        if not meaning or name in parameters or is_unit_raised or set(company) & set(variables):
+            continue
+        if len(set(map(sum, exponents))) > 1:
+            way = "write sqrt(-1)" if "unit" in meaning else "pass it as --parameter"
+            raise InputError(
+                f"if {name} is a variable, list the variables with --variables; if it is "
+                f"{meaning}, {way}"
+            )
+        note(f"{name} is read as a variable, not as {meaning}.")
+
+
+def sign_doubts(text: str) -> Iterator[str]:
+    if found := re.search(r"\^(?<=[^\W\d]\^)\{\([0-9]+\)\}", text):
+        yield f"is {found[0]} a power or an upper index? Drop its ( ), or write an index after _"
+    if re.search(r"\s--\s", text):
+        yield "is -- two minus signs or the start of a comment? Write + or #"
+
+
+def note_powers(variables: Sequence[str], text: str) -> None:
+    if found := re.search(r"\^(?<=[^\W\d]\^)\{[01]\}", text):
+        note(f"{found[0]} is read as a power, not as an upper index.")
+    if variables and (short := short_form_among(variables, text)):
         note(
             f"{short} is read as one variable, not as Singular's short form of {short_form(short)}."
             " Singular prints every ^ and * after `short = 0;`."
         )
-
-
-def note_signs(text: str) -> None:
-    if found := re.search(r"\^(?<=[^\W\d]\^)\{(?:[01]|\([0-9]+\))\}", text):
-        note(f"{found[0]} is read as a power, not as an upper index.")
-    if re.search(r"\s--\s", text):
-        note("-- is read as two minus signs, not as the start of a comment.")
 
 
 def check_numbers(
