@@ -16,12 +16,11 @@ from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.api.conditions import ConditionResult
-from starke_symbolic.api.deadline import best_in_this_process
 from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.parameters import check_condition, require_without
 from starke_symbolic.api.results import Proved
 from starke_symbolic.api.train import Trained
-from starke_symbolic.effort import best_answer
+from starke_symbolic.effort import best_answer, giving_up_after
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.learner import Learner
@@ -290,8 +289,12 @@ def check(  # type: ignore[misc]
         search = partial(
             _bounds, read_again or result._target, result._learner, result._pool, result.size, seed
         )
-        run = best_in_this_process if time_limit is None else best_answer
-        (lower, upper), interrupted = run(search, min(seconds, _SEARCH_SECONDS))
+        seconds = min(seconds, _SEARCH_SECONDS)
+        if time_limit is None:
+            with giving_up_after(seconds):
+                (lower, upper), interrupted = best_answer(search, None)
+        else:
+            (lower, upper), interrupted = best_answer(search, seconds)
         sizes = [size for size in (upper, result.upper) if size is not None]
         return replace(result, lower=lower, upper=min(sizes, default=None), interrupted=interrupted)
     return result

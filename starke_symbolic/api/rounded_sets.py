@@ -9,8 +9,7 @@ from flint import fmpq
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Number
-from starke_symbolic.api.deadline import best_in_this_process
-from starke_symbolic.effort import report
+from starke_symbolic.effort import best_answer, giving_up_after, report
 from starke_symbolic.errors import LimitError, UndecidedError
 from starke_symbolic.learners.functions import Function, numbered_samples
 from starke_symbolic.learners.outputs import Outputs
@@ -28,12 +27,10 @@ def written_digits(theorem: Theorem[Any], asked: int | None) -> tuple[int, str]:
     """The digits asked for, or else enough; and a note, unless those are known to retrain."""
     digits = asked or DIGITS
     try:
-        enough, _ = best_in_this_process(partial(_counts, theorem, digits), _SECONDS)
+        with giving_up_after(_SECONDS):
+            enough, _ = best_answer(partial(_counts, theorem, digits), None)
     except (LimitError, UndecidedError):
-        return digits, (
-            f"Whether {digits} digits retrain the target was not decided in {_SECONDS} s. "
-            "`check` decides it."
-        )
+        return digits, f"Whether {digits} digits retrain the target was not quick to decide."
     if enough and asked in (None, enough):
         return enough, ""
     advice = f"With {enough} digits it does." if enough else "Write more digits, or exact numbers."
@@ -74,7 +71,3 @@ def _retrains(theorem: Theorem[Any], digits: int) -> bool:
         if not next(decisions(theorem.certificate.learner, samples, function, WIDEST)).teaches:
             return False
     return True
-
-
-def digits_note(theorem: Theorem[Any], digits: int) -> str:
-    return written_digits(theorem, digits)[1]

@@ -2,7 +2,7 @@ import click
 
 import starke_symbolic
 from starke_symbolic.cli import options
-from starke_symbolic.cli.output import emit, progress
+from starke_symbolic.cli.output import emit
 
 
 @options.command("starke audit lemma-3")
@@ -13,6 +13,5 @@ def audit(claim: str | None, as_json: bool, time_limit: float) -> None:
 
     With a CLAIM, show its statement, the evidence and the mend.
     """
-    with progress():
-        result = starke_symbolic.audit(claim, time_limit=time_limit)
+    result = starke_symbolic.audit(claim, time_limit=time_limit)
     emit(result, as_json=as_json)

@@ -6,7 +6,7 @@ import click
 import starke_symbolic
 from starke_symbolic.cli import options
 from starke_symbolic.cli.learner_options import learner, teacher
-from starke_symbolic.cli.output import emit, note, progress
+from starke_symbolic.cli.output import emit, note
 from starke_symbolic.cli.parameters import check_condition
 
 
@@ -33,8 +33,7 @@ def check(certificate: str | None, as_json: bool, **arguments: Any) -> None:
     if arguments["parameter"] is not None:
         check_condition(arguments)
         return
-    with progress():
-        result = starke_symbolic.check(**arguments)
+    result = starke_symbolic.check(**arguments)
     if certificate is not None and result.certificate is None:
         from starke_symbolic.api.check import NO_CERTIFICATE
 

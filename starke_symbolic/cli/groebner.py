@@ -4,7 +4,7 @@ import click
 
 import starke_symbolic
 from starke_symbolic.cli import options
-from starke_symbolic.cli.output import emit, progress
+from starke_symbolic.cli.output import emit
 
 
 @options.command("starke groebner 'x^3 - 3*x*y^2' --terms 2")
@@ -18,6 +18,5 @@ def groebner(as_json: bool, **arguments: Any) -> None:
 
     The least m whose basis is not {1} is the complex rank, a lower bound on the teaching dimension.
     """
-    with progress():
-        result = starke_symbolic.groebner(**arguments)
+    result = starke_symbolic.groebner(**arguments)
     emit(result, as_json=as_json)

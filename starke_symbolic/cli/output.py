@@ -1,4 +1,4 @@
-"""Printing a result, and showing progress while waiting for it."""
+"""Printing a result, and saving its files."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from starke_symbolic.effort import TimeUp, answers, listening
+from starke_symbolic.effort import TimeUp, answers, showing_progress
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.parsing.files.whole import replacing, write_files
 
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
     Maker = Callable[[], str | bytes]
 
-_QUIET_SECONDS = 1
 _LEAST_SECONDS_TO_WRITE = 20
 _STARTED = "starke.started"
 
@@ -39,32 +38,7 @@ def _seconds_left(context: click.Context) -> float:
     return float(context.params["time_limit"] + context.meta[_STARTED] - time.monotonic())
 
 
-@contextmanager
-def progress() -> Iterator[None]:
-    """On a terminal, one line of standard error says what a slow search is doing."""
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield
-        return
-    from rich.console import Console
-    from rich.live import Live
-    from rich.spinner import Spinner
-    from rich.text import Text
-
-    spinner, started = Spinner("dots"), time.monotonic()
-    # No thread refreshes the line, because the search forks.
-    live = Live(spinner, console=Console(stderr=True), auto_refresh=False, transient=True)
-
-    def show(activity: str) -> None:
-        if (elapsed := time.monotonic() - started) > _QUIET_SECONDS:
-            spinner.update(text=Text(f"{activity} ({elapsed:.0f} s)"))
-            live.start()
-            live.refresh()
-
-    try:
-        with listening(show):
-            yield
-    finally:
-        live.stop()
+progress = showing_progress
 
 
 def note(text: str) -> None:
@@ -111,7 +85,7 @@ def deliver(
     seconds = max(_seconds_left(context), _LEAST_SECONDS_TO_WRITE)
     made: dict[Any, str | bytes] = {}
     hint = ""
-    with _telling_on_failure(verdict), progress(), suppress(KeyboardInterrupt):
+    with _telling_on_failure(verdict), showing_progress(), suppress(KeyboardInterrupt):
         try:
             # Many digits of a large set take time too, so writing them out has a limit.
             made.update(answers(partial(_made, makers), seconds))

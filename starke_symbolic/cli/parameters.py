@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import starke_symbolic
-from starke_symbolic.cli.output import emit, picture_of, progress
+from starke_symbolic.cli.output import emit, picture_of
 
 
 def teach_cases(arguments: dict[str, Any]) -> None:
@@ -18,8 +18,7 @@ def teach_cases(arguments: dict[str, Any]) -> None:
     require_without({"compare": given["compare"]})
     if given["plot"] is not None:
         picture_format(given["plot"])
-    with progress():
-        result: Any = starke_symbolic.teach(**arguments)
+    result: Any = starke_symbolic.teach(**arguments)
     if given["output"] is not None and not hasattr(result, "to_csv"):
         raise starke_symbolic.InputError(
             "--parameter in the target does not go with --output; teach one member for its set"
@@ -37,8 +36,7 @@ def check_condition(arguments: dict[str, Any]) -> None:
 
     given = click.get_current_context().params
     require_without({"certificate": given["certificate"]})
-    with progress():
-        result: Any = starke_symbolic.check(**arguments)
+    result: Any = starke_symbolic.check(**arguments)
     emit(result, as_json=given["as_json"], digits=given["digits"])
     if result.teaches is False:
         raise SystemExit(1)

@@ -5,7 +5,7 @@ import click
 
 import starke_symbolic
 from starke_symbolic.cli import options
-from starke_symbolic.cli.output import emit, picture_of, progress
+from starke_symbolic.cli.output import emit, picture_of
 
 
 @options.command("starke rank 'x*y*z' --field complex --certificate proof.json")
@@ -38,8 +38,7 @@ def rank(
         if arguments["parameter"] is None:
             raise starke_symbolic.InputError("--plot draws a family's rank, and needs --parameter")
         picture_format(plot)
-    with progress():
-        result = starke_symbolic.waring_rank(**arguments)
+    result = starke_symbolic.waring_rank(**arguments)
     files = {
         certificate: partial(getattr, result, "certificate"),
         plot: partial(picture_of, result, plot),

@@ -7,7 +7,7 @@ import click
 import starke_symbolic
 from starke_symbolic.cli import options
 from starke_symbolic.cli.learner_options import learner, teacher
-from starke_symbolic.cli.output import emit, picture_of, progress
+from starke_symbolic.cli.output import emit, picture_of
 from starke_symbolic.cli.parameters import teach_cases
 
 
@@ -53,14 +53,12 @@ def teach(
                 f"--compare prints a table and no set, so it does not go with --{given[0]}"
             )
         del arguments["pool"]
-        with progress():
-            table = starke_symbolic.compare(**arguments)
+        table = starke_symbolic.compare(**arguments)
         emit(table, as_json=as_json, digits=digits)
         return
-    with progress():
-        if plot is not None:
-            arguments["time_limit"] = _time_left_if_drawable(plot, arguments)
-        result = starke_symbolic.teach(**arguments)
+    if plot is not None:
+        arguments["time_limit"] = _time_left_if_drawable(plot, arguments)
+    result = starke_symbolic.teach(**arguments)
     source = click.get_current_context().get_parameter_source("digits")
     asked = None if source is click.core.ParameterSource.DEFAULT else digits
     files = {

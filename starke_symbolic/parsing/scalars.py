@@ -1,5 +1,6 @@
 """Exact rationals from what users give. 0.1 is 1/10, and a float is the decimal that prints it."""
 
+import math
 import numbers
 import re
 import sys
@@ -37,7 +38,7 @@ def from_python(value: object) -> fmpq:
         return fmpq(value)
     if isinstance(value, numbers.Rational):
         exact = fmpq(int(value.numerator), int(value.denominator))
-        limits.DIGITS.enforce(exact.height_bits() * 3 // 10)
+        enforce_digits(exact)
         return exact
     if isinstance(value, numbers.Number):
         text = shown(value, None)
@@ -48,6 +49,16 @@ def from_python(value: object) -> fmpq:
         if is_decimal(text):
             return from_decimal(text)
     raise InputError(f"{shown(value)!r} is not a finite real number")
+
+
+def enforce_digits(number: fmpq, power: int = 1) -> None:
+    """For a power of the number, before it is worked out."""
+    height, count = int(max(abs(number.p), number.q)), abs(power)
+    if count == 1:
+        limits.DIGITS.enforce(limits.digits_in(height))
+    else:
+        # Even a power of 1 or 0 is limited, so that no exponent is too long for FLINT.
+        limits.DIGITS.enforce(int(math.log10(max(height, 2)) * min(count, 10**18)) + 1)
 
 
 def shown(value: object, longest: int | None = 60) -> str:

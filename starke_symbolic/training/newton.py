@@ -63,7 +63,8 @@ class _Newton:
         for doublings in range(1, _MOST_DOUBLINGS + 1):
             if self.bits < bits:
                 with ctx.workprec(bits << doublings):
-                    self._refine(bits)
+                    # Nearly dependent examples need a smaller box, and not only more precision.
+                    self._refine(ctx.prec // 2)
         if self.bits < bits:
             raise UndecidedError("the learner's minimizer could not be enclosed")
         return self.enclosure[j, 0]

@@ -88,6 +88,12 @@ def test_rounding_is_forgiven_only_as_far_as_it_explains(starke, tmp_path):
         assert not check(task[0], wrong, loss="hinge")
 
 
+def test_rounding_may_leave_parallel_points_nearly_parallel(tmp_path):
+    options = {"loss": "exponential", "bias": True, "labels": "sign", "regularizer": "t^2 + t"}
+    teach("-9 - 9*y - 8*x/3", **options).save_csv(path := tmp_path / "set.csv", distinct=True)
+    assert check("-9 - 9*y - 8*x/3", path, **options).teaches
+
+
 def test_a_sensitive_set_gets_as_many_digits_as_it_needs(tmp_path):
     result, path = teach("(x + y/3)^3 - (x + (1/3 + 10^-12)*y)^3"), tmp_path / "set.csv"
     with pytest.warns(InputWarning, match="Rounded to 17 digits"):

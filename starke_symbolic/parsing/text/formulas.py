@@ -12,7 +12,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.formulas import NONNEGATIVE, NONZERO, Signs, rational, symbol
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.errors import InputError
-from starke_symbolic.parsing.scalars import from_python, shown
+from starke_symbolic.parsing.scalars import enforce_digits, from_python, shown
 from starke_symbolic.parsing.text.grammar import Arithmetic, parse
 from starke_symbolic.parsing.text.names import Variables, parse_polynomial
 from starke_symbolic.parsing.text.pasted import fault, unwrapped
@@ -86,10 +86,8 @@ class _FormulaArithmetic(Arithmetic[sympy.Expr]):
         return _bounded(sympy.Mul(*values))
 
     def power(self, base: sympy.Expr, exponent: fmpq, place: Token | None) -> sympy.Expr:
-        bits = max(
-            (from_python(x).height_bits() - 1 for x in base.atoms(sympy.Rational)), default=0
-        )
-        limits.DIGITS.enforce(bits * abs(int(exponent.p)) * 3 // 10)
+        for number in base.atoms(sympy.Rational):
+            enforce_digits(from_python(number), int(exponent.p))
         limits.DEGREE.enforce(int(exponent.q))
         if exponent < 0:
             if base == 0:

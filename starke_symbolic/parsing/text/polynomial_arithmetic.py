@@ -12,7 +12,7 @@ from starke_symbolic.algebra.monomials import count_monomials, enforce_size
 from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.parsing.scalars import from_decimal
+from starke_symbolic.parsing.scalars import enforce_digits, from_decimal
 from starke_symbolic.parsing.text.grammar import Arithmetic
 from starke_symbolic.parsing.text.names import Variables, parse_polynomial
 from starke_symbolic.parsing.text.pasted import fault
@@ -74,7 +74,7 @@ class PolynomialArithmetic(Arithmetic[fmpq_mpoly]):
             raise fault(place, "division by 0")
         count = abs(int(exponent.p))
         if number is not None:
-            limits.DIGITS.enforce(max(number.height_bits() - 1, 1) * count * 3 // 10)
+            enforce_digits(number, count)
             return self.constant(number ** int(exponent.p))
         degree = int(base.total_degree()) * count
         limits.DEGREE.enforce(degree)
@@ -104,7 +104,7 @@ class PolynomialArithmetic(Arithmetic[fmpq_mpoly]):
             self._enforce([first, second], terms, degree, _bits(first) + _bits(second))
             return first * second
         result = first * second
-        limits.DIGITS.enforce(result.leading_coefficient().height_bits() * 3 // 10)
+        enforce_digits(result.leading_coefficient())
         return result
 
     def _enforce(self, factors: list[fmpq_mpoly], terms: int, degree: int, bits: int) -> None:

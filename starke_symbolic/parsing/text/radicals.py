@@ -25,7 +25,13 @@ from starke_symbolic.algebra.numbers import (
 from starke_symbolic.algebra.roots import exact_value
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.functions import Function
-from starke_symbolic.parsing.scalars import from_decimal, from_python, is_decimal, shown
+from starke_symbolic.parsing.scalars import (
+    enforce_digits,
+    from_decimal,
+    from_python,
+    is_decimal,
+    shown,
+)
 from starke_symbolic.parsing.text.grammar import Arithmetic, parse
 from starke_symbolic.parsing.text.names import Variables, parse_polynomial
 from starke_symbolic.parsing.text.pasted import fault
@@ -92,7 +98,7 @@ class _RadicalArithmetic(Arithmetic[Coefficients]):
             raise fault(place, "an even root of a negative number is not real")
         limits.DEGREE.enforce(int(exponent.q))
         if isinstance(number, fmpq):
-            limits.DIGITS.enforce(max(number.height_bits() - 1, 1) * abs(count) * 3 // 10)
+            enforce_digits(number, count)
         else:
             limits.DEGREE.enforce(abs(count))
         return self.constant(_bounded(radical(number, int(exponent.q)) ** count))
@@ -109,7 +115,7 @@ class _RadicalArithmetic(Arithmetic[Coefficients]):
 
 def _bounded(number: Number) -> Number:
     if isinstance(number, fmpq):
-        limits.DIGITS.enforce(number.height_bits() * 3 // 10)
+        enforce_digits(number)
     elif (size := enclose(number).abs_lower()) > 1:
         limits.DIGITS.enforce(int(float(size.log_base(10))))
     return number

@@ -12,7 +12,7 @@ from starke_symbolic.algebra.numbers import radical
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.parsing.penalties import advice
-from starke_symbolic.parsing.scalars import shown
+from starke_symbolic.parsing.scalars import enforce_digits, shown
 from starke_symbolic.parsing.text.grammar import Arithmetic, parse
 from starke_symbolic.parsing.text.pasted import fault
 
@@ -44,7 +44,7 @@ class _RegularizerArithmetic(Arithmetic[Terms]):
         for value in values:
             for key, coefficient in value.items():
                 total[key] += coefficient
-                limits.DIGITS.enforce(coefficient.height_bits() * 3 // 10)
+                enforce_digits(coefficient)
         limits.REGULARIZER_TERMS.enforce(len(total))
         return {key: coefficient for key, coefficient in total.items() if coefficient}
 
@@ -58,7 +58,7 @@ class _RegularizerArithmetic(Arithmetic[Terms]):
     def power(self, base: Terms, exponent: fmpq, place: Token | None) -> Terms:
         if len(base) == 1:
             (((q, k), coefficient),) = base.items()
-            limits.DIGITS.enforce(coefficient.height_bits() * abs(int(exponent.p)) * 3 // 10)
+            enforce_digits(coefficient, int(exponent.p))
             limits.DEGREE.enforce(int(exponent.q))
             if coefficient > 0 or exponent.q == 1:
                 scaled = radical(coefficient ** int(exponent.p), int(exponent.q))
