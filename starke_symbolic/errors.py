@@ -53,4 +53,4 @@ class UndecidedError(StarkeError):
 
 
 class InputWarning(UserWarning):
-    """The input has two readings, and this says which was taken."""
+    """The input may not do what was meant, and this says how it was taken."""

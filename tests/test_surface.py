@@ -1,4 +1,4 @@
-"""The names that programs use. A release may add to `surface.json`, and never take from it."""
+"""`surface.json` holds the names that the last release documents. Each of them keeps working."""
 
 import dataclasses
 import inspect
@@ -52,6 +52,12 @@ def test_a_command_keeps_its_json_keys(starke, tmp_path, line, kept):
 def test_the_answer_for_every_regularizer_keeps_its_sets():
     result = starke_symbolic.verify(FIXTURES / "version1/regularizers-squares.json")
     assert {"sets", "examples_at", "to_csv", "reason", "variables"} <= set(members(type(result)))
+
+
+def test_an_audited_claim_keeps_its_attributes_and_keys():
+    kept = "id paper title statement verdict kind evidence mend argument remark command instances"
+    result = starke_symbolic.audit("lemma-3")
+    assert set(kept.split()) <= set(dir(result.claims[0])) & set(result.to_json()["claims"][0])
 
 
 @pytest.mark.parametrize(
