@@ -1,6 +1,8 @@
 """`--pool`: sets against a general solver, and bounds against trying every set."""
 
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import combinations
 from pathlib import Path
 
@@ -175,3 +177,16 @@ def test_trying_part_of_a_pool_proves_nothing_about_the_rest(monkeypatch):
     pool = [[1, k, k**2, k**3] for k in range(12)]
     result = teach([pool[10], pool[11]], kernel="linear", pool=pool)
     assert result.lower == 2 <= result.upper
+
+
+def test_the_integer_program_neither_prints_nor_hides_what_the_caller_prints(capfd, monkeypatch):
+    """For this pool, the HiGHS of scipy 1.17 prints a line of its own."""
+    random = np.random.default_rng(28)
+    pool = random.normal(size=(random.integers(7, 14), 2)).round(2) * 10.0 ** random.integers(-1, 3)
+    monkeypatch.setattr("starke_symbolic.teaching.pool.driver._BRANCH_ENTRIES", 1)
+    with ThreadPoolExecutor(1) as thread:
+        taught = thread.submit(teach, "x^2+3*x*y-y+1", pool=pool, loss="hinge", regularizer="t/4")
+        written = 0
+        while not wait([taught], 0.005).done:
+            written += os.write(1, b".")
+    assert taught.result().upper and written and capfd.readouterr().out == "." * written

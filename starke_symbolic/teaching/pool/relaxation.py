@@ -4,19 +4,16 @@ Each choice has a column for each end of its range, and one for examples with no
 is how much of a column is used, and its cost is the number of examples that this takes.
 """
 
-import ctypes
-import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from math import inf
 from typing import Any, NamedTuple
 
+import highspy
 import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, linprog, milp
+from scipy.optimize import linprog
 
 from starke_symbolic.algebra.decimals import from_float, rational_near
 from starke_symbolic.algebra.fields import Scalar, inner
@@ -119,21 +116,18 @@ class Relaxation:
         )
         summed = np.c_[self.columns[:, kept], np.zeros((len(self.wanted), len(choices)))]
         is_count = np.r_[np.zeros(len(kept)), np.ones(len(choices))]
-        found = _quiet_milp(
+        zeros = np.zeros(len(choices))
+        found = _integer_solution(
+            sparse.csr_array(sparse.vstack([sparse.csr_array(summed), counted, is_count[None]])),
+            np.r_[self.wanted, zeros, min(lower, 1 / TINY)],
+            np.r_[self.wanted, zeros, min(upper, 1 / TINY)],
             is_count,
-            integrality=is_count,
-            bounds=Bounds(0, inf),
-            constraints=[
-                LinearConstraint(summed, self.wanted, self.wanted),
-                LinearConstraint(counted, 0, 0),
-                LinearConstraint(is_count, min(lower, 1 / TINY), min(upper, 1 / TINY)),
-            ],
-            options={"node_limit": _NODES, "time_limit": seconds},
+            seconds,
         )
-        if found.x is None:
+        if found is None:
             return None
         amounts = np.zeros(len(self.costs))
-        amounts[kept] = found.x[: len(kept)] * (found.x[len(kept) :] > 0.5)[places[0]]
+        amounts[kept] = found[: len(kept)] * (found[len(kept) :] > 0.5)[places[0]]
         return amounts
 
     def exact_weights(self, amounts: Array) -> Weights | None:
@@ -188,23 +182,27 @@ def corrected(program: Program, guesses: Weights) -> Weights | None:
     ]
 
 
-@contextmanager
-def _no_output() -> Iterator[None]:
-    """HiGHS's integer solver prints a line of its own now and then, which would spoil JSON."""
-    flush = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush
-    with open(os.devnull, "w") as null:
-        flush(None)
-        kept = os.dup(1)
-        os.dup2(null.fileno(), 1)
-        try:
-            yield
-        finally:
-            flush(None)
-            os.dup2(kept, 1)
-            os.close(kept)
+def _integer_solution(
+    rows: Any, least: Array, most: Array, is_count: Array, seconds: float
+) -> Array | None:
+    """An x ≥ 0 with least ≤ rows·x ≤ most, whose counts are whole and have a small sum.
 
-
-_quiet_milp = _no_output()(milp)
+    scipy's `milp` would do, but the HiGHS inside it prints lines that no option silences.
+    """
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    width = len(is_count)
+    solver.silent()
+    solver.setOptionValue("mip_max_nodes", _NODES)
+    solver.setOptionValue("time_limit", float(seconds))
+    columns = np.arange(width)
+    solver.addVars(width, np.zeros(width), np.full(width, inf))
+    solver.changeColsCost(width, columns, is_count)
+    solver.changeColsIntegrality(width, columns, is_count.astype(np.uint8))
+    solver.addRows(len(least), least, most, rows.nnz, rows.indptr, rows.indices, rows.data)
+    solver.run()
+    if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
+        return None
+    return np.array(solver.getSolution().col_value)
 
 
 def _rational(number: float) -> fmpq:
