@@ -6,7 +6,7 @@ import click
 import starke_symbolic
 from starke_symbolic.cli import options
 from starke_symbolic.cli.learner_options import learner
-from starke_symbolic.cli.output import emit, picture_of, progress
+from starke_symbolic.cli.output import emit, picture_of
 from starke_symbolic.errors import UndecidedError
 
 
@@ -54,8 +54,7 @@ def approximate(
 
     if plot is not None:
         picture_format(plot)
-    with progress():
-        result = starke_symbolic.approximate(**arguments)
+    result = starke_symbolic.approximate(**arguments)
     files = {
         output: partial(result.to_csv, digits, distinct=distinct),
         certificate if result.proved else None: partial(getattr, result, "certificate"),
