@@ -21,11 +21,16 @@ from starke_symbolic.training.rounding import WIDEST
 
 _SECONDS = 3
 _MOST_DIGITS = 5000
+_MOST_RADIAL_POINTS = 40
+"""With more, one step of the exact trainer outlasts the seconds, and cannot be stopped."""
 
 
 def written_digits(theorem: Theorem[Any], asked: int | None) -> tuple[int, str]:
-    """The digits asked for, or else enough; and a note, unless those are known to retrain."""
+    """The digits asked for, or else enough; and a note, if those were tried in vain."""
     digits = asked or DIGITS
+    is_radial = theorem.certificate.learner.family == "radial"
+    if is_radial and len(theorem.findings.examples) > _MOST_RADIAL_POINTS:
+        return digits, ""
     try:
         with giving_up_after(_SECONDS):
             enough, _ = best_answer(partial(_counts, theorem, digits), None)

@@ -67,7 +67,7 @@ def read_vector(given: Any, what: str) -> Vector:
 
 def as_array(given: Any) -> Any:
     """Lists become object arrays, so that numpy rounds no long integer or fraction."""
-    if isinstance(unmasked(given), np.ndarray):
+    if isinstance(unmasked(given), np.ndarray) or getattr(given, "ndim", None) == 1:
         return np.asarray(given)
     try:
         return np.array(given, dtype=object)

@@ -139,7 +139,7 @@ def _signs(names: Sequence[str], classes: Sequence[str]) -> _Labels:
 def _read_rows(given: Any, labels: Any) -> tuple[list[Point], list[Any], list[int]]:
     """The points, their labels as given, and their copies."""
     if labels is not None:
-        if as_array(labels).ndim not in (1, 2):
+        if as_array(labels).ndim not in (1, 2) or 0 in as_array(labels).shape[1:]:
             raise InputError("y must be a one-dimensional array, or have a column for each output")
         points, ys = real_rows(given, "examples"), list(as_array(labels))
         if len(points) != len(ys):

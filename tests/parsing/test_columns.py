@@ -63,6 +63,12 @@ def test_row_names_are_no_variable(saved, writer):
     assert (data.variables, data.labels.tolist()) == (("a", "b"), LABELS)
 
 
+def test_r_may_write_row_names_with_no_header(saved):
+    assert read_target(saved('"4" 1 2\n"9" 3 4\n')) == read_target([[1, 2], [3, 4]])
+    with pytest.raises(InputError, match="3 fields, not 2; if the first is a row's name"):
+        read_target(saved('"x","y"\n"7","2","3"\n"4","5","6"\n'))
+
+
 def test_a_frames_row_names_are_no_variable_unless_the_target_has_that_one():
     frame = FRAME.reset_index()
     assert read_target(frame).variables == read_arrays(frame, LABELS).variables == ("a", "b")
@@ -113,6 +119,8 @@ def as_rows(given):
     ("read", "text", "cause"),
     [
         (as_pool, "height,weight,outcome\n1,0,1\n0,1,1\n", "column weight may be a coordinate"),
+        (as_pool, "x,y,outcome\n1,0,1\n", "column outcome may be a further variable, or labels"),
+        (as_rows, "x,y1,y2\n1,0,2\n", "or several label1, label2"),
         (as_pool, "n,x,y\n1,1,0\n2,0,1\n3,1,1\n", "column n may be a further variable, or number"),
         (as_pool, "city,x,y\nA,1,0\nB,0,1\nGrand total,1,1\n", "'Grand total' may sum up"),
         (as_pool, "city,x,y\nA,1,0\nB,2,1\nC,4,1\nSumme,7,2\n", "'Summe' may sum up"),
@@ -154,6 +162,9 @@ def test_a_frames_index_may_show_a_row_of_totals():
         ("# petal length,petal width,weight", ",", "petal length petal width"),
         ("# learned weight vectors", " ", ""),
         ("# u weight v", ",", ""),
+        ("# my own weights", " ", ""),
+        ("# weights, biases, offsets", ",", ""),
+        ("// points, weight", ",", "x1 x2 x3"),
         ("# fitted by Ann, weight, and bias", ",", ""),
     ],
 )

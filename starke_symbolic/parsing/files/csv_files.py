@@ -28,9 +28,11 @@ _ANNOUNCED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILI
 _QUOTED = re.compile(r'"[^"]*"')
 _COMMENT = re.compile(r"^#(?: .*)?$", re.MULTILINE)
 """As numpy writes a header or a footer. A spreadsheet's #N/A has no space, and is no comment."""
-_FIRST_COMMENTS = re.compile(r"(?:\n|#(?![A-Z/0]+[!?,;\t|]|[0-9,;\t|]).*)*")
-"""Above the table, a comment needs no space."""
-_SYMBOL = re.compile(r"[^\W\d]{1,2}|\S*[^\W\d]\S*[_\d]\S*")
+_FIRST_COMMENTS = re.compile(r"(?:\n|(?:% |//|#(?![A-Z/0]+[!?,;\t|]|[0-9,;\t|])).*)*")
+"""Above the table, a comment needs no space, and may be MATLAB's or C's."""
+_QUOTED_NAME = re.compile(r'"[^",]*"[^"]\s*[^"\s]')
+"""R quotes a row's name, and not the number after it."""
+_SYMBOL = re.compile(r"[^\W\d]|\S*[^\W\d]\S*[_\d]\S*")
 """A name that is no word of a sentence, such as x, x12 or petal_length."""
 _LINE_WITH_A_DIGIT = re.compile(r"^[^\n0-9]*[0-9]", re.MULTILINE)
 _SAMPLED_CHARACTERS = 1_000_000
@@ -60,6 +62,9 @@ def read_table(path: FilePath) -> Table:
         raise InputError(f"{file} is empty")
     if _lacks_first_name(rows, text):
         rows[0] = Row(rows[0].line, ("", *rows[0].cells))
+    elif rows[0].cells[0].isdigit() and _QUOTED_NAME.match(text.lstrip()):
+        # R's row names with no header, given the one that pandas would write.
+        rows.insert(0, Row(0, ("", *map(str, range(len(rows[0].cells) - 1)))))
     rows = _without_empty_columns(rows)
     if _is_header(rows[0]):
         return _rectangle(str(file), rows[0], rows[1:], separator)
@@ -122,7 +127,7 @@ def _lacks_first_name(rows: list[Row], text: str) -> bool:
     is_indented = lines[header.line - 1].startswith(" ") and lines[body[0].line - 1][0] != " "
     # Beside one column, 1,5 above 2,5 may be two decimals.
     is_counted = width > 2 and len(body) > 1 and (is_count(names) or is_count(["0", *names]))
-    is_quoted = lines[body[0].line - 1].startswith('"')
+    is_quoted = bool(_QUOTED_NAME.match(lines[body[0].line - 1]))
     return is_indented or is_counted or is_quoted or not any(map(is_numeric, names))
 
 
@@ -135,15 +140,17 @@ def _commented_header(file: InputFile, first: Row, separator: str) -> Row | None
     width, doubt = len(first.cells), ""
     lines = list(enumerate(file.text.split("\n", first.line)[: first.line - 1], 1))
     for number, line in reversed(lines):
-        if not line.startswith("#"):
+        if not line.startswith(("#", "% ", "//")):
             continue
         mark = next((mark for mark in separator.strip() + SEPARATORS if mark in line), None)
-        row = Row(number, tuple(name.strip(' "') for name in line.lstrip("#").split(mark)))
-        are_symbols = all(_SYMBOL.fullmatch(name) or has_role(name) for name in row.cells)
-        has_roles = are_symbols and len(row.cells) > 1 and any(map(has_role, row.cells))
+        row = Row(number, tuple(name.strip(' "') for name in line.lstrip("#%/").split(mark)))
+        others = [name for name in row.cells if not has_role(name)]
+        are_symbols = bool(others) and all(map(_SYMBOL.fullmatch, others))
+        has_roles = are_symbols and len(others) < len(row.cells)
         if not (has_roles or (len(row.cells) == width and _is_header(row))):
             continue
-        is_prose = mark is None or (f"{mark} " in line and any(" " in name for name in row.cells))
+        is_wordy = any(" " in name for name in row.cells) or any(map(has_role, row.cells[:-1]))
+        is_prose = mark is None or (f"{mark} " in line and is_wordy)
         is_own = (mark or " ") == separator or width == 1
         if is_own and (are_symbols or not is_prose):
             return row
@@ -202,8 +209,10 @@ def _rectangle(path: str, header: Row | None, rows: list[Row], separator: str) -
         )
     for row in rows:
         if len(row.cells) != width:
+            is_unnamed = header and row is rows[0] and len(row.cells) == width + 1
+            hint = "; if the first is a row's name, start the header with id" if is_unnamed else ""
             raise InputError(
-                f"{path}, line {row.line}: {counted(len(row.cells), 'field')}, not {width}"
+                f"{path}, line {row.line}: {counted(len(row.cells), 'field')}, not {width}{hint}"
             )
     typed = [name.removeprefix("#") for name in header.cells] if header else []
     names = tuple(map(unguarded, typed))

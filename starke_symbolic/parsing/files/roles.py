@@ -27,7 +27,6 @@ _ROLES = {
     "names": re.compile("(?:row|sample|record)?(?:id|idx|index|names?)|rownumber|level0"),
 }
 _AN_ID = re.compile(r".+(?:[ _.](?i:id)|[a-z]I[Dd])")
-_LIKE_A_LABEL = {"y", "outcome", "response", "output"}
 _TOTAL = re.compile(r"(?i).*\b(?:sub)?totals?\b.*|(?:sum|mean|average|median|all|overall)\W*")
 _FEWEST_SUMMED = 3
 _SETTLE = "rename it, or list the variables with --variables"
@@ -141,6 +140,8 @@ def further_variables(table: Table, holds: Holds, variables: Sequence[str]) -> l
     for j, name in zip(roles.coordinates, found, strict=True):
         if name not in variables and len(table.lines) > 2 and table.counts_rows(j):
             raise _two_readings(table, j, "a further variable, or number the rows")
+        if name not in variables and not roles.labels and _is_like_a_label(table, j):
+            raise _two_readings(table, j, "a further variable, or labels")
     return found
 
 
@@ -214,15 +215,23 @@ def _last_as_label(
             f"the last column of {table.path} is named {table.name(columns[-1])}: if these are "
             "points and weights, give the file as the target; if it is the label, name it label"
         )
-    names = [letters_and_digits(table.name(j)) for j in columns]
-    for place, j in enumerate(columns[:-1]):
-        is_coordinate = j in own or (names[place] == "y" and "x" in names[:place])
-        if names[place] in _LIKE_A_LABEL and names[-1] not in _LIKE_A_LABEL and not is_coordinate:
+    *others, last = columns
+    for j in others:
+        is_first_output = (table.name(j), table.name(last)[:1]) == ("y1", "y")
+        is_likelier = _is_like_a_label(table, j) and not _is_like_a_label(table, last)
+        if j not in own and (is_likelier or is_first_output):
             raise InputError(
                 f"{table.path}: the label may be the column {table.name(j)}, or the last; "
-                "name the right one label"
+                "name it label, or several label1, label2, …"
             )
-    return columns[-1]
+    return last
+
+
+def _is_like_a_label(table: Table, column: int) -> bool:
+    """After x, y is a coordinate."""
+    if (name := table.name(column).casefold()) == "y":
+        return "x" not in (table.name(j).casefold() for j in range(column))
+    return name in ("outcome", "response", "output")
 
 
 def _require_no_totals(table: Table, names: list[int], coordinates: list[int]) -> None:

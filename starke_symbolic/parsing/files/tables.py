@@ -25,6 +25,8 @@ SEPARATORS = "\t;|,"
 UNNAMED = re.compile(r"#?|Unnamed: [0-9.]+")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'", "#")
 """What starts a formula, the apostrophe that guards one, and what starts a comment."""
+_NO_NAME = re.compile(r"|nan|NaN|NA|<NA>|None|-?inf|E|pi|.*(?:[*^]|\w\().*")
+"""A missing value, a constant or a formula."""
 _OTHER_COLUMNS = 4
 """Row numbers, twice if pandas has saved the file again; the label; and the copies."""
 
@@ -115,10 +117,8 @@ def class_cells(classes: Sequence[object]) -> list[str]:
 
 
 def is_word(cell: str) -> bool:
-    """Whether it can be a class's name. E is the number exp(1)."""
-    if cell.startswith("'"):
-        return True
-    return not is_numeric(cell) and cell not in ("", "E", "nan", "NaN", "NA", "<NA>", "None", "inf")
+    """Whether it can be a class's name."""
+    return cell.startswith("'") or not (is_numeric(cell) or _NO_NAME.fullmatch(cell))
 
 
 def unguarded(name: str) -> str:
