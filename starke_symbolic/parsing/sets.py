@@ -73,7 +73,7 @@ def read_set(given: Any, labels: Any, variables: Sequence[str] | None) -> Traini
         raise InputError("an empty set does not show its dimension; list the variables")
     if points:
         variables, _ = match_columns("an example", None, len(points[0]), variables)
-    if classes := _class_names(ys):
+    if classes := class_names(ys):
         signs = _signs(list(map(unguarded, map(str, ys))), classes)
     elif as_array(ys).ndim == 2:
         signs = real_rows(list(map(list, ys)), "y")
@@ -109,7 +109,7 @@ def real_vector(given: Any, what: str) -> list[Number]:
 def _of_table(table: Table, variables: Sequence[str] | None) -> TrainingSet:
     found, roles = roles_of(table, "examples", variables).matched(variables)
     cells = list(table.cells(roles.labels[0]))
-    classes = _class_names(cells) if len(roles.labels) == 1 else ()
+    classes = class_names(cells) if len(roles.labels) == 1 else ()
     rows = table.values(roles.coordinates + ([] if classes else roles.labels), read_real)
     points, labels = [row[: len(found)] for row in rows], [row[len(found) :] for row in rows]
     if classes:
@@ -121,7 +121,7 @@ def _of_table(table: Table, variables: Sequence[str] | None) -> TrainingSet:
     return TrainingSet(found, points, labels, copies, classes, is_table=True)
 
 
-def _class_names(labels: Sequence[Any]) -> tuple[str, ...]:
+def class_names(labels: Sequence[Any]) -> tuple[str, ...]:
     """In scikit-learn's order, if the labels are two names or more."""
     if not all(isinstance(y, str | bool | np.bool_) and is_word(str(y)) for y in labels):
         return ()

@@ -18,10 +18,12 @@ from starke_symbolic.parsing.files.csv_files import read_table
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
 from starke_symbolic.parsing.files.number_styles import require_undisguised
 from starke_symbolic.parsing.files.roles import roles_of
+from starke_symbolic.parsing.files.tables import unguarded
 from starke_symbolic.parsing.files.whole import FilePath
 from starke_symbolic.parsing.frames import frame_table
 from starke_symbolic.parsing.points import read_cell, unmasked
 from starke_symbolic.parsing.scalars import is_decimal
+from starke_symbolic.parsing.sets import class_names
 from starke_symbolic.tasks.data import Data, class_numbers
 
 _STATED_START = re.compile(r"^# Column indices are (zero|one)-based", re.MULTILINE)
@@ -37,11 +39,18 @@ def is_data_file(given: object) -> bool:
     return False
 
 
-def read_data_file(path: FilePath, variables: Sequence[str] = ()) -> Data:
-    """A column that one of the variables names is a feature, whatever the name."""
+def read_data_file(
+    path: FilePath, variables: Sequence[str] = (), *, takes_names: bool = False
+) -> Data:
+    """A column that one of the variables names is a feature, whatever the name.
+
+    With `takes_names`, labels that are the names of classes stay text.
+    """
     file = InputFile.of(path)
     return (
-        _read_libsvm(file.text, file) if file.kind == "LIBSVM data" else _read_csv(file, variables)
+        _read_libsvm(file.text, file)
+        if file.kind == "LIBSVM data"
+        else _read_csv(file, variables, takes_names)
     )
 
 
@@ -132,7 +141,7 @@ def _cell(text: str, place: str) -> float:
     return value
 
 
-def _read_csv(path: FilePath, variables: Sequence[str]) -> Data:
+def _read_csv(path: FilePath, variables: Sequence[str], takes_names: bool) -> Data:
     table = read_table(path)
     if not table.lines:
         raise InputError(f"{path} has no row of numbers")
@@ -145,9 +154,18 @@ def _read_csv(path: FilePath, variables: Sequence[str]) -> Data:
     if roles.copies is not None:
         raise InputError(f"{path} has a column named copies, and data has one row an example")
     enforce_shape(len(table.lines), len(found))
-    values = np.array(table.values([*roles.coordinates, label], _cell))
-    has_names = list(found) == roles.names
-    return Data(found, values[:, :-1], values[:, -1], lambda i: table.place(i, label), has_names)
+    if not class_names(cells := list(table.cells(label))):
+        values = np.array(table.values([*roles.coordinates, label], _cell))
+        points, labels = values[:, :-1], values[:, -1]
+    elif takes_names:
+        points = np.array(table.values(roles.coordinates, _cell))
+        labels = np.array(list(map(unguarded, cells)))
+    else:
+        raise InputError(
+            f"{path}: the labels are names of classes; label two classes 0 and 1, or in Python "
+            "pass a classifier as the estimator"
+        )
+    return Data(found, points, labels, lambda i: table.place(i, label), list(found) == roles.names)
 
 
 def _read_libsvm(text: str, path: FilePath) -> Data:

@@ -44,6 +44,7 @@ def test_what_scikit_learn_writes_is_read_back(tmp_path):
         ("d.csv", "a,y\n1,1\n1e999,1\n", "line 3, a: 1e999 is too large"),
         ("d.csv", "a,y\n1,1\n2,-1\n3,2\n", "line 4, y: the class label is 2, and must be -1 or 1"),
         ("d.csv", "a,y\n1,0\n2,1\n3,-1\n", "line 4, y: the class label is -1, and must be 0 or 1"),
+        ("d.csv", "a,y\n1,cat\n2,dog\n", "names of classes"),
         ("d.csv", "a,y\n", "no row of numbers"),
         ("d.csv", "y\n1\n", "one column"),
         ("d.csv", "a,label,copies\n1,1,2\n", "one row an example"),
@@ -80,6 +81,12 @@ def test_a_missing_file(starke, name):
 def test_a_fault_in_an_array_is_named_with_its_place(points, labels, message):
     with pytest.raises(InputError, match=message):
         read_arrays(points, labels)
+
+
+def test_a_classifier_takes_class_names_from_a_file(tmp_path):
+    (path := tmp_path / "d.csv").write_text("class,a\ncat,1\n'=dog,2\n")
+    data = read_data_file(path, takes_names=True)
+    assert (data.points.tolist(), data.labels.tolist()) == ([[1], [2]], ["cat", "=dog"])
 
 
 def test_a_sparse_matrix_is_read_unless_it_is_huge():
