@@ -342,9 +342,10 @@ def _verdicts(
         given = given.for_a_classifier()
     outputs = given.outputs if given.size else [[] for _ in claimed.outputs]
     if len(outputs) != len(claimed.outputs):
+        labelled = "1" if len(outputs) == 1 else f"several outputs ({len(outputs)})"
         raise InputError(
             f"the target has {counted(len(claimed.outputs), 'output')}, and the set has labels "
-            f"for {len(outputs)}"
+            f"for {labelled}"
         )
     if others and read_pool:
         raise InputError("--pool does not go with a model of several outputs")

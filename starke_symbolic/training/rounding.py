@@ -30,11 +30,11 @@ _MARGIN = 10
 
 def up_to_rounding(decide: Decide, samples: Sequence[Sample], target: Function) -> Decision | None:
     """The verdict, if it is yes, at about the distance that the last digits can account for."""
-    digits = max((_rounded_digits(c) for s in samples for c in (*s.x, s.y)), default=0)
-    if not digits:
+    if not (counts := {_rounded_digits(c) for s in samples for c in (*s.x, s.y)} - {0}):
         return None
     # A double that is printed with more digits, as numpy does, is still right to only 16.
-    sure = min(digits, _SURE_DIGITS) if digits <= _NUMPY_DIGITS else digits
+    doubles = [min(count, _SURE_DIGITS) for count in counts if count <= _NUMPY_DIGITS]
+    sure = max(doubles or counts)
     step = _MARGIN * fmpq(10) ** (1 - sure)
     with suppress(UndecidedError):
         if near := _passing(decide, samples, step):

@@ -18,15 +18,6 @@ FRAME = pd.DataFrame(POINTS, columns=["a", "b"], index=[8, 3, 20])
 pytestmark = pytest.mark.filterwarnings("ignore::starke_symbolic.InputWarning")
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, name="table.csv"):
-        (tmp_path / name).write_text(text)
-        return tmp_path / name
-
-    return save
-
-
 def as_r(frame, separator, names=None):
     rows = [[f'"{name}"' for name in frame.columns]]
     rows += [
@@ -43,6 +34,7 @@ WRITERS = {
     "id": lambda f: f.to_csv(index_label="id"),
     "index, last": lambda f: f.assign(Index=[0, 1, 2]).to_csv(index=False),
     "words": lambda f: f.set_axis(["p", "q", "r"]).to_csv(index_label="sample_id"),
+    "remarks": lambda f: f.assign(Notes=["checked", "", "late"]).to_csv(index=False),
     "dates": lambda f: f.set_axis(pd.date_range("2024-01-01", periods=3)).to_csv(),
     "write.csv": lambda f: as_r(f, ",", '""'),
     "write.table": lambda f: as_r(f, " "),

@@ -213,6 +213,12 @@ def test_a_constants_name_may_be_declared(tmp_path, name):
     assert name in teach(path).variables
 
 
+def test_the_digits_of_a_power_are_counted_exactly():
+    assert read_polynomial("10^9999*x").terms[0][1] == 10**9999
+    with pytest.raises(InputError, match="digits in a number: 10,021"):
+        read_polynomial("10^10020*x")
+
+
 def test_check_reads_radicals_in_latex():
     target = sympy.sqrt(2) * x / 2 + sympy.cbrt(4) * y
     output = check(sympy.latex(target), [[1, 0, "3*sqrt(2)/4"], [0, 1, "3*2^(2/3)/2"]])

@@ -27,15 +27,6 @@ WRITERS = {
 }
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, name="table.csv"):
-        (tmp_path / name).write_text(text)
-        return tmp_path / name
-
-    return save
-
-
 def linear(target, variables=None):
     return teach(target, variables=variables, degree=1).to_json()
 

@@ -27,6 +27,7 @@ _ROLES = {
     "names": re.compile("(?:row|sample|record)?(?:id|idx|index|names?)|rownumber|level0"),
 }
 _AN_ID = re.compile(r".+(?:[ _.](?i:id)|[a-z]I[Dd])")
+_REMARKS = re.compile("(?i)(?:note|remark|comment|description)s?")
 _TOTAL = re.compile(r"(?i).*\b(?:sub)?totals?\b.*|(?:sum|mean|average|median|all|overall)\W*")
 _FEWEST_SUMMED = 3
 _SETTLE = "rename it, or list the variables with --variables"
@@ -88,7 +89,7 @@ def roles_of(table: Table, holds: Holds, variables: Sequence[str] | None) -> Rol
     for j in range(table.width):
         if j in own:
             roles[j] = "variable"
-        elif holds == "pool" and roles[j] == "variable" and _is_words(table, j):
+        elif roles[j] == "variable" and _is_remarks(table, j, holds):
             roles[j] = "names"
         elif roles[j] == "names":
             _require_row_names(table, j)
@@ -172,7 +173,10 @@ def _two_readings(table: Table, column: int, readings: str) -> InputError:
     )
 
 
-def _is_words(table: Table, column: int) -> bool:
+def _is_remarks(table: Table, column: int, holds: Holds) -> bool:
+    """Outside a pool, other words may be a feature that needs numbers, or formulas."""
+    if holds != "pool" and not _REMARKS.fullmatch(table.name(column)):
+        return False
     return any(table.cells(column)) and not any(map(is_numeric, table.cells(column)))
 
 
