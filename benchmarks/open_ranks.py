@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 import starke_symbolic
 from starke_symbolic.algebra.orbits import Orbit
-from starke_symbolic.proof.encoding import decode, encode
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.encoding import decode, encode, entries_of
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.lower.weights import by_substitution
 from starke_symbolic.rank.numerical.search import NumericalSearch
 from starke_symbolic.rank.parts import LowerBound, size
@@ -63,7 +63,7 @@ def main():
     for name in arguments.names:
         form, field, published = OPEN[name]
         first = starke_symbolic.waring_rank(form, field=field)
-        certificate, rounds = improved(decode(first.certificate), arguments.seconds)
+        certificate, rounds = improved(decode(entries_of(first.certificate)), arguments.seconds)
         best, path = starke_symbolic.verify(encode(certificate)), KEPT / f"{name}.json"
         kept = starke_symbolic.verify(path) if path.exists() else None
         if kept is None or best.upper - best.lower < kept.upper - kept.lower:

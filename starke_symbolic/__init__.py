@@ -34,7 +34,8 @@ if TYPE_CHECKING:
     from starke_symbolic.api.perceptron import PerceptronResult, teach_perceptron
     from starke_symbolic.api.rank import Power, RankResult, waring_rank
     from starke_symbolic.api.space import SpaceResult, space
-    from starke_symbolic.api.teach import TeachResult, teach
+    from starke_symbolic.api.teach import teach
+    from starke_symbolic.api.teach_result import TeachResult
     from starke_symbolic.api.train import TrainResult, train
     from starke_symbolic.api.verify import verify
 
@@ -96,7 +97,8 @@ _MODULES = {
     "perceptron": ("PerceptronResult", "teach_perceptron"),
     "rank": ("Power", "RankResult", "waring_rank"),
     "space": ("SpaceResult", "space"),
-    "teach": ("TeachResult", "teach"),
+    "teach": ("teach",),
+    "teach_result": ("TeachResult",),
     "train": ("TrainResult", "train"),
     "verify": ("verify",),
 }

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from starke_symbolic.proof import reasons
+from starke_symbolic.proof.kernel import reasons
 
 CHECKER = Path(reasons.__file__).resolve().parent
 EXCUSE = re.compile(r"# Cannot fire: \S")

@@ -10,7 +10,7 @@ import pytest
 
 from tests import firing
 
-RULE = """from starke_symbolic.proof.reasons import require
+RULE = """from starke_symbolic.proof.kernel.reasons import require
 def check(n):
     require(
         n != 1, "one"

@@ -8,7 +8,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from starke_symbolic.proof.checker import CHECKS
+from starke_symbolic.proof.kernel.encoding import claim_type
+from starke_symbolic.proof.kernel.tags import CLAIMS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,7 +34,11 @@ def test_the_readme_links_every_page():
 
 
 def test_the_specification_names_every_key_and_kind():
-    names, seen, waiting = set(), set(), [msgspec.inspect.type_info(reduce(or_, CHECKS))]
+    names, seen, waiting = (
+        set(),
+        set(),
+        [msgspec.inspect.type_info(reduce(or_, map(claim_type, CLAIMS)))],
+    )
     while waiting:
         match kind := waiting.pop():
             case msgspec.inspect.StructType() if kind.cls not in seen:

@@ -17,7 +17,16 @@ ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "starke_symbolic"
 LAYERS = [
     *["__main__", "cli", "__init__", "api", "claims", "render", "tasks", "estimators", "parsing"],
-    *["training", "approximation", "teaching", "rank", "proof", "learners", "algebra"],
+    *[
+        "training",
+        "approximation",
+        "teaching",
+        "rank",
+        "certificates",
+        "proof",
+        "learners",
+        "algebra",
+    ],
     *["extras", "effort", "progress", "turns", "limits", "errors"],
 ]
 NODES = {path: list(ast.walk(ast.parse(path.read_text("utf-8")))) for path in PACKAGE.rglob("*.py")}

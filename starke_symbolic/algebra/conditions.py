@@ -12,7 +12,8 @@ import sympy
 from flint import fmpq, fmpq_mpoly_ctx
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.formulas import ANY, NULL, POSITIVE, Signs, rational
+from starke_symbolic.algebra.closed_forms import rational
+from starke_symbolic.algebra.formulas import ANY, NULL, POSITIVE, Signs
 from starke_symbolic.algebra.real_solver import Case, RealSolver
 
 _RELATIONS = {(0,): "==", (-1, 1): "!=", (1,): ">", (0, 1): ">=", (-1,): "<", (-1, 0): "<="}

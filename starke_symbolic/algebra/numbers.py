@@ -28,6 +28,8 @@ ZERO, ONE = fmpq(0), fmpq(1)
 EXPLICIT_BITS = 2**17
 """The precision to which a number built from rationals and roots alone is followed."""
 SOLVED_BITS = 2**13
+PRECISIONS = (128, 512, 2048, 8192, 32768, 65536)
+"""For a test in balls that is tried until it succeeds."""
 _FIRST_BITS = 128
 _QUICK_BITS = 2048
 

@@ -14,6 +14,7 @@ from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.errors import UndecidedError
 
 _FIRST_BITS = 64
+_RANGE_BITS = 2000
 _LARGEST_EXPONENT = 2**24
 
 
@@ -110,3 +111,10 @@ class Root:
             if len(matches) == 1:
                 return matches[0]
             bits *= 2
+
+
+def rounded_up(ball: arb) -> fmpq | None:
+    """A rational no less than the ball's numbers, or None where that would be too long to hold."""
+    reach = _RANGE_BITS + ctx.prec
+    ball += arb(0, (1, -reach))
+    return exact_value(ball.upper()) if abs(ball) < arb((1, reach)) else None

@@ -28,8 +28,8 @@ from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.files.inputs import as_file
 from starke_symbolic.parsing.learners import LearnerOptions, choice, whole_number
 from starke_symbolic.parsing.text.polynomials import read_rational
-from starke_symbolic.proof.approximate_claim import DISTANCE_DIGITS, ApproximateCertificate
-from starke_symbolic.proof.encoding import to_plain
+from starke_symbolic.proof.extensions.distance.claim import DISTANCE_DIGITS, ApproximateCertificate
+from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.render.report import DIGITS, Fact, Report, read_digits
 from starke_symbolic.turns import turn
 
@@ -66,7 +66,7 @@ class _NoTheorem:
     def certificate(self) -> NoReturn:
         raise UndecidedError(f"there is no certificate: {_UNPROVED}")
 
-    findings = certificate
+    findings = extensions = certificate
 
 
 @dataclass(frozen=True, repr=False)

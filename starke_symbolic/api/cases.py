@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starke_symbolic.api.results import Proved, Status
 from starke_symbolic.errors import InputError
-from starke_symbolic.proof.checker import Certificate
+from starke_symbolic.proof.kernel.theorem import Certificate
 from starke_symbolic.render.report import Fact, Report
 
 if TYPE_CHECKING:

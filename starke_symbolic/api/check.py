@@ -33,9 +33,9 @@ from starke_symbolic.parsing.learners import LearnerOptions, whole_number
 from starke_symbolic.parsing.pools import Pool
 from starke_symbolic.parsing.sets import further_names, read_set
 from starke_symbolic.parsing.text.polynomials import read_rational
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.encoding import encode
-from starke_symbolic.proof.set_claim import SetCertificate
+from starke_symbolic.proof.kernel.encoding import encode
+from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.functions import callers_symbols, function_text
 from starke_symbolic.render.report import Fact, Report, read_digits
 from starke_symbolic.tasks.claimed import Claimed, read_claimed

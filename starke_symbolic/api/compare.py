@@ -11,7 +11,7 @@ from msgspec import UNSET
 from msgspec.structs import replace as replace_fields
 
 from starke_symbolic.api.results import Result
-from starke_symbolic.api.teach import TeachResult
+from starke_symbolic.api.teach_result import TeachResult
 from starke_symbolic.effort import best_answer
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.learners.learner import Labels, Learner
@@ -19,8 +19,8 @@ from starke_symbolic.learners.losses import LOSSES
 from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.learners.targets import Target
 from starke_symbolic.parsing.learners import LearnerOptions, choice, read_positive, whole_number
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.encoding import to_plain
+from starke_symbolic.proof.kernel.encoding import to_plain
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.report import Report
 from starke_symbolic.tasks.targets import read_source
 from starke_symbolic.tasks.with_learner import task_of

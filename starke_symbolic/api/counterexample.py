@@ -15,7 +15,8 @@ from flint import fmpq
 
 from starke_symbolic.api.check import CheckResult, check
 from starke_symbolic.api.results import Result
-from starke_symbolic.api.teach import TeachResult, teach
+from starke_symbolic.api.teach import teach
+from starke_symbolic.api.teach_result import TeachResult
 from starke_symbolic.effort import best_answer, report, within
 from starke_symbolic.errors import InputError, InputWarning, UndecidedError
 from starke_symbolic.extras import require_library
@@ -27,7 +28,7 @@ from starke_symbolic.parsing.learners import LearnerOptions, read_learner, whole
 from starke_symbolic.parsing.sets import read_set
 from starke_symbolic.parsing.text.names import numbered
 from starke_symbolic.parsing.text.polynomials import read_rational
-from starke_symbolic.proof.encoding import to_plain
+from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.render.functions import function_text
 from starke_symbolic.render.report import Fact, Report
 from starke_symbolic.training.decide import decisions

@@ -15,7 +15,7 @@ from starke_symbolic.api.stand_ins import ShowsAccuracy
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.floats import exact_rows
-from starke_symbolic.proof.outputs_claim import shared_point
+from starke_symbolic.proof.extensions.outputs_claim import shared_point
 from starke_symbolic.render.report import Fact, Report
 
 if TYPE_CHECKING:

@@ -19,10 +19,9 @@ from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.parsing.files.roles import is_reserved
 from starke_symbolic.parsing.files.tables import class_cells, table_text
 from starke_symbolic.parsing.files.whole import FilePath, write_files
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.outputs_claim import TeachOutputsCertificate, labels_of
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.kernel.findings import LabelledPoint, labels_of
+from starke_symbolic.proof.kernel.tags import tag_of
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.report import (
     DIGITS,
     Cell,
@@ -64,7 +63,7 @@ class ExampleTable:
     def of(theorem: Theorem[Any]) -> ExampleTable:
         target = theorem.certificate.target
         outputs = len(target.biases) if isinstance(target, Outputs) else 1
-        is_exact = isinstance(theorem.certificate, TeachCertificate | TeachOutputsCertificate)
+        is_exact = tag_of(theorem.certificate) in ("teach", "teach-outputs")
         teaching = theorem if is_exact else None
         return ExampleTable(target.variables, theorem.findings.examples, outputs, (), teaching)
 

@@ -9,10 +9,10 @@ from typing import Any
 from starke_symbolic.api.cases import Case, CasesResult
 from starke_symbolic.effort import best_answer
 from starke_symbolic.parsing.learners import LearnerOptions
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.fields.family_claim import RankFamily
-from starke_symbolic.proof.fields.teach_family_claim import TeachFamily
-from starke_symbolic.proof.rank_claim import Field
+from starke_symbolic.proof.extensions.fields.family_claim import RankFamily
+from starke_symbolic.proof.extensions.fields.teach_family_claim import TeachFamily
+from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.fields.families import rank_certificates
 from starke_symbolic.render.report import Fact
 from starke_symbolic.tasks.families import read_family

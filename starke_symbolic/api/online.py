@@ -11,7 +11,7 @@ from starke_symbolic.learners.wording import vector_text
 from starke_symbolic.parsing.learners import choice, read_positive
 from starke_symbolic.parsing.points import read_weights
 from starke_symbolic.parsing.text.polynomials import read_rational
-from starke_symbolic.proof.perceptron_claim import (
+from starke_symbolic.proof.extensions.perceptron_claim import (
     KnownStart,
     UnknownStart,
 )

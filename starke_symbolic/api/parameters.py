@@ -19,7 +19,7 @@ from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.regularizers import read_regularizer
 from starke_symbolic.parsing.text.spellings import as_word
-from starke_symbolic.proof.rank_claim import Field
+from starke_symbolic.proof.kernel.ranks.claim import Field
 from starke_symbolic.render.functions import callers_symbols
 from starke_symbolic.tasks.targets import read_source
 

@@ -12,13 +12,13 @@ from starke_symbolic.learners.wording import vector_text
 from starke_symbolic.parsing.learners import choice, read_positive
 from starke_symbolic.parsing.points import read_weights
 from starke_symbolic.parsing.text.names import numbered
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.perceptron_claim import (
+from starke_symbolic.proof.extensions.perceptron_claim import (
     Goal,
     KnownStart,
     PerceptronCertificate,
 )
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lemmas import sentences
 from starke_symbolic.render.report import Cell, Fact, Report
 from starke_symbolic.teaching.perceptron import from_known_start, from_unknown_start

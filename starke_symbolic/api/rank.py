@@ -21,10 +21,10 @@ from starke_symbolic.effort import Attempts, best_answer
 from starke_symbolic.errors import InputError, LimitError
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.learners import choice, whole_number
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.lower.identifiability import why_not_unique, why_unique
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.rank_claim import Field, RankCertificate
+from starke_symbolic.proof.extensions.ranks.identifiability import why_not_unique, why_unique
+from starke_symbolic.proof.kernel.ranks.claim import Field, RankCertificate
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.render.lemmas import sentence
 from starke_symbolic.render.report import Fact, Report, exact_text

@@ -8,25 +8,26 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starke_symbolic.api.cases import Case, CasesResult
 from starke_symbolic.api.examples import Example
+from starke_symbolic.certificates.arguments import obstacle
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.losses import LOSSES
 from starke_symbolic.parsing.files.tables import table_text
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.text.names import Variables
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.learners.unteachable import obstacle
-from starke_symbolic.proof.parameters.regularizer_claim import (
+from starke_symbolic.proof.extensions.parameters.regularizer_claim import (
     RegularizerCertificate,
     require_covered,
 )
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lemmas import sentences
 from starke_symbolic.render.report import Fact, Report
 from starke_symbolic.tasks.targets import Source
 from starke_symbolic.tasks.with_learner import task_of
 from starke_symbolic.teaching.driver import require_real
 from starke_symbolic.teaching.regularizers import evidence_for_all
-from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.request import Request, unteachable
 
 if TYPE_CHECKING:
     import sympy
@@ -162,8 +163,11 @@ def search(
     if isinstance(learner.kernel, PolynomialKernel):
         request = Request.of(target, learner, seed)
         target, found = request.target, evidence_for_all(request)
-    elif learner.bias and (reason := obstacle(target, learner)):
-        raise InputError(f"no regularizer lets a set teach this target. {sentences([reason])}")
+    elif argument := obstacle(Condition(target, learner)):
+        reason = sentences(
+            Theorem(unteachable(Condition(target, learner), argument)).findings.lower_steps
+        )
+        raise InputError(f"no regularizer lets a set teach this target. {reason}")
     for evidence in found:
         stated = {"parameter": parameter, "regularizers": multiples, "evidence": evidence}
         certificate = RegularizerCertificate(learner=learner, target=target, **stated)

@@ -6,9 +6,9 @@ from typing import Any, Generic, Literal, TypeVar, cast
 
 from starke_symbolic.effort import Attempts
 from starke_symbolic.parsing.files.whole import FilePath, write_files
-from starke_symbolic.proof.checker import Certificate, Theorem
-from starke_symbolic.proof.encoding import encode
-from starke_symbolic.proof.reasons import Step
+from starke_symbolic.proof.kernel.encoding import encode
+from starke_symbolic.proof.kernel.reasons import Step
+from starke_symbolic.proof.kernel.theorem import Certificate, Theorem
 from starke_symbolic.render.lemmas import sentence, sentences
 from starke_symbolic.render.report import DIGITS, Fact, Report, read_digits
 from starke_symbolic.turns import TakesTurns
@@ -67,6 +67,11 @@ class Proved(Result, Generic[Certificate]):
     def certificate(self) -> str:
         """The certificate, as JSON text that `verify` accepts."""
         return encode(self._theorem.certificate)
+
+    @property
+    def extensions(self) -> tuple[str, ...]:
+        """The tags of the theorems outside the checker's kernel that the proof rests on."""
+        return self._theorem.extensions
 
     def save_certificate(self, path: FilePath) -> None:
         write_files({path: self.certificate})

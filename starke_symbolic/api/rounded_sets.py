@@ -13,8 +13,8 @@ from starke_symbolic.effort import best_answer, giving_up_after, report
 from starke_symbolic.errors import LimitError, UndecidedError
 from starke_symbolic.learners.functions import Function, numbered_samples
 from starke_symbolic.learners.outputs import Outputs
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.outputs_claim import labels_of
+from starke_symbolic.proof.kernel.findings import labels_of
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.report import DIGITS
 from starke_symbolic.training.decide import decisions
 from starke_symbolic.training.rounding import WIDEST

@@ -15,7 +15,7 @@ from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.sets import read_set
 from starke_symbolic.parsing.text import names
-from starke_symbolic.proof.encoding import to_plain
+from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.render.functions import (
     callers_symbols,
     function_expression,

@@ -2,48 +2,30 @@
 
 import os
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
-from starke_symbolic.api.approximate import ApproximateResult
-from starke_symbolic.api.check import VerifiedSet
-from starke_symbolic.api.families import FamilyResult
-from starke_symbolic.api.perceptron import PerceptronResult
-from starke_symbolic.api.rank import RankResult
-from starke_symbolic.api.regularizer_cases import RegularizerResult
 from starke_symbolic.api.results import Proved
-from starke_symbolic.api.teach import TeachResult
+from starke_symbolic.certificates.reading import read_theorem
 from starke_symbolic.effort import within
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.files.whole import FilePath, read_text
-from starke_symbolic.proof.approximate_claim import ApproximateCertificate
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.encoding import decode
-from starke_symbolic.proof.fields.family_claim import RankFamily
-from starke_symbolic.proof.fields.teach_family_claim import TeachFamily
-from starke_symbolic.proof.header import Header
-from starke_symbolic.proof.outputs_claim import (
-    ApproximateOutputsCertificate,
-    TeachOutputsCertificate,
-)
-from starke_symbolic.proof.parameters.regularizer_claim import RegularizerCertificate
-from starke_symbolic.proof.perceptron_claim import PerceptronCertificate
-from starke_symbolic.proof.pool.claim import PoolCertificate
-from starke_symbolic.proof.rank_claim import RankCertificate
-from starke_symbolic.proof.set_claim import SetCertificate
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.kernel.header import Header
+from starke_symbolic.proof.kernel.tags import tag_of
+from starke_symbolic.proof.kernel.theorem import Theorem
 
-_RESULTS: dict[type[Header], type[Proved[Any]]] = {
-    RankCertificate: RankResult,
-    TeachCertificate: TeachResult,
-    PoolCertificate: TeachResult,
-    PerceptronCertificate: PerceptronResult,
-    ApproximateCertificate: ApproximateResult,
-    TeachOutputsCertificate: TeachResult,
-    ApproximateOutputsCertificate: ApproximateResult,
-    SetCertificate: VerifiedSet,
-    RegularizerCertificate: RegularizerResult,
-    RankFamily: FamilyResult,
-    TeachFamily: FamilyResult,
+# Each is loaded only for a claim of its own.
+_RESULTS = {
+    "rank": "rank:RankResult",
+    "teach": "teach_result:TeachResult",
+    "check": "check:VerifiedSet",
+    "approximate": "approximate:ApproximateResult",
+    "teach-outputs": "teach_result:TeachResult",
+    "approximate-outputs": "approximate:ApproximateResult",
+    "perceptron": "perceptron:PerceptronResult",
+    "rank-family": "families:FamilyResult",
+    "teach-family": "families:FamilyResult",
+    "teach-regularizers": "regularizer_cases:RegularizerResult",
 }
 
 
@@ -58,9 +40,12 @@ def verify(certificate: FilePath, *, time_limit: float | None = None) -> Proved[
             f"not {type(certificate).__name__}"
         )
     theorem = within(time_limit, partial(_check, certificate))
-    return _RESULTS[type(theorem.certificate)](theorem)
+    result: Proved[Any] = resolve_name(
+        f"starke_symbolic.api.{_RESULTS[tag_of(theorem.certificate)]}"
+    )(theorem)
+    return result
 
 
 def _check(given: FilePath) -> Theorem[Header]:
     is_text = isinstance(given, str) and given.lstrip().startswith("{")
-    return Theorem(decode(str(given) if is_text else read_text(given)))
+    return read_theorem(str(given) if is_text else read_text(given))

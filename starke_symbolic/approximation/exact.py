@@ -19,15 +19,20 @@ from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
-from starke_symbolic.proof.approximate_claim import (
+from starke_symbolic.proof.extensions.distance.claim import (
     DISTANCE_DIGITS,
     ApproximateCertificate,
-    own_terms,
+    taught_condition,
 )
-from starke_symbolic.proof.distance.norms import TIGHT, squared_distance, summed_squared_distance
-from starke_symbolic.proof.learners.radial import radial_expansion
-from starke_symbolic.proof.outputs_claim import ApproximateOutputsCertificate
-from starke_symbolic.proof.stated import state
+from starke_symbolic.proof.extensions.distance.norms import (
+    TIGHT,
+    squared_distance,
+    summed_squared_distance,
+)
+from starke_symbolic.proof.extensions.outputs_claim import ApproximateOutputsCertificate
+from starke_symbolic.proof.kernel.teaching.condition import as_expansion
+from starke_symbolic.proof.kernel.teaching.terms import constant_examples
+from starke_symbolic.teaching.term_sets import least_copies
 
 
 def learnable(target: Target, learner: Learner) -> Target:
@@ -36,7 +41,7 @@ def learnable(target: Target, learner: Learner) -> Target:
     if not target.variables:
         raise InputError("the target has no variable, so there is nothing to approximate")
     if not isinstance(kernel, PolynomialKernel):
-        return radial_expansion(target, learner)
+        return as_expansion(target, learner)
     if isinstance(target, Polynomial):
         return target
     alone = Outputs(target.variables, target.points, (target.weights,), (target.bias,))
@@ -91,17 +96,22 @@ def exact_trial(trial: Trial, target: Target | Outputs, rows: Floats, learner: L
 
 def certificate_of(taught: Expansion, target: Target, learner: Learner) -> ApproximateCertificate:
     report(f"labelling {len(taught.points)} centres")
-    own = own_terms(taught, learner)
-    copies = tuple(enough for _, enough in own.copies())
+    copies = copies_to_teach(taught, learner)
     return ApproximateCertificate(
         size=sum(copies),
         distance=_ends(*squared_distance(learner.kernel, taught, target)),
         learner=learner,
         taught=taught,
-        labels=tuple(state(example.y) for example in own.examples(copies)),
         copies=copies,
         target=target,
     )
+
+
+def copies_to_teach(taught: Expansion, learner: Learner) -> tuple[int, ...]:
+    condition = taught_condition(taught, learner)
+    if learner.bias and condition.is_constant:
+        return (1,) * len(constant_examples(condition))
+    return tuple(least_copies(condition, term) for term in condition.own_terms)
 
 
 def outputs_certificate(

@@ -11,8 +11,7 @@ from starke_symbolic.approximation.hypotheses import Hypothesis, KernelSum
 from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.effort import report
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.outputs_claim import labels_of
+from starke_symbolic.proof.kernel.findings import LabelledPoint, labels_of
 
 
 @dataclass(frozen=True, eq=False)

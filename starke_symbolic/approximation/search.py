@@ -18,6 +18,7 @@ from starke_symbolic.approximation.copies import count_examples
 from starke_symbolic.approximation.driver import Settings, Wish, trials
 from starke_symbolic.approximation.exact import (
     certificate_of,
+    copies_to_teach,
     exact_trial,
     in_floats,
     outputs_certificate,
@@ -30,8 +31,7 @@ from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
-from starke_symbolic.proof.approximate_claim import own_terms
-from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.kernel.theorem import Theorem
 
 _AIM = 1 - 3e-4
 """The search aims this far inside ε, since the certificate rounds its ends outward."""
@@ -151,7 +151,7 @@ class Problem:
         count = count_examples(self.goal, trial)
         is_short = trial is self._own and len(trial) <= _SHORT and count <= limits.COPIES.most
         if is_short and isinstance(self.target, Expansion):
-            return sum(enough for _, enough in own_terms(self.target, self.learner.exact).copies())
+            return sum(copies_to_teach(self.target, self.learner.exact))
         return count
 
     def _trials(self, wish: Wish, settings: Settings) -> Iterator[Trial]:

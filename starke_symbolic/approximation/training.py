@@ -26,7 +26,7 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.hinge import Hinge
 from starke_symbolic.learners.losses.square import Square
-from starke_symbolic.proof.learners.optimality import can_move_labels
+from starke_symbolic.proof.kernel.teaching.optimality import can_move_labels
 
 _WANTED_GAP = 1e-13
 _TOLERATED_GAP = 1e-6

@@ -17,7 +17,7 @@ from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.parsing.points import read_matrix
-from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.training.minimize import minimize
 from starke_symbolic.training.settled import brief

@@ -16,14 +16,15 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 
+from starke_symbolic.algebra.closed_forms import rational
 from starke_symbolic.algebra.monomials import Exponent, monomials
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.learners.kernels import Kernel, PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
 from starke_symbolic.parsing.text.regularizers import read_regularizer
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.render.symbolic import SYMBOLS, expression, rational, symbolic
+from starke_symbolic.proof.kernel.theorem import Theorem
+from starke_symbolic.render.symbolic import SYMBOLS, expression, symbolic
 from starke_symbolic.teaching.driver import certificates
 
 _MOST_TERMS = 4

@@ -9,7 +9,7 @@ from starke_symbolic.algebra.matrices import Vector, dot
 from starke_symbolic.claims.claim import ZHANG, Claim, Mend, Trial, on_instances
 from starke_symbolic.learners.perceptron import points_along, update
 from starke_symbolic.learners.wording import vector_text
-from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.teaching.perceptron import from_unknown_start
 
 _ONE = fmpq(1)

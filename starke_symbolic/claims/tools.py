@@ -18,7 +18,7 @@ from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.sets import read_set
 from starke_symbolic.parsing.text.polynomials import read_polynomial
-from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.training.decide import Decision, decisions
 

@@ -38,9 +38,6 @@ def _seconds_left(context: click.Context) -> float:
     return float(context.params["time_limit"] + context.meta[_STARTED] - time.monotonic())
 
 
-progress = showing_progress
-
-
 def note(text: str) -> None:
     """A line on standard error. Failing to write it costs no result, and no exit status."""
     try:

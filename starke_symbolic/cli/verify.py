@@ -7,7 +7,7 @@ import click
 
 import starke_symbolic
 from starke_symbolic.cli import options
-from starke_symbolic.cli.output import deliver, note, progress
+from starke_symbolic.cli.output import deliver, note
 
 
 @options.command("starke verify proof.json --proof latex")
@@ -24,13 +24,12 @@ def verify(
     """Check a certificate, and print the claim that it proves."""
     file = certificate if certificate == "-" else Path(certificate)
     try:
-        with progress():
-            result = starke_symbolic.verify(file, time_limit=time_limit)
+        result = starke_symbolic.verify(file, time_limit=time_limit)
     except starke_symbolic.CertificateError as error:
         verdict: dict[str, Any] = {"verified": False, "reason": str(error)}
         click.echo(json.dumps(verdict) if as_json else f"Rejected: {error}")
         raise SystemExit(1) from None
-    verdict = {"verified": True} | result._verdict()
+    verdict = {"verified": True} | result._verdict() | {"extensions": list(result.extensions)}
     show = partial(_text, result, verdict, proof, digits, as_json)
     deliver(show, verdict.copy, {}, as_json=as_json)
 
@@ -49,4 +48,10 @@ def _text(
             note(f"Note: {found.summary()}")
     elif proof is not None:
         verdict = verdict | {"proof": result.proof_latex(digits, standalone=proof == "standalone")}
-    return json.dumps(verdict) if as_json else verdict.get("proof", f"Verified: {result.claim}")
+    if as_json:
+        return json.dumps(verdict)
+    if proof is not None:
+        return str(verdict["proof"])
+    if result.extensions:
+        return f"Verified: {result.claim}\nExtensions used: {', '.join(result.extensions)}."
+    return f"Verified: {result.claim}"

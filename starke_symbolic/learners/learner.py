@@ -1,10 +1,12 @@
 """A learner returns the minimizer of Σ loss(f(xᵢ), yᵢ) + Ω(‖f‖²) over its kernel's space."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from flint import fmpq
 from msgspec import UNSET, Struct, UnsetType, field
 
+from starke_symbolic.algebra.numbers import Number, dot, sign
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import Kernel, PolynomialKernel
 from starke_symbolic.learners.losses import LOSSES
@@ -57,6 +59,10 @@ class Learner(Struct, frozen=True, forbid_unknown_fields=True):
     def is_limited(self) -> bool:
         """Whether the teacher has a radius or a largest label."""
         return self.radius is not UNSET or self.max_label is not UNSET
+
+    def reaches(self, x: Sequence[Number]) -> bool:
+        """Whether the point is within the teacher's radius, if there is one."""
+        return self.radius is UNSET or sign(dot(x, x) - self.radius**2) <= 0
 
     def require_no_teacher(self, verb: str) -> None:
         for name in ("goal", "radius", "max_label"):

@@ -134,7 +134,7 @@ class RadialSpace(Space):
                 f"the kernel {kernel} gives no polynomial but 0, and a constant only with a free "
                 "bias; give the target as points and weights"
             )
-        limits.MATRIX_ENTRIES.enforce(len(points) ** 2)
+        limits.RADIAL_POINTS.enforce(len(points))
         self.points: list[Point] = []
         self.places: dict[Point, int] = {}
         for x in points:

@@ -86,8 +86,6 @@ class Polynomial(_Target, frozen=True, tag="polynomial"):
             raise InputError(
                 f"the target has terms of degrees {lowest} and {self.degree}, and only a "
                 "homogeneous polynomial has a Waring rank; `teach` takes any polynomial"
-                + "; note that I is a variable, like any name; the imaginary unit is sqrt(-1)"
-                * ("I" in self.variables)
             )
         return Form.from_terms(len(self.variables), max(self.degree, 1), self.terms)
 

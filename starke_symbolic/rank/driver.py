@@ -8,8 +8,8 @@ from random import Random
 from starke_symbolic.algebra.matrices import rank_at_least
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.orbits import Orbit
-from starke_symbolic.proof.lower.rules import FinitePoints, Flattening
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import FinitePoints, Flattening
 from starke_symbolic.rank.essential import Reduction, essential
 from starke_symbolic.rank.fields.driver import narrow_over_field
 from starke_symbolic.rank.lower import arguments

@@ -12,8 +12,8 @@ from starke_symbolic.algebra.matrices import (
     unit_vector,
 )
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.proof.lower.rules import Flattening, Restriction
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import Flattening, Restriction
 from starke_symbolic.rank.parts import LowerBound, Parts, lift
 
 

@@ -9,10 +9,10 @@ from starke_symbolic.algebra.matrices import Rows, dot, matrix, rows_of
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.errors import CertificateError, LimitError
-from starke_symbolic.proof.lower.check import check_lower
-from starke_symbolic.proof.lower.rules import LowerProof
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.witnesses import BoxTerms, Decomposition, ScaledTerms
+from starke_symbolic.proof.kernel.ranks.lower import check_lower
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import LowerProof
+from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms, Decomposition, ScaledTerms
 
 Part = Orbit | BoxTerms | ScaledTerms
 Parts = tuple[Part, ...]

@@ -18,7 +18,7 @@ from starke_symbolic.algebra.matrices import (
 )
 from starke_symbolic.algebra.monomials import Exponent, support
 from starke_symbolic.algebra.numbers import radical
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.rescaling import evening_squares
 from starke_symbolic.rank.state import Search

@@ -12,7 +12,7 @@ from flint import fmpq
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Vector, identity, independent_columns, matrix
 from starke_symbolic.algebra.roots import simplest_between
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import Reduction, changed
 
 ORDINARY = 6

@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.lower.adapted_coordinates import Frame, is_sparser, special_frames
 from starke_symbolic.rank.parts import LowerBound, Parts, size
 

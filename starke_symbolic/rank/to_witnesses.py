@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_poly
 from starke_symbolic.algebra.matrices import Vector, content, matrix, primitive, rank_at_least
 from starke_symbolic.algebra.numbers import inverse_modulo, radical
 from starke_symbolic.algebra.orbits import Orbit, T
-from starke_symbolic.proof.upper.witnesses import (
+from starke_symbolic.proof.kernel.ranks.witnesses import (
     Decomposition,
     RationalTerm,
     RootTerms,

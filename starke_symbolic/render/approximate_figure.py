@@ -17,8 +17,8 @@ from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.approximate_claim import ApproximateCertificate
-from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.extensions.distance.claim import ApproximateCertificate
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.figures import BLUE, RED, grid_axes, literal, new_figure
 
 if TYPE_CHECKING:

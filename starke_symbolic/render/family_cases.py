@@ -18,7 +18,7 @@ from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.algebra.rational_functions import Complement, Interval
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.proof.fields.family_claim import Case, Cell, Copies
+from starke_symbolic.proof.extensions.fields.family_claim import Case, Cell, Copies
 from starke_symbolic.render.regularizer_formulas import number_formula
 from starke_symbolic.render.symbolic import SYMBOLS
 

@@ -9,7 +9,7 @@ import sympy
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from starke_symbolic.algebra.formulas import rational
+from starke_symbolic.algebra.closed_forms import rational
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.regularizer import Regularizer
 

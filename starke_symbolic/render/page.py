@@ -19,8 +19,8 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.findings import Findings
-from starke_symbolic.proof.reasons import Step
+from starke_symbolic.proof.kernel.findings import Findings
+from starke_symbolic.proof.kernel.reasons import Step
 
 MOST_IN_APPENDIX = 2000
 """Past so many numbers, an object is named by its place in the certificate."""

@@ -19,7 +19,7 @@ from starke_symbolic.algebra.closed_forms import simplest_expression
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.checker import Theorem
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.page import Display, Listing, Math, Matrix, Name, Passage, Text
 from starke_symbolic.render.proofs import Typesetter, decimal_parts, written
 from starke_symbolic.render.symbolic import closed_form

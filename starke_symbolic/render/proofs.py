@@ -15,8 +15,8 @@ from flint import fmpq, fmpz
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Enclosed, Number
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.reasons import Step
+from starke_symbolic.proof.kernel.reasons import Step
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lemmas import IN_FULL, STATEMENTS, Objects, lemmas, sentence, source
 from starke_symbolic.render.lemmas.setting import state_examples, state_setting
 from starke_symbolic.render.page import (

@@ -11,16 +11,23 @@ import sympy
 from flint import fmpq
 from sympy import Expr, Interval, S, oo
 
+from starke_symbolic.algebra.closed_forms import rational
 from starke_symbolic.algebra.decimals import decimal, rational_near
-from starke_symbolic.algebra.formulas import rational, traced, unknown
+from starke_symbolic.algebra.formulas import traced, unknown
 from starke_symbolic.algebra.numbers import ONE, ZERO, Formula, Number, enclosures, least, sign
 from starke_symbolic.learners.losses.loss import lambert
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.learners.optimality import with_allowed_label
-from starke_symbolic.proof.learners.representer import KernelTerm
-from starke_symbolic.proof.parameters.regularizer_claim import RegularizerCertificate
-from starke_symbolic.proof.parameters.spans import Count, Moving, Span, Stretch, light_weight
+from starke_symbolic.proof.extensions.parameters.regularizer_claim import RegularizerCertificate
+from starke_symbolic.proof.extensions.parameters.spans import (
+    Count,
+    Moving,
+    Span,
+    Stretch,
+    light_weight,
+)
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.teaching.condition import KernelTerm
+from starke_symbolic.proof.kernel.teaching.optimality import with_allowed_label
 from starke_symbolic.render.formulas import regularizer_sum, shown
 from starke_symbolic.render.plain_text import LONGEST_EXACT
 from starke_symbolic.render.report import DIGITS

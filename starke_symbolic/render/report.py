@@ -10,7 +10,6 @@ from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Algebraic, Formula, Number
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.targets import Target
-from starke_symbolic.parsing.learners import whole_number
 
 DIGITS = 17
 """Enough to give back the nearest double."""
@@ -30,6 +29,8 @@ class Report:
 
 
 def read_digits(digits: object) -> int:
+    from starke_symbolic.parsing.learners import whole_number  # It loads the grammar.
+
     count = whole_number("digits", digits, 1)
     limits.DIGITS.enforce(count)
     return count

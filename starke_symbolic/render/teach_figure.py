@@ -15,10 +15,9 @@ from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.pool.claim import PoolCertificate
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.figures import BLUE, RED, grid_axes, literal, new_figure
 
 if TYPE_CHECKING:
@@ -166,7 +165,7 @@ def _conditions(certificate: TeachCertificate) -> str:
     learner = certificate.learner
     conditions = [
         "for the target's direction" * learner.seeks_direction,
-        "from the pool" * isinstance(certificate, PoolCertificate),
+        "from the pool" * (certificate.pool is not None),
         f"with ‖x‖ ≤ {learner.radius}" * (learner.radius is not UNSET),
         f"with |y| ≤ {learner.max_label}" * (learner.max_label is not UNSET),
         "with labels ±1" * (learner.labels == "sign"),

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import sympy
 
-from starke_symbolic.algebra.formulas import rational, symbol
+from starke_symbolic.algebra.closed_forms import rational
+from starke_symbolic.algebra.formulas import symbol
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.errors import InputError

@@ -13,7 +13,7 @@ from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.monomials import monomials, multinomial
 from starke_symbolic.algebra.numbers import sign
 from starke_symbolic.effort import report
-from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.kernel.teaching.space import Space
 
 Misclassified = list[tuple[Vector, fmpq]]
 Points = NDArray[np.int64]

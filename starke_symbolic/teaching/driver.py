@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.numbers import ONE
+from starke_symbolic.certificates.arguments import direct_bound, obstacle
 from starke_symbolic.errors import CertificateError, InputError, UndecidedError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
@@ -23,19 +24,19 @@ from starke_symbolic.learners.targets import (
     Target,
     polynomial_of,
 )
-from starke_symbolic.proof.learners.evidence import Representer, Unteachable
-from starke_symbolic.proof.learners.optimality import can_move_labels
-from starke_symbolic.proof.learners.unteachable import obstacle
-from starke_symbolic.proof.teach_claim import TeachCertificate, proved_set
+from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate, check_evidence
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.optimality import can_move_labels
+from starke_symbolic.proof.kernel.teaching.parts import Evidence, TermSet, TwoMargins
 from starke_symbolic.teaching.copies import fewest_copies
 from starke_symbolic.teaching.perceptron_loss import teach_perceptron_loss
 from starke_symbolic.teaching.radial import teach_radial
-from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.request import Found, Request, unteachable
 from starke_symbolic.teaching.spanning import teach_by_spanning
 from starke_symbolic.teaching.two_classes import at_smooth_margins, on_the_margin, teach_constant
 from starke_symbolic.teaching.unregularized_hinge import teach_unregularized_hinge
 
-_Teacher = Callable[[Request], Iterator[TeachCertificate]]
+_Teacher = Callable[[Request], Iterator[Found]]
 
 # In each table the first entry that fits the loss is taken.
 _REGULARIZED: dict[type, _Teacher] = dict.fromkeys(CONVEX, fewest_copies)
@@ -66,13 +67,13 @@ def certificates(
     if isinstance(learner.kernel, PolynomialKernel):
         request = Request.of(target, learner, seed, sample)
         stated = request.target
-    if obstacle(stated, learner):
-        yield TeachCertificate(
-            lower=None, upper=None, learner=learner, target=stated, evidence=Unteachable()
-        )
+    condition = request.condition if request else Condition(target, learner)
+    if argument := obstacle(condition):
+        yield unteachable(condition, argument)
         return
+    found: Iterator[TeachCertificate]
     if learner.goal is UNSET:
-        found = _constructed(stated, learner, request)
+        found = (each.certificate(stated, learner) for each in _constructed(condition, request))
     else:
         found = _of_a_multiple(target, stated, learner, seed, sample)
     for best in found:
@@ -97,7 +98,7 @@ def _may_shrink(best: TeachCertificate) -> bool:
     learner, evidence = best.learner, best.evidence
     if best.lower == best.upper or learner.is_limited or _is_signed(learner):
         return best.lower != best.upper
-    is_repeated = isinstance(evidence, Representer) and any(e.copies > 1 for e in evidence.examples)
+    is_repeated = isinstance(evidence, TermSet) and max(evidence.copies, default=1) > 1
     is_irrational = isinstance(best.target, AlgebraicPolynomial)
     return is_repeated and (learner.bias or is_irrational or learner.loss.weight_bound is not None)
 
@@ -108,22 +109,21 @@ def _is_signed(learner: Learner) -> bool:
     return learner.labels == "sign" and not is_free
 
 
-def _constructed(
-    target: Target, learner: Learner, request: Request | None
-) -> Iterator[TeachCertificate]:
+def _constructed(condition: Condition, request: Request | None) -> Iterator[Found]:
     """The sets that a direct construction gives, where there is one and it keeps to the limits."""
-    found: Iterator[TeachCertificate] = iter(())
-    if _is_signed(learner) and (constant := teach_constant(target, learner)):
+    learner = condition.learner
+    found: Iterator[Found] = iter(())
+    if _is_signed(learner) and (constant := teach_constant(condition)):
         found = iter([constant])
     elif request is None:
-        found = filter(None, [teach_radial(target, learner)])
+        found = teach_radial(condition)
     elif teacher := _teacher(learner):
         found = teacher(request)
-    for certificate in found:
+    for each in found:
         with suppress(CertificateError):
             if learner.is_limited or (request is None and _is_signed(learner)):
-                proved_set(certificate)
-            yield certificate
+                check_evidence(condition, each.evidence)
+            yield each
 
 
 def _teacher(learner: Learner) -> _Teacher | None:
@@ -156,19 +156,26 @@ def _of_a_multiple(
         if isinstance(learner.kernel, PolynomialKernel):
             request = Request.of(scaled, plain, seed, sample)
             scaled = request.target
-        for found in () if obstacle(scaled, plain) else _constructed(scaled, plain, request):
-            found = replace(found, learner=learner, target=stated, scale=scale, refutation=UNSET)
-            proved = proved_set(found)
-            if proved.lower.value >= lower and proved.size <= (upper or proved.size):
-                if proved.size != upper:
+        condition = request.condition if request else Condition(scaled, plain)
+        for found in () if obstacle(condition) else _constructed(condition, request):
+            terms = found.evidence.decomposition if isinstance(found.evidence, TermSet) else ()
+            bound = direct_bound(Condition(scaled, learner), found.rank, terms)
+            if bound.value >= lower and found.size <= (upper or found.size):
+                if found.size != upper:
                     fruitless = 0
-                lower, upper = proved.lower.value, proved.size
-                yield replace(found, lower=lower)
-            if (repeats := max((e.copies for e in proved.examples), default=1)) > 1:
+                lower, upper = int(bound.value), found.size
+                yield found._replace(lower=bound).certificate(stated, learner, scale)
+            if (repeats := _most_copies(found.evidence)) > 1:
                 break
         if repeats == 1 or lower == upper:
             return
         scales = scales or [scale / 10 ** max(1, len(str(fmpz(repeats))) // 2)]
+
+
+def _most_copies(evidence: Evidence) -> int:
+    if isinstance(evidence, TermSet | TwoMargins):
+        return max(evidence.copies, default=1)
+    return max((example.copies for example in evidence.examples), default=1)
 
 
 def _first_scales(target: Target, learner: Learner) -> list[fmpq]:

@@ -13,7 +13,7 @@ from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import identity
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import essential
 from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.balance import Balanced, float_moments

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import takewhile
 from random import Random
 
 from starke_symbolic.algebra.fields import generator_of
@@ -11,8 +10,8 @@ from starke_symbolic.algebra.rational_functions import RationalFunction
 from starke_symbolic.errors import CertificateError, InputError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.fields.family_claim import RankProof
-from starke_symbolic.proof.fields.teach_family_claim import (
+from starke_symbolic.proof.extensions.fields.family_claim import RankProof
+from starke_symbolic.proof.extensions.fields.teach_family_claim import (
     TeachFamily,
     TeachProof,
     check_member,
@@ -20,7 +19,6 @@ from starke_symbolic.proof.fields.teach_family_claim import (
     needs_copies,
     penalized_rank,
 )
-from starke_symbolic.proof.learners.evidence import Representer
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.fields.driver import decompositions
 from starke_symbolic.rank.fields.families import covers, first_or_last, rank_proof
@@ -45,13 +43,9 @@ def _proof(
     if not needs_copies(learner):
         return rank_proof(problem, seed, is_patient)
     if not isinstance(generator_of(c for _, c in target.terms), RationalFunction):
-        # A case holds only sets at the terms of a decomposition, and the search tries those first.
-        every = certificates(target, learner, seed)
-        at_terms = takewhile(lambda each: isinstance(each.evidence, Representer), every)
-        found = first_or_last(at_terms, is_patient)
-        assert found.lower is not None and found.upper is not None
-        assert isinstance(found.evidence, Representer)
-        return TeachProof(found.lower, found.upper, found.evidence, found.refutation)
+        found = first_or_last(certificates(target, learner, seed), is_patient)
+        assert found.lower is not None and found.upper is not None and found.evidence is not None
+        return TeachProof(found.lower, found.upper, found.evidence, found.argument)
     rank, proofs = rank_proof(problem, seed, is_patient), []
     rational = partial(narrow, seed=seed)
     for size, terms in decompositions(problem, rank.lower, rank.upper, Random(seed), rational):

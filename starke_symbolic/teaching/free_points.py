@@ -19,7 +19,7 @@ from starke_symbolic.algebra.arithmetic import FLOATS
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.learners.losses.loss import PiecewiseLoss, SmoothLoss
-from starke_symbolic.proof.learners.boxed_set import Moments
+from starke_symbolic.proof.kernel.teaching.boxed_set import Moments
 from starke_symbolic.teaching.least_squares import SOLVED, Array, descend
 
 _ROOM = 1e-9
@@ -67,14 +67,14 @@ class Trial:
 
 class FreePoints:
     def __init__(self, target: Moments) -> None:
-        self.target, self.learner = target, target.f.learner
+        self.target, self.learner = target, target.condition.learner
         self._exponents = np.array(target.exponents, dtype=int).reshape(len(target.moments), -1)
         self._coefficients = np.array(list(map(to_float, target.coefficients)))
         self._moments = np.array(list(map(to_float, target.moments)))
         basis = np.array([list(map(to_float, row)) for row in target.basis])
         with np.errstate(all="ignore"):
             self._metric = basis @ basis.T if len(basis) else np.zeros((0, 0))
-        self._norm = to_float(target.f.squared_norm)
+        self._norm = to_float(target.condition.squared_norm)
 
     @cached_property
     def _length(self) -> float:

@@ -7,25 +7,29 @@ from random import Random
 
 import numpy as np
 from flint import fmpq
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from starke_symbolic.algebra.decimals import decimal, rational_near
 from starke_symbolic.algebra.numbers import ONE
+from starke_symbolic.certificates.arguments import Argued, direct_bound
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
 from starke_symbolic.learners.losses.loss import PiecewiseLoss
-from starke_symbolic.proof.learners.boxed_set import Moments
-from starke_symbolic.proof.learners.evidence import Evidence, Refutation, Unteachable
-from starke_symbolic.proof.learners.representer import Penalized
-from starke_symbolic.proof.learners.written_set import general_bounds
-from starke_symbolic.proof.lower.rules import Flattening, LowerProof
-from starke_symbolic.proof.teach_claim import TeachCertificate, proved_set
+from starke_symbolic.proof.kernel.findings import size_of
+from starke_symbolic.proof.kernel.teaching.boxed_set import Moments
+from starke_symbolic.proof.kernel.teaching.claim import (
+    TeachCertificate,
+    check_evidence,
+    condition_of,
+)
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.parts import Evidence, Representer
 from starke_symbolic.rank.rescaling import magnitude
 from starke_symbolic.teaching.free_points import FreePoints, Trial
 from starke_symbolic.teaching.refutations import Refuter
-from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.request import Request, by_rank, unteachable
 from starke_symbolic.teaching.to_evidence import boxed, short_multiple, written
 
 MOST_EQUATIONS = 130
@@ -43,35 +47,31 @@ _MOST_WRITTEN_UNKNOWNS = 45
 
 def within_limits(request: Request, best: TeachCertificate | None) -> Iterator[TeachCertificate]:
     """What improves on the best set that a construction gave, if one did."""
-    target, learner = request.target, request.learner
-    proof: LowerProof = Flattening(0)
-    refutation: Refutation | UnsetType = UNSET
-    refuter = None
-    if learner.family == "polynomial":
-        f = Penalized.of(target, learner)
-        refuter = Refuter(target, f) if learner.goal is UNSET else None
-        if refuter and best is None and (form := refuter.of_every_size()):
-            yield replace(request.certificate(0, 0, Unteachable(form)), lower=None, upper=None)
-            return
-        if best is not None:
-            proof = getattr(best.evidence, "lower_proof", proof)
-        elif f.squared_norm:
-            *_, last = request.bounds()
-            proof = last.lower.proof
-    bounds = general_bounds(target, learner, proof)
-    lower = (bounds.target if learner.goal is UNSET else bounds.direction).value
+    condition, learner = request.condition, request.learner
+    refuter = (
+        Refuter(condition) if learner.family == "polynomial" and learner.goal is UNSET else None
+    )
+    if refuter and best is None and (argument := refuter.of_every_size()):
+        yield unteachable(condition, argument)
+        return
+    lower = _known_bound(request, best)
     if refuter:
-        lower, refutation = refuter.best(lower, (best and best.upper) or _LARGEST_SIZE**2)
-    if best is not None and lower > (best.lower or 0) and refutation is not UNSET:
-        yield (best := replace(best, lower=lower, refutation=refutation))
-    # A smaller set is not worth a weaker lower bound.
-    if best is None or lower >= (best.lower or 0):
-        upper = best.upper if best else None
-        with suppress(CertificateError, LimitError):
-            for best in SetSearch(request, proof, refuter).smaller_sets(lower, upper):
-                yield replace(best, lower=lower, refutation=refutation)
+        lower = refuter.best(lower, (best and best.upper) or _LARGEST_SIZE**2)
+        if best is not None and lower.value > (best.lower or 0):
+            best = replace(best, lower=int(lower.value), argument=lower.argument)
+            yield best
+    with suppress(CertificateError, LimitError):
+        smaller = SetSearch(request, refuter).smaller_sets(
+            int(lower.value), best.upper if best else None
+        )
+        for found in smaller:
+            argument = lower.argument
+            if isinstance(argument, Representer):
+                argument = replace(argument, factor=argument.factor / found.scale)
+            best = replace(found, lower=int(lower.value), argument=argument)
+            yield best
     if best is None:
-        least_text = decimal(fmpq(lower), 10)
+        least_text = decimal(fmpq(int(lower.value)), 10)
         raise UndecidedError(
             f"undecided: no set was found for the learner with {learner}. If there is one, it has "
             f"at least {least_text} examples. The search takes up to {MOST_EQUATIONS} monomials "
@@ -79,10 +79,22 @@ def within_limits(request: Request, best: TeachCertificate | None) -> Iterator[T
         )
 
 
+def _known_bound(request: Request, best: TeachCertificate | None) -> Argued:
+    """For the target itself, where the best set so far may be for a multiple."""
+    condition, rank = request.condition, None
+    if best is not None and best.scale == 1:
+        return Argued(best.lower or 0, best.argument)
+    if best is not None and isinstance(best.argument, Representer):
+        rank = Argued(best.lower or 0, replace(best.argument, factor=best.scale))
+    elif condition.learner.family == "polynomial" and not condition.is_constant:
+        *_, last = request.bounds()
+        rank = by_rank(last.lower)
+    return direct_bound(condition, rank)
+
+
 @dataclass
 class SetSearch:
     request: Request
-    proof: LowerProof
     refuter: Refuter | None
     _lower: int = 0
     _last: Trial | None = None
@@ -95,7 +107,7 @@ class SetSearch:
         if learner.goal is not UNSET and target.terms:
             largest = max(abs(rational_near(c)) for _, c in target.terms)
             self._unit = fmpq(10) ** -round(magnitude(largest))
-        self._points = FreePoints(Moments.of(target.scaled(self._unit), learner))
+        self._points = FreePoints(Moments.of(Condition(target.scaled(self._unit), learner)))
         self._random = Random(self.request.seed)
 
     def smaller_sets(self, lower: int, upper: int | None) -> Iterator[TeachCertificate]:
@@ -162,10 +174,10 @@ class SetSearch:
         if request.learner.goal is not UNSET:
             multiple, trial = short_multiple(search, trial)
             multiple *= self._unit
-            search = FreePoints(Moments.of(request.target.scaled(multiple), request.learner))
-        box = self._accepted(
-            boxed(search, trial, self.proof) if trial.is_solved else None, multiple
-        )
+            search = FreePoints(
+                Moments.of(Condition(request.target.scaled(multiple), request.learner))
+            )
+        box = self._accepted(boxed(search, trial) if trial.is_solved else None, multiple)
         is_short = trial.free.sum() <= _MOST_WRITTEN_UNKNOWNS
         if (
             is_short
@@ -173,14 +185,20 @@ class SetSearch:
             and ((not box and self._patience) or (box and is_least))
         ):
             self._patience -= not box
-            exact = written(search, trial, len(request.target.variables), self.proof)
+            exact = written(search, trial, len(request.target.variables))
             return self._accepted(exact, multiple) or box
         return box
 
     def _accepted(self, evidence: Evidence | None, multiple: fmpq) -> TeachCertificate | None:
         if evidence is not None:
-            certificate = self.request.certificate(0, 0, evidence)
-            certificate = certificate if multiple == 1 else replace(certificate, scale=multiple)
+            claim = TeachCertificate(
+                lower=0,
+                upper=0,
+                learner=self.request.learner,
+                target=self.request.target,
+                scale=multiple,
+            )
             with suppress(CertificateError, LimitError, UndecidedError):
-                return replace(certificate, upper=proved_set(certificate).size)
+                size = size_of(check_evidence(condition_of(claim), evidence).examples)
+                return replace(claim, upper=size, evidence=evidence)
         return None

@@ -14,7 +14,7 @@ from starke_symbolic.effort import report
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
-from starke_symbolic.proof.outputs_claim import TeachOutputsCertificate, fewest_points
+from starke_symbolic.proof.extensions.outputs_claim import TeachOutputsCertificate, fewest_points
 
 _MOST_MONOMIALS = 500
 _MOST_SQUARED_VARIABLES = 21

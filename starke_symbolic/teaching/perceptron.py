@@ -6,11 +6,11 @@ from flint import fmpq
 
 from starke_symbolic.algebra.matrices import Vector, content, dot, primitive
 from starke_symbolic.algebra.roots import simplest_between
-from starke_symbolic.proof.learners.evidence import RationalExample
-from starke_symbolic.proof.perceptron_claim import (
+from starke_symbolic.proof.extensions.perceptron_claim import (
     Goal,
     KnownStart,
     PerceptronCertificate,
+    RationalExample,
     UnknownStart,
     least_for_known_start,
     least_for_unknown_start,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 from flint import arb, fmpq
 from msgspec import UNSET
@@ -13,27 +13,48 @@ from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import Vector, dot, unit_vector
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.number_fields import as_root
-from starke_symbolic.algebra.numbers import sign
+from starke_symbolic.algebra.numbers import ONE, sign
+from starke_symbolic.certificates.arguments import direct_bound
+from starke_symbolic.certificates.sets import Zero, ray
 from starke_symbolic.errors import UndecidedError
-from starke_symbolic.proof.learners.evidence import RationalExample, Ray, Zero
-from starke_symbolic.proof.learners.perceptron_loss import least_examples, zero_point
-from starke_symbolic.proof.learners.space import Space
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.learners.learner import Learner
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
+from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.teaching.points import points_off_the_zeros
-from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.request import Found, Request
 from starke_symbolic.teaching.zeros import SpanningZeros, reach, spanning_zeros
 
 
-def teach_perceptron_loss(request: Request) -> Iterator[TeachCertificate]:
+class Ray(NamedTuple):
+    """Zeros of the target, and one point that fixes its sign."""
+
+    basis: tuple[Zero, ...]
+    opposing: tuple[Zero, ...]
+    inside: LabelledPoint
+
+    def evidence(self, space: Space, learner: Learner) -> WrittenSet:
+        basis, opposing = (
+            [zero.example for zero in zeros] for zeros in (self.basis, self.opposing)
+        )
+        found = ray(space, basis, opposing, self.inside)
+        if learner.max_label is UNSET or learner.max_label >= 1:
+            return found
+        # Scaling the labels scales the loss, and keeps its minimizers.
+        scaled = (replace(e, y=learner.max_label * (e.y or ONE)) for e in found.examples)
+        return WrittenSet(tuple(scaled))
+
+
+def teach_perceptron_loss(request: Request) -> Iterator[Found]:
     space = Space.of(request.target, request.learner)
-    lower, best = least_examples(space).value, None
+    lower, best = direct_bound(request.condition), None
     radius = None if request.learner.radius is UNSET else request.learner.radius
-    for ray in _rays(space, Random(request.seed), radius):
-        size = len(ray.basis) + len(ray.opposing) + 1
+    for found in _rays(space, Random(request.seed), radius):
+        size = len(found.basis) + len(found.opposing) + 1
         if best is None or size < best:
             best = size
-            yield request.certificate(lower, size, ray)
-        if best == lower:
+            yield Found(found.evidence(space, request.learner), size, lower)
+        if best == lower.value:
             return
     if best is None and radius is None:
         raise UndecidedError(
@@ -69,7 +90,7 @@ def _nearest_zero(space: Space) -> Vector:
 
 def _shrunk(space: Space, ray: Ray, centre: Vector, room: fmpq) -> Ray:
     """The target is homogeneous about the centre, so the set still teaches when it is scaled."""
-    points = [ray.inside.x, *(zero_point(space, zero) for zero in (*ray.basis, *ray.opposing))]
+    points = [ray.inside.x, *(zero.point for zero in (*ray.basis, *ray.opposing))]
     factor = reach(([a - c for a, c in zip(x, centre, strict=True)] for x in points), room)
 
     def moved(x: Vector) -> Vector:
@@ -79,15 +100,15 @@ def _shrunk(space: Space, ray: Ray, centre: Vector, room: fmpq) -> Ray:
         return replace(zero, x=moved(zero.x), direction=tuple(d / factor for d in zero.direction))
 
     basis, opposing = (tuple(map(with_line, zeros)) for zeros in (ray.basis, ray.opposing))
-    return Ray(basis, opposing, replace(ray.inside, x=moved(ray.inside.x)))
+    return Ray(basis, opposing, LabelledPoint(moved(cast(Vector, ray.inside.x)), ray.inside.y))
 
 
 def _weights(space: Space) -> list[fmpq]:
     return [space.form.moment(e) for e in monomials(space.form.dimension, 1)[: space.width]]
 
 
-def _inside(space: Space, x: Vector) -> RationalExample:
-    return RationalExample(x, fmpq(sign(space.value(x))))
+def _inside(space: Space, x: Vector) -> LabelledPoint:
+    return LabelledPoint(x, fmpq(sign(space.value(x))))
 
 
 def _hyperplane(space: Space) -> Ray:
@@ -102,7 +123,7 @@ def _hyperplane(space: Space) -> Ray:
 
     basis = [zero(unit_vector(space.width, i), 1) for i in range(space.width) if i != pivot]
     back, foot = zero((fmpq(-1),) * space.width, 1), zero((fmpq(0),) * space.width, -1)
-    off = (rational_near(x + w, 2) for x, w in zip(zero_point(space, foot), weights, strict=True))
+    off = (rational_near(x + w, 2) for x, w in zip(foot.point, weights, strict=True))
     others = points_off_the_zeros(space, Random(0))
     inside = _inside(space, next(filter(space.value, chain([tuple(off)], others))))
     return Ray((*basis, *[foot] * space.is_affine), (back,), inside)

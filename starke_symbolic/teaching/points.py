@@ -8,7 +8,7 @@ from flint import fmpq
 
 from starke_symbolic.algebra.matrices import Vector, independent_columns, primitive
 from starke_symbolic.effort import report
-from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.kernel.teaching.space import Space
 
 
 def lattice(space: Space) -> list[Vector]:

@@ -1,61 +1,40 @@
 """Radial kernels: the examples sit at the target's own points."""
 
-from starke_symbolic import limits
+from collections.abc import Iterator
+
+from starke_symbolic.certificates.arguments import LABEL_TRIES, direct_bound
+from starke_symbolic.certificates.sets import written_set
 from starke_symbolic.effort import report
-from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.targets import Target
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.learners.constants import at_one_point
-from starke_symbolic.proof.learners.evidence import GivenExample, Radial, WrittenSet
-from starke_symbolic.proof.learners.radial import (
-    OwnTerms,
-    radial_bounds,
-    radial_expansion,
-    radial_terms,
-)
-from starke_symbolic.proof.learners.radial_labels import label_counts
-from starke_symbolic.proof.lower.rules import Flattening
-from starke_symbolic.proof.stated import state
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.extensions.teaching.constants import at_one_point
+from starke_symbolic.proof.extensions.teaching.label_counts import label_counts
+from starke_symbolic.proof.kernel.findings import LabelledPoint, size_of
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.parts import TermSet
+from starke_symbolic.proof.kernel.teaching.terms import constant_examples
+from starke_symbolic.teaching.request import Found
 from starke_symbolic.teaching.term_sets import examples_at
 
 
-def teach_radial(target: Target, learner: Learner) -> TeachCertificate | None:
-    limits.RADIAL_POINTS.enforce(len(radial_expansion(target, learner).points))
-    report("measuring the distances between the points")
-    own = radial_terms(target, learner)
+def teach_radial(condition: Condition) -> Iterator[Found]:
     report("labelling the points")
-    evidence = _with_signs(own) if learner.labels == "sign" else _with_derived_labels(own)
-    if evidence is None:
-        return None
-    counts = (
-        evidence.copies if isinstance(evidence, Radial) else [e.copies for e in evidence.examples]
-    )
-    lower = radial_bounds(own).target.value
-    return TeachCertificate(
-        lower=lower, upper=sum(counts), learner=learner, target=target, evidence=evidence
-    )
-
-
-def _with_derived_labels(own: OwnTerms) -> Radial | None:
-    copies = [enough for _, enough in own.copies()]
-    if own.is_constant:
-        points = list(own.examples(tuple(copies)))
-    elif (found := examples_at(own.terms, copies, own.omega_star, own.learner)) is not None:
-        points = [example.point for example in found]
+    if condition.learner.bias and condition.is_constant:
+        examples: list[LabelledPoint] | None = constant_examples(condition)
+    elif condition.learner.labels == "sign":
+        examples = _with_signs(condition)
     else:
-        return None
-    labels, counts = tuple(state(p.y) for p in points), tuple(p.copies for p in points)
-    return Radial(state(own.squared_norm), labels, counts)
+        examples = examples_at(condition, condition.own_terms)
+    if examples is not None:
+        at_terms = TermSet(tuple(example.copies for example in examples))
+        evidence = written_set(examples) if condition.learner.labels == "sign" else at_terms
+        yield Found(evidence, size_of(examples), direct_bound(condition))
 
 
-def _with_signs(own: OwnTerms) -> WrittenSet | None:
+def _with_signs(condition: Condition) -> list[LabelledPoint] | None:
     examples = []
-    for term in own.terms:
-        total = term.alpha * own.omega_star
-        if not (counts := label_counts(own.learner, total, term.value)):
+    for term in condition.own_terms:
+        total = term.alpha * condition.omega_star
+        if not (counts := label_counts(condition.learner, total, term.value, LABEL_TRIES)):
             return None
         points = [LabelledPoint(term.x, label, copies) for label, copies in counts.items()]
-        duals = at_one_point(own.learner.loss, points, term.value, total)
-        examples += [GivenExample(term.x, d.point.y, d.point.copies, d.weight) for d in duals]
-    return WrittenSet(Flattening(0), tuple(examples))
+        examples += at_one_point(condition.learner.loss, points, term.value, total)
+    return examples

@@ -17,15 +17,20 @@ from starke_symbolic.algebra.numbers import ONE, ZERO, inverse_modulo, sign
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, UndecidedError
-from starke_symbolic.proof.fields.classification import essential
-from starke_symbolic.proof.learners.classes import operator
-from starke_symbolic.proof.learners.representer import Penalized
-from starke_symbolic.proof.parameters.blocks import MOST_SQUARES, Block, Shares, Square
-from starke_symbolic.proof.parameters.polynomial import PolynomialEvidence, checked_block
-from starke_symbolic.proof.parameters.scaled_blocks import OneSignShares, ScaledShares, shares_of
-from starke_symbolic.proof.parameters.spectrum import uneven
-from starke_symbolic.proof.upper.congruence import moment_matrix
-from starke_symbolic.proof.upper.witnesses import Decomposition, RationalTerm
+from starke_symbolic.proof.extensions.fields.classification import essential
+from starke_symbolic.proof.extensions.parameters.blocks import MOST_SQUARES, Block, Shares, Square
+from starke_symbolic.proof.extensions.parameters.polynomial import PolynomialEvidence, checked_block
+from starke_symbolic.proof.extensions.parameters.scaled_blocks import (
+    OneSignShares,
+    ScaledShares,
+    shares_of,
+)
+from starke_symbolic.proof.extensions.parameters.spectrum import uneven
+from starke_symbolic.proof.extensions.teaching.uneven import operator
+from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
+from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition, RationalTerm
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.terms import kernel_terms, placed, powers_of
 from starke_symbolic.rank.fields.driver import over_field_of
 from starke_symbolic.rank.to_witnesses import witnesses, written
 from starke_symbolic.teaching.request import Request
@@ -40,8 +45,8 @@ _Starts = Sequence[Callable[[], _Start]]
 
 def evidence_for_all(request: Request) -> Iterator[PolynomialEvidence]:
     """Ever tighter evidence, none of it checked yet."""
-    shares = shares_of(request.target, Penalized.of(request.target, request.learner))
-    learner, degree = request.learner, shares.f.problem.form.degree
+    shares = shares_of(request.target, request.condition)
+    learner, degree = request.learner, shares.condition.problem.form.degree
     is_limited = learner.loss.capacity(ZERO) is not None and shares.total != 0
     for bounds in request.bounds():
         found = PolynomialEvidence(bounds.lower.proof, bounds.decomposition)
@@ -55,28 +60,36 @@ def evidence_for_all(request: Request) -> Iterator[PolynomialEvidence]:
 
 def _two_points(shares: Shares, first: int, second: int) -> Block:
     """Two terms of opposite weights, at which a linear target has the values first and −second."""
-    f, kernel = shares.f, shares.f.learner.polynomial_kernel
-    axes = monomials(f.problem.form.dimension, 1)[: len(shares.target.variables)]
-    alpha, terms = f.squared_norm / (first + second), []
+    condition, kernel = shares.condition, shares.condition.learner.polynomial_kernel
+    axes = monomials(condition.problem.form.dimension, 1)[: len(shares.target.variables)]
+    alpha, terms = condition.squared_norm / (first + second), []
     for weight, value in ((alpha, first), (-alpha, -second)):
-        along = (value - f.bias) / f.squared_norm / kernel.gamma
-        x = tuple(along * f.problem.form.moment(axis) for axis in axes)
+        along = (value - condition.bias) / condition.squared_norm / kernel.gamma
+        x = tuple(along * condition.problem.form.moment(axis) for axis in axes)
         # A term at the origin of a homogeneous kernel is 0, and the checker puts it back.
         terms += [RationalTerm(weight, kernel.power_point(x))] * (kernel.is_affine or any(x))
-    return Block(over_field_of(f.problem.form, terms), (first, second))
+    return Block(over_field_of(condition.problem.form, terms), (first, second))
 
 
 def _with_blocks(
     shares: Shares, found: PolynomialEvidence, random: Random
 ) -> Iterator[PolynomialEvidence]:
-    f, is_rational = shares.f, all(isinstance(w, RationalTerm) for w in found.decomposition)
-    makers = [partial(tuple, found.decomposition)] * (is_rational or not f.problem.form.is_rational)
-    makers += [partial(_eigenvectors, f)] * f.problem.form.is_rational
+    condition, is_rational = (
+        shares.condition,
+        all(isinstance(w, RationalTerm) for w in found.decomposition),
+    )
+    makers = [partial(tuple, found.decomposition)] * (
+        is_rational or not condition.problem.form.is_rational
+    )
+    makers += [partial(_eigenvectors, condition)] * condition.problem.form.is_rational
     makers += [partial(_completed_squares, shares, random, k % 3) for k in range(_RANDOM_STARTS)]
     starts = [cache(partial(_start, shares, make)) for make in makers]
-    even, own = cache(partial(_even_block, shares, starts)), f.terms(found.decomposition)
-    fewest = len(f.placed(own, [False] * len(own), ONE)) - isinstance(shares, OneSignShares)
-    obstacle = uneven(f) if f.problem.form.is_rational else None
+    even, own = (
+        cache(partial(_even_block, shares, starts)),
+        kernel_terms(condition, powers_of(condition, found.decomposition)),
+    )
+    fewest = len(placed(condition, own)) - isinstance(shares, OneSignShares)
+    obstacle = uneven(condition) if condition.problem.form.is_rational else None
     for least in range(max(fewest, obstacle.size if obstacle else 0), fewest + _FURTHER_TERMS + 1):
         if all(map(even, range(least, 2 * least))):
             blocks = tuple(filter(None, map(even, range(least, 2 * least))))
@@ -132,10 +145,10 @@ def _lightest_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
 
 def _completed_squares(shares: Shares, random: Random, steps: int) -> Decomposition:
     """Along random directions, which so many steps of the power method turn toward eigenvectors."""
-    form, kernel = shares.f.problem.form, shares.f.learner.polynomial_kernel
+    form, kernel = shares.condition.problem.form, shares.condition.learner.polynomial_kernel
     rows: Sequence[Scalars] = moment_matrix(form).tolist()
     terms, scales = [], kernel.power_point((ONE,) * len(shares.target.variables))
-    if kernel.is_affine and not essential(shares.f.problem)[2]:
+    if kernel.is_affine and not essential(shares.condition.problem)[2]:
         # Every square of the form itself is at infinity, so one finite term goes first.
         side, reach = random.choice((1, -1)), 2
         if isinstance(shares, OneSignShares):
@@ -157,11 +170,11 @@ def _completed_squares(shares: Shares, random: Random, steps: int) -> Decomposit
     return over_field_of(form, terms)
 
 
-def _eigenvectors(f: Penalized) -> Decomposition:
+def _eigenvectors(condition: Condition) -> Decomposition:
     """The squares that are orthogonal in the kernel's norm. Each share is an eigenvalue squared."""
-    matrix, found = operator(f), []
+    matrix, found = operator(condition), []
     minimal, size = matrix.minpoly(), matrix.nrows()
-    powers = [matrix**k * moment_matrix(f.problem.form) for k in range(minimal.degree())]
+    powers = [matrix**k * moment_matrix(condition.problem.form) for k in range(minimal.degree())]
     for factor in (factor for factor, _ in minimal.factor()[1] if factor != T):
         # Lagrange's polynomial for the root t gives the part of the form in its eigenspace.
         scale = inverse_modulo(minimal.derivative(), factor)
@@ -174,7 +187,7 @@ def _eigenvectors(f: Penalized) -> Decomposition:
             for i in range(size)
         ]
         # Leaning toward the last axis keeps points finite where an eigenspace leaves a choice.
-        leaning = [(i, size - 1) for i in range(size - 1)] * f.problem.affine
+        leaning = [(i, size - 1) for i in range(size - 1)] * condition.problem.affine
         for axes in [*leaning, *zip(range(size))]:
             point = [sum((row[i] for i in axes), T * 0) for row in rest]
             if value := sum((point[i] for i in axes), T * 0):

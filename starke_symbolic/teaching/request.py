@@ -1,20 +1,49 @@
-"""What a teacher is asked to do, under a polynomial kernel."""
+"""What a teacher is asked to do under a polynomial kernel, and what any teacher answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 from flint import fmpq
 
+from starke_symbolic.algebra.numbers import ONE
+from starke_symbolic.certificates.arguments import Argued
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
-from starke_symbolic.proof.learners.evidence import Evidence
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.parts import Argument, Evidence, Representer
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.near_data.scale import Scale
-from starke_symbolic.rank.parts import Bounds, Parts
+from starke_symbolic.rank.parts import Bounds, LowerBound, Parts
 from starke_symbolic.rank.upper.own_terms import own_terms
 from starke_symbolic.teaching.ordinary_size import resized
+
+
+class Found(NamedTuple):
+    """A set, and the best lower bound so far."""
+
+    evidence: Evidence
+    size: int
+    lower: Argued
+    rank: Argued = Argued(0)
+    """Unlike most lower bounds, this one holds for every multiple of the target."""
+
+    def certificate(self, target: Target, learner: Learner, scale: fmpq = ONE) -> TeachCertificate:
+        return TeachCertificate(
+            lower=int(self.lower.value),
+            upper=self.size,
+            learner=learner,
+            target=target,
+            scale=scale,
+            evidence=self.evidence,
+            argument=self.lower.argument,
+        )
+
+
+def by_rank(bound: LowerBound) -> Argued:
+    return Argued(bound.value, Representer(bound.proof))
 
 
 @dataclass(frozen=True)
@@ -39,26 +68,18 @@ class Request:
             return Request(kernel.expand(target), learner, seed, known, scale)
         return Request(target, learner, seed, scale=scale)
 
-    @property
-    def problem(self) -> RankProblem:
-        """The rank of the part of the target that the regularizer penalizes."""
-        kernel = self.learner.polynomial_kernel
-        penalized = self.target.without_constant() if self.learner.bias else self.target
-        return RankProblem(kernel.form(penalized), real=True, affine=kernel.is_affine)
+    @cached_property
+    def condition(self) -> Condition:
+        return Condition(self.target, self.learner)
 
     def bounds(self) -> Iterator[Bounds]:
-        """Ever tighter bounds on that rank, with points among the data or of ordinary size."""
-        problem = self.problem
+        """Ever tighter bounds on the rank, with points among the data or of ordinary size."""
+        problem = self.condition.problem
         for found in narrow(problem, self.seed, self.known, self.scale):
             decomposition = found.decomposition
             if not self.scale:
                 decomposition = resized(problem, decomposition)
             yield replace(found, decomposition=decomposition)
-
-    def certificate(self, lower: int, upper: int, evidence: Evidence) -> TeachCertificate:
-        return TeachCertificate(
-            lower=lower, upper=upper, learner=self.learner, target=self.target, evidence=evidence
-        )
 
 
 def _without_constant(target: Expansion) -> Expansion:
@@ -66,3 +87,13 @@ def _without_constant(target: Expansion) -> Expansion:
     origin = (fmpq(0),) * len(target.variables)
     weight = -sum(target.weights, fmpq(0))
     return Expansion(target.variables, (*target.points, origin), (*target.weights, weight))
+
+
+def unteachable(condition: Condition, argument: Argument) -> TeachCertificate:
+    return TeachCertificate(
+        lower=None,
+        upper=None,
+        learner=condition.learner,
+        target=condition.target,
+        argument=argument,
+    )

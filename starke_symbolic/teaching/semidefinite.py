@@ -16,7 +16,7 @@ from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.algebra.roots import points_between_roots
 from starke_symbolic.effort import report
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 
 _DIRECTION_BITS = 30
 _MOST_SPLITS = 3

@@ -6,25 +6,20 @@ from flint import fmpq
 
 from starke_symbolic.algebra.matrices import kernel
 from starke_symbolic.algebra.numbers import ZERO, Number, ceiling, magnitude
-from starke_symbolic.learners.targets import AlgebraicPolynomial
-from starke_symbolic.proof.learners.evidence import Interpolation, Relation
-from starke_symbolic.proof.learners.space import Space
-from starke_symbolic.proof.learners.spanning import spanning_examples
-from starke_symbolic.proof.stated import state
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.certificates.arguments import direct_bound
+from starke_symbolic.certificates.sets import unlabelled
+from starke_symbolic.proof.kernel.teaching.parts import WrittenExample, WrittenSet
+from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.teaching.points import lattice
-from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.request import Found, Request
 
 
-def teach_by_spanning(request: Request) -> Iterator[TeachCertificate]:
+def teach_by_spanning(request: Request) -> Iterator[Found]:
     learner, space = request.learner, Space.of(request.target, request.learner)
     points = tuple(lattice(space))
     if learner.loss.fits_exactly:
-        values = tuple(map(space.value, points))
-        evidence: Interpolation | Relation = Interpolation(points, values)
-        if isinstance(request.target, AlgebraicPolynomial):
-            evidence = Relation(points, (ZERO,) * len(points), tuple(map(state, values)))
-        yield request.certificate(len(points), len(points), evidence)
+        examples = (WrittenExample(x, space.value(x), 1, ZERO) for x in points)
+        yield Found(WrittenSet(tuple(examples)), len(points), direct_bound(request.condition))
         return
     # A Lagrange polynomial of the lattice vanishes only where a barycentric coordinate is one of
     # 0, …, p − 1. Here each is −1, or at least p. So the relation involves every point.
@@ -41,8 +36,7 @@ def teach_by_spanning(request: Request) -> Iterator[TeachCertificate]:
     sizes = shares if any(shares) and learner.loss.weight_bound is None else map(abs, relation)
     largest = 4 * max(sizes)
     weights = tuple(c / largest for c in relation)
-    labels = tuple(state(e.y) for e in spanning_examples(space, learner, points, weights))
-    yield request.certificate(len(points), len(points), Relation(points, weights, labels))
+    yield Found(unlabelled(points, weights), len(points), direct_bound(request.condition))
 
 
 def _size(number: Number) -> fmpq:

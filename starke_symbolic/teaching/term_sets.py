@@ -1,7 +1,6 @@
 """The examples at the terms of one decomposition: where each sits, and how many copies it takes."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from flint import fmpq, fmpz
 from msgspec import UNSET
@@ -9,7 +8,6 @@ from msgspec import UNSET
 from starke_symbolic.algebra.numbers import (
     EXPLICIT_BITS,
     ONE,
-    Number,
     ceiling,
     ceilings,
     dot,
@@ -18,13 +16,8 @@ from starke_symbolic.algebra.numbers import (
 )
 from starke_symbolic.algebra.roots import exact_value, simplest_between
 from starke_symbolic.errors import UndecidedError
-from starke_symbolic.learners.learner import Learner
-from starke_symbolic.proof.learners.capacity import copies_needed
-from starke_symbolic.proof.learners.evidence import TermExample, forbidden
-from starke_symbolic.proof.learners.optimality import DualExample, with_allowed_label
-from starke_symbolic.proof.learners.representer import KernelTerm, Penalized
-from starke_symbolic.proof.stated import state
-from starke_symbolic.proof.upper.witnesses import (
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.ranks.witnesses import (
     BoxTerms,
     Congruence,
     Decomposition,
@@ -32,47 +25,42 @@ from starke_symbolic.proof.upper.witnesses import (
     RootTerms,
     ScaledTerms,
 )
+from starke_symbolic.proof.kernel.teaching.condition import Condition, KernelTerm
+from starke_symbolic.proof.kernel.teaching.optimality import (
+    fixes_bias,
+    forbidden,
+    with_allowed_label,
+)
+from starke_symbolic.proof.kernel.teaching.parts import TermSet
+from starke_symbolic.proof.kernel.teaching.supply import copies_needed
+from starke_symbolic.proof.kernel.teaching.terms import example_at, kernel_terms, placed, powers_of
 from starke_symbolic.rank.rescaling import ORDINARY
 from starke_symbolic.rank.rescaling import magnitude as order_of
 
 _MOST_DOUBLINGS = 60
 
 
-@dataclass(frozen=True)
-class TermSet:
-    decomposition: Decomposition
-    terms: list[KernelTerm]
-    examples: tuple[TermExample, ...]
-    stretch: fmpq
-
-    @property
-    def size(self) -> int:
-        return sum(example.copies for example in self.examples)
-
-
-def examples_at(
-    terms: list[KernelTerm], copies: list[int], omega_star: Number, learner: Learner
-) -> list[DualExample] | None:
-    """With at least so many copies, and more where the teacher's limits ask, if any number do.
+def examples_at(condition: Condition, terms: list[KernelTerm]) -> list[LabelledPoint] | None:
+    """With the copies that the loss asks, and more where the teacher's limits do, if any number do.
 
     If every example that could pin the bias is at its capacity, one gets a copy more.
     """
     found = []
-    for term, count in zip(terms, copies, strict=True):
-        if (example := _allowed(term, count, omega_star, learner)) is None:
+    for term in terms:
+        if (example := _allowed(condition, term)) is None:
             return None
         found.append(example)
-    if learner.bias and len({side for example in found for side in example.pins}) < 2:
+    if condition.learner.bias and not fixes_bias(found):
         i = next(i for i, example in enumerate(found) if example.pins)
-        found[i] = terms[i].example(omega_star, found[i].point.copies + 1, learner)
+        found[i] = example_at(condition, terms[i], found[i].copies + 1)
     return found
 
 
-def _allowed(
-    term: KernelTerm, least: int, omega_star: Number, learner: Learner
-) -> DualExample | None:
+def _allowed(condition: Condition, term: KernelTerm) -> LabelledPoint | None:
+    learner, least = condition.learner, least_copies(condition, term)
+
     def fits(copies: int) -> bool:
-        point = with_allowed_label(term.example(omega_star, copies, learner).point, learner)
+        point = with_allowed_label(example_at(condition, term, copies), learner)
         return not forbidden(learner, point.x, point.y)
 
     too_few, enough = least - 1, least
@@ -83,45 +71,43 @@ def _allowed(
     while too_few + 1 < enough:
         middle = (too_few + enough) // 2
         too_few, enough = (too_few, middle) if fits(middle) else (middle, enough)
-    return term.example(omega_star, enough, learner)
+    return example_at(condition, term, enough)
 
 
-def set_at(f: Penalized, decomposition: Decomposition) -> TermSet | None:
-    learner, kernel, terms = f.learner, f.learner.polynomial_kernel, f.terms(decomposition)
-    units = [False] * len(terms)
-    if f.problem.form.is_rational:
-        largest = max((abs(c) for _, c in f.problem.form.terms), default=ONE)
+def set_at(condition: Condition, decomposition: Decomposition) -> TermSet | None:
+    learner, kernel = condition.learner, condition.learner.polynomial_kernel
+    terms, units = kernel_terms(condition, powers_of(condition, decomposition)), tuple[int, ...]()
+    if condition.problem.form.is_rational:
+        largest = max((abs(c) for _, c in condition.problem.form.terms), default=ONE)
         is_ordinary = abs(order_of(largest / kernel.gamma**kernel.degree)) <= ORDINARY
-        units = _unit_weights(decomposition, kernel.is_affine or learner.bias or not is_ordinary)
-    unstretched, sets = f.placed(terms, units, ONE), []
-    for stretch in _stretches(f, unstretched):
-        placed = unstretched if stretch == 1 else f.placed(terms, units, stretch)
-        found = examples_at(placed, [_copies(f, term) for term in placed], f.omega_star, learner)
+        if is_ordinary and not (kernel.is_affine or learner.bias):
+            units = _unit_weights(decomposition)
+    unstretched, sets = placed(condition, terms, units), []
+    for stretch in _stretches(condition, unstretched):
+        found = examples_at(
+            condition, unstretched if stretch == 1 else placed(condition, terms, units, stretch)
+        )
         if found is not None:
-            examples = tuple(
-                TermExample(state(with_allowed_label(e.point, learner).y), e.point.copies, unit)
-                for e, unit in zip(found, [*units, False], strict=False)
-            )
-            sets.append(TermSet(decomposition, terms, examples, stretch))
-    return min(sets, key=lambda each: each.size, default=None)
+            sets.append(TermSet(tuple(e.copies for e in found), decomposition, units, stretch))
+    return min(sets, key=lambda each: sum(each.copies), default=None)
 
 
-def _stretches(f: Penalized, terms: list[KernelTerm]) -> list[fmpq]:
+def _stretches(condition: Condition, terms: list[KernelTerm]) -> list[fmpq]:
     """What the points might be multiplied by, so that few are repeated."""
-    learner, kernel = f.learner, f.learner.polynomial_kernel
+    learner, kernel = condition.learner, condition.learner.polynomial_kernel
     if kernel.is_affine or not terms:
         return [ONE]
     stretches = [ONE]
     if learner.loss.weight_bound is not None:
         # Points further out need smaller dual weights.
-        most = max(_copies(f, term) for term in terms)
+        most = max(least_copies(condition, term) for term in terms)
         stretches = [fmpq(fmpz(most - 1).root(kernel.degree) + 1)]
     edges = []
     if learner.radius is not UNSET:
         farthest = max(enclose(dot(term.x, term.x)).real.upper() for term in terms)
         edges.append(learner.radius / farthest.sqrt())
     if learner.max_label is not UNSET:
-        highest = max(abs(enclose(term.value - f.bias)).upper() for term in terms)
+        highest = max(abs(enclose(term.value - condition.bias)).upper() for term in terms)
         value = 1 / learner.max_label if learner.loss.is_classifier else learner.max_label
         edges.append((value / highest).root(kernel.degree))
     for edge in map(exact_value, edges):
@@ -131,7 +117,7 @@ def _stretches(f: Penalized, terms: list[KernelTerm]) -> list[fmpq]:
     return stretches
 
 
-def _unit_weights(decomposition: Decomposition, is_fixed: bool) -> list[bool]:
+def _unit_weights(decomposition: Decomposition) -> tuple[int, ...]:
     """Which terms to scale to weight ±1.
 
     Rational points stay rational. Irrational ones with a rational weight are scaled to solve
@@ -147,14 +133,16 @@ def _unit_weights(decomposition: Decomposition, is_fixed: bool) -> list[bool]:
         elif isinstance(witness, Congruence):
             scaled += [False] * len(witness.directions)
         elif isinstance(witness, RootTerms):
-            scaled += [len(witness.weight) == 1 and not is_fixed] * (len(witness.polynomial) - 1)
-    return scaled
+            scaled += [len(witness.weight) == 1] * (len(witness.polynomial) - 1)
+    return tuple(i for i, is_scaled in enumerate(scaled) if is_scaled)
 
 
-def _copies(f: Penalized, term: KernelTerm) -> int:
-    needed = copies_needed(f.learner.loss, term.share * f.omega_star, term.alpha * f.omega_star)
+def least_copies(condition: Condition, term: KernelTerm) -> int:
+    needed = copies_needed(
+        condition.learner.loss, term.share * condition.omega_star, term.alpha * condition.omega_star
+    )
     low, high = ceilings(needed)
-    if low < high and most_bits(needed) == EXPLICIT_BITS:
+    if low < high and (most_bits(needed) == EXPLICIT_BITS or condition.has_own_terms):
         with suppress(UndecidedError):
             high = ceiling(needed)
     return max(1, high)

@@ -11,9 +11,13 @@ from scipy.linalg import qr
 from starke_symbolic.algebra.decimals import from_float, to_float
 from starke_symbolic.algebra.numbers import ONE, Number, radical, simplified
 from starke_symbolic.algebra.roots import exact_value
-from starke_symbolic.proof.learners.boxed_set import ExampleSystem, Moments
-from starke_symbolic.proof.learners.evidence import BoxedExample, BoxedSet, GivenExample, WrittenSet
-from starke_symbolic.proof.lower.rules import LowerProof
+from starke_symbolic.proof.kernel.teaching.boxed_set import ExampleSystem, Moments
+from starke_symbolic.proof.kernel.teaching.parts import (
+    BoxedExample,
+    BoxedSet,
+    WrittenExample,
+    WrittenSet,
+)
 from starke_symbolic.teaching.free_points import FreePoints, Trial
 
 _PASSES = (((6,), 1e-3), ((1, 4, 30), np.inf), ((2000,), 1e-6))
@@ -24,7 +28,7 @@ _RADIUS = fmpq(1, 2**70)
 _BITS = 192
 
 
-def written(search: FreePoints, trial: Trial, width: int, proof: LowerProof) -> WrittenSet | None:
+def written(search: FreePoints, trial: Trial, width: int) -> WrittenSet | None:
     """Hold one unknown after another at a simple fraction, and recognise those that are left.
 
     No room is kept from the limits, so this also finds a set that meets them exactly.
@@ -45,12 +49,12 @@ def written(search: FreePoints, trial: Trial, width: int, proof: LowerProof) -> 
         *x, v, y = numbers
         point = tuple(map(simplified, search.target.point(x, width)))
         weight = simplified(v * y) if search.learner.loss.is_classifier else v
-        examples.append(GivenExample(point, y, copies, weight))
-    merged: dict[tuple[object, ...], GivenExample] = {}
+        examples.append(WrittenExample(point, y, copies, weight))
+    merged: dict[tuple[object, ...], WrittenExample] = {}
     for e in examples:
         before = merged.get(key := (e.x, e.y, e.dual_weight))
-        merged[key] = GivenExample(e.x, e.y, e.copies + (before.copies if before else 0), key[2])
-    return WrittenSet(proof, tuple(merged.values()))
+        merged[key] = WrittenExample(e.x, e.y, e.copies + (before.copies if before else 0), key[2])
+    return WrittenSet(tuple(merged.values()))
 
 
 def _held(
@@ -92,7 +96,7 @@ def short_multiple(search: FreePoints, trial: Trial) -> tuple[fmpq, Trial]:
     return multiple, replace(held, unknowns=np.append(held.unknowns[:-1], 0))
 
 
-def boxed(search: FreePoints, trial: Trial, proof: LowerProof) -> BoxedSet | None:
+def boxed(search: FreePoints, trial: Trial) -> BoxedSet | None:
     """The unknowns that QR finds most independent go in the box, and the others are stated."""
     target, loss, examples, candidates = search.target, search.learner.loss, [], list[int]()
     weights, gaps = search.values(trial)
@@ -110,11 +114,11 @@ def boxed(search: FreePoints, trial: Trial, proof: LowerProof) -> BoxedSet | Non
         candidates += range(i * (len(x) + 1), (i + 1) * (len(x) + 1) - is_flat)
     candidates += [len(examples) * (len(x) + 1)] * bool(trial.free[-1])
     with ctx.workprec(_BITS):
-        return _polished(target, tuple(examples), candidates, proof)
+        return _polished(target, tuple(examples), candidates)
 
 
 def _polished(
-    target: Moments, examples: tuple[BoxedExample, ...], candidates: list[int], proof: LowerProof
+    target: Moments, examples: tuple[BoxedExample, ...], candidates: list[int]
 ) -> BoxedSet | None:
     system, width = ExampleSystem(target, examples, frozenset(candidates)), len(examples[0].x) + 1
     points = [list(map(acb, row)) for row in system.centre]
@@ -142,4 +146,4 @@ def _polished(
         stated.append(BoxedExample(tuple(x), weight, e.label, e.copies, e.value))
     # The multiple's centre is 1, so a free one needs a box that reaches its solution.
     reach = 8 * exact_value(abs(points[-1][0] - 1))
-    return BoxedSet(proof, tuple(stated), free, max(_RADIUS, reach))
+    return BoxedSet(tuple(stated), free, max(_RADIUS, reach))

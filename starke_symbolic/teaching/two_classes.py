@@ -7,71 +7,56 @@ from flint import arb, ctx, fmpq
 
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.algebra.roots import exact_value
+from starke_symbolic.certificates.arguments import direct_bound, strongest, tilted
+from starke_symbolic.certificates.sets import two_margins, two_points, written_set
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError
-from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.loss import SmoothLoss
-from starke_symbolic.learners.targets import Polynomial, Target
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.learners.constants import at_one_point, class_sizes
-from starke_symbolic.proof.learners.evidence import (
-    GivenExample,
-    TwoLabels,
-    TwoPoints,
-    WrittenExample,
-    WrittenSet,
-)
-from starke_symbolic.proof.learners.two_points import Line, smooth_classes
-from starke_symbolic.proof.lower.rules import Flattening
-from starke_symbolic.proof.stated import state
-from starke_symbolic.proof.teach_claim import TeachCertificate
-from starke_symbolic.teaching.request import Request
+from starke_symbolic.proof.extensions.teaching.constants import at_one_point, class_sizes
+from starke_symbolic.proof.extensions.teaching.two_margins import point_at
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.teaching.request import Found, Request
 
 _SPARE_BITS = 128
 
 
-def teach_constant(target: Target, learner: Learner) -> TeachCertificate | None:
+def teach_constant(condition: Condition) -> Found | None:
     """For a target that a regularized learner holds in its bias alone, under any kernel."""
-    if isinstance(target, Polynomial):
-        value, is_constant = target.constant, not target.degree
-    else:
-        value, is_constant = target.bias, not target.merged().points
-    if learner.family == "unregularized" or not is_constant or (value and not learner.bias):
+    learner = condition.learner
+    if learner.family == "unregularized" or not condition.is_constant:
         return None
-    if (sizes := class_sizes(learner, value) if learner.bias else (0, 0)) is None:
+    if (sizes := class_sizes(learner, condition.bias) if learner.bias else (0, 0)) is None:
         return None
-    origin = (ZERO,) * len(target.variables)
+    origin = (ZERO,) * len(condition.target.variables)
     points = [LabelledPoint(origin, y, n) for y, n in zip((ONE, -ONE), sizes, strict=True) if n]
-    duals = at_one_point(learner.loss, points, value) if points else []
-    examples = tuple(GivenExample(origin, d.point.y, d.point.copies, d.weight) for d in duals)
-    evidence, size = WrittenSet(Flattening(0), examples), sum(sizes)
-    return TeachCertificate(
-        lower=size, upper=size, learner=learner, target=target, evidence=evidence
-    )
+    examples = at_one_point(learner.loss, points, condition.bias) if points else []
+    return Found(written_set(examples), sum(sizes), direct_bound(condition))
 
 
-def on_the_margin(request: Request) -> Iterator[TeachCertificate]:
-    line = Line.of(request.target, request.learner)
-    count = line.lower_bound(ONE).value
-    first, second = (WrittenExample(line.point_at(y), y, count // 2) for y in (ONE, -ONE))
-    yield request.certificate(count, count, TwoPoints((first, second)))
+def on_the_margin(request: Request) -> Iterator[Found]:
+    condition = request.condition
+    lower = direct_bound(condition)
+    if lower.value % 2:
+        lower = tilted(condition, int(lower.value), ONE)
+    half = int(lower.value) // 2
+    points = [LabelledPoint(point_at(condition, y), y, half) for y in (ONE, -ONE)]
+    yield Found(two_points(condition, points), 2 * half, lower)
 
 
-def at_smooth_margins(request: Request) -> Iterator[TeachCertificate]:
-    line, loss = Line.of(request.target, request.learner), request.learner.loss
+def at_smooth_margins(request: Request) -> Iterator[Found]:
+    condition, loss = request.condition, request.learner.loss
     assert isinstance(loss, SmoothLoss)
-    count, examples = line.lower_bound(ZERO).value, None
-    copies, ample, tilt = (count - count // 2, count // 2), ZERO, ZERO
+    lower = direct_bound(condition)
+    count = int(lower.value)
+    larger = count - count // 2
     if count % 2:
-        ample, slope = _strongest_weight(loss, copies)
+        ample, slope = _strongest_weight(loss, (larger, count // 2))
         with suppress(CertificateError):
-            examples = smooth_classes(line, copies, ample)
-        if examples is None:
-            copies, ample, tilt = (copies[0], copies[0]), ZERO, slope
-    first, second = (e.point for e in examples or smooth_classes(line, copies, ample))
-    points = (tuple(map(state, first.x)), tuple(map(state, second.x)))
-    evidence = TwoLabels(points, (state(first.y), state(second.y)), copies, ample, tilt)
-    yield request.certificate(line.lower_bound(tilt).value, sum(copies), evidence)
+            yield Found(two_margins(condition, (larger, count // 2), ample), count, lower)
+            return
+        lower = strongest([lower, tilted(condition, count, slope)])
+    yield Found(two_margins(condition, (larger, larger), ZERO), 2 * larger, lower)
 
 
 def _strongest_weight(loss: SmoothLoss, copies: tuple[int, int]) -> tuple[fmpq, fmpq]:

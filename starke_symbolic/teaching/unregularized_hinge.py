@@ -19,14 +19,15 @@ from starke_symbolic.algebra.number_fields import norm
 from starke_symbolic.algebra.numbers import algebraic, ceiling, sign
 from starke_symbolic.algebra.orbits import T
 from starke_symbolic.algebra.roots import Root, points_between_roots, simplest_between
+from starke_symbolic.certificates.arguments import direct_bound
+from starke_symbolic.certificates.sets import Zero, corner
 from starke_symbolic.effort import report
-from starke_symbolic.proof.learners.evidence import Corner, MarginExample, RationalExample, Zero
-from starke_symbolic.proof.learners.space import Space
-from starke_symbolic.proof.learners.unregularized_hinge import least_examples
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
+from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.teaching.cones import Misclassified, proposals
 from starke_symbolic.teaching.points import basis_off_the_zeros, points_off_the_zeros
-from starke_symbolic.teaching.request import Request
+from starke_symbolic.teaching.request import Found, Request
 from starke_symbolic.teaching.zeros import spanning_zeros
 
 Proposal = tuple[list[Vector], Misclassified]
@@ -34,13 +35,12 @@ Proposal = tuple[list[Vector], Misclassified]
 _NEARNESS_DIGITS = (1, 2, 4, 8, 16, 32, 64)
 
 
-def teach_unregularized_hinge(request: Request) -> Iterator[TeachCertificate]:
-    space = Space.of(request.target, request.learner)
-    lower = least_examples(space).value
-    for attempts in _routes(space, lower - space.dimension, Random(request.seed)):
-        corner = next(filter(None, (_corner(space, *proposal) for proposal in attempts)), None)
-        if corner is not None:
-            yield request.certificate(lower, space.dimension + len(corner.misclassified), corner)
+def teach_unregularized_hinge(request: Request) -> Iterator[Found]:
+    space, lower = Space.of(request.target, request.learner), direct_bound(request.condition)
+    for attempts in _routes(space, int(lower.value) - space.dimension, Random(request.seed)):
+        found = next(filter(None, (_corner(space, *proposal) for proposal in attempts)), None)
+        if found is not None:
+            yield Found(found, len(found.examples), lower)
 
 
 def _routes(space: Space, least: int, random: Random) -> Iterator[Iterator[Proposal]]:
@@ -64,16 +64,17 @@ def _fewer_pulls(space: Space, count: int, random: Random) -> Iterator[Proposal]
         count += 1 + count // 4
 
 
-def _corner(space: Space, basis: list[Vector], misclassified: Misclassified) -> Corner | None:
+def _corner(space: Space, basis: list[Vector], misclassified: Misclassified) -> WrittenSet | None:
     """The examples, if the misclassified weights extend to a relation of the right signs."""
     shares = _shares(space, basis, misclassified)
     if shares is None or min(map(sign, shares)) <= 0:
         return None
     unit = content(c for _, c in misclassified)
     scale = unit * max(ceiling(2 * share / unit) for share in shares)
-    return Corner(
-        tuple(MarginExample(*_labelled(space, x, 1 / space.value(x))) for x in basis),
-        tuple(RationalExample(*_labelled(space, x, c / scale)) for x, c in misclassified),
+    return corner(
+        space,
+        [LabelledPoint(*_labelled(space, x, 1 / space.value(x))) for x in basis],
+        [LabelledPoint(*_labelled(space, x, c / scale)) for x, c in misclassified],
     )
 
 

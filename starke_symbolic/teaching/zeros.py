@@ -16,14 +16,14 @@ from starke_symbolic.algebra.fields import generator_of
 from starke_symbolic.algebra.forms import Form, on_line
 from starke_symbolic.algebra.matrices import Vector, matrix, primitive, solve, unit_vector
 from starke_symbolic.algebra.number_fields import norm, roots_of
-from starke_symbolic.algebra.numbers import Number, ceilings, dot, sign
+from starke_symbolic.algebra.numbers import PRECISIONS, Number, ceilings, dot, sign
 from starke_symbolic.algebra.roots import points_between_roots, real_roots
+from starke_symbolic.certificates.arguments import CELL_DEGREE
+from starke_symbolic.certificates.sets import Zero, ball_features
 from starke_symbolic.effort import report
-from starke_symbolic.proof.learners.evidence import Zero
-from starke_symbolic.proof.learners.one_sign import factors, point_in_each_cell
-from starke_symbolic.proof.learners.perceptron_loss import PRECISIONS, ball_features, zero_point
-from starke_symbolic.proof.learners.space import Space
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.teaching.one_sign import factors, point_in_each_cell
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.rank.upper.quadratic import diagonalize
 from starke_symbolic.teaching.points import points_off_the_zeros, random_point
 
@@ -59,10 +59,10 @@ def spanning_zeros(
         wanted = (3 + attempt) * space.dimension
         met = (zero for line in islice(lines, 20 * wanted) for zero in _zeros_on(space, *line))
         if radius is not None:
-            met = (zero for zero in met if reach([zero_point(space, zero)], radius) <= 1)
+            met = (zero for zero in met if reach([zero.point], radius) <= 1)
         zeros = list(islice(met, wanted))
         zeros.sort(key=lambda zero: len(zero.polynomial) if attempt == 0 else random.random())
-        with ctx.workprec(PRECISIONS[min(1 + attempt // 2, len(PRECISIONS) - 1)]):
+        with ctx.workprec(PRECISIONS[1 + attempt // 2]):
             found = _spanning(space, zeros, inside)
         if found is not None:
             yield found
@@ -77,7 +77,7 @@ def reach(points: Iterable[Sequence[Number]], radius: fmpq) -> int:
 def _spanning(space: Space, zeros: list[Zero], inside: Vector) -> SpanningZeros | None:
     """Gauss–Jordan elimination on the columns, which leaves each row's coordinates."""
     size = space.dimension
-    rows = ball_features(space, [inside, *(zero_point(space, zero) for zero in zeros)])
+    rows = ball_features(space, [inside, *(zero.point for zero in zeros)])
     row_of: dict[int, int] = {}
     for i in range(rows.nrows()):
         free = [j for j in range(size) if j not in row_of and not rows[i, j].contains(0)]
@@ -153,7 +153,7 @@ def _probes(factor: Form, random: Random) -> Iterator[Vector]:
         squares = [t.rational_point for t in diagonalize(RankProblem(factor, True), random)]
         for i in range(len(squares)):
             yield solve(matrix(squares, width), unit_vector(len(squares), i)) or squares[i]
-    yield from point_in_each_cell(factor)
+    yield from point_in_each_cell(factor, CELL_DEGREE)
     for height in range(_PROBES):
         report("looking for a change of sign")
         pairs = [random_point(2, 1 + height, random) for _ in range(width)]

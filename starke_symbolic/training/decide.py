@@ -15,9 +15,9 @@ from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.objective import Hypothesis, Objective
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.learners.evidence import forbidden
-from starke_symbolic.proof.set_claim import SetCertificate
+from starke_symbolic.proof.kernel.teaching.optimality import forbidden
+from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.training.direction import nearest_multiple, stays_on_the_line
 from starke_symbolic.training.learned import KEPT_DIGITS, Learned
 from starke_symbolic.training.minimize import minimize, solver_for

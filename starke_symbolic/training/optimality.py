@@ -22,8 +22,8 @@ from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.losses.loss import Interval, PiecewiseLoss
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.learners.evidence import GivenExample
-from starke_symbolic.proof.set_claim import SetCertificate, WrittenFunction
+from starke_symbolic.proof.kernel.teaching.parts import WrittenExample
+from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate, WrittenFunction
 from starke_symbolic.training.minimizer import Minimizer, rooms
 from starke_symbolic.training.settled import brief, closed, rough
 from starke_symbolic.training.simplex import least_shortfall
@@ -74,7 +74,7 @@ def certificate_of(
         target=WrittenFunction(
             target.variables, tuple(target.monomials.items()), tuple(target.terms)
         ),
-        examples=tuple(GivenExample(s.x, s.y, s.copies, *stated.get(id(s), ())) for s in samples),
+        examples=tuple(WrittenExample(s.x, s.y, s.copies, *stated.get(id(s), ())) for s in samples),
     )
 
 

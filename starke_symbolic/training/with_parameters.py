@@ -17,6 +17,7 @@ import sympy
 from flint import fmpq
 from sympy import Expr, S, oo
 
+from starke_symbolic.algebra.closed_forms import rational
 from starke_symbolic.algebra.conditions import Branch
 from starke_symbolic.algebra.formulas import (
     FORMULAS,
@@ -24,7 +25,6 @@ from starke_symbolic.algebra.formulas import (
     NULL,
     POSITIVE,
     Signs,
-    rational,
     traced,
     unknown,
 )

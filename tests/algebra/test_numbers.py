@@ -13,7 +13,6 @@ from starke_symbolic.algebra.decimals import approximate, decimal
 from starke_symbolic.algebra.numbers import algebraic, ceiling, computed, radical, sign
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.parsing.text.radicals import read_real
-from starke_symbolic.proof.stated import matches, state
 
 ZEROS = [
     "sqrt(2)*sqrt(3) - sqrt(6)",
@@ -106,7 +105,7 @@ def test_labels_that_cancel_to_thousands_of_digits_are_right():
 def test_a_zero_with_no_proof_is_never_given_as_a_value():
     number = computed(operator.pos, radical(fmpq(2), 2)) - radical(fmpq(2), 2)
     assert decimal(number, 10) == "0e-999"
-    for call in (sign, ceiling, state, partial(matches, "~0"), partial(approximate, digits=5)):
+    for call in (sign, ceiling, partial(approximate, digits=5)):
         with pytest.raises(UndecidedError):
             call(number)
 

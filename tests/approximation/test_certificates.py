@@ -19,8 +19,8 @@ from starke_symbolic.learners.kernels import (
     PolynomialKernel,
 )
 from starke_symbolic.learners.targets import Expansion
-from starke_symbolic.proof.distance import doubles
-from starke_symbolic.proof.distance.norms import squared_distance
+from starke_symbolic.proof.extensions.distance import doubles
+from starke_symbolic.proof.extensions.distance.norms import squared_distance
 
 rationals = st.builds(fmpq, st.integers(-50, 50), st.sampled_from([1, 3, 7, 10**6, 10**13]))
 terms = st.lists(st.tuples(rationals, st.tuples(rationals, rationals)), min_size=1, max_size=12)

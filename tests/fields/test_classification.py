@@ -11,8 +11,8 @@ from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.rational_functions import Interval, RationalFunction, Vanishes
 from starke_symbolic.algebra.roots import Root
-from starke_symbolic.proof.fields.classification import classify
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.fields.classification import classify
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.driver import narrow
 
 SHAPES = [(3, 1, 2), (3, 2, 3), (2, 3, 3), (2, 4, 3), (2, 5, 4), (2, 6, 4), (3, 3, 3), (3, 3, 4)]

@@ -103,10 +103,10 @@ def test_what_no_set_teaches(target, options):
 
 def test_a_zero_of_a_conjugate_is_no_zero_of_the_target():
     certificate = json.loads(teach("sqrt(2)*x + y", loss="perceptron").certificate)
-    certificate["evidence"]["basis"][0]["root"] = 1 - certificate["evidence"]["basis"][0].get(
-        "root", 0
-    )
-    with pytest.raises(CertificateError, match="not a zero of the target"):
+    zero = certificate["evidence"]["examples"][0]
+    (root,) = (x["root"] for x in zero["x"] if isinstance(x, dict))
+    root["index"] = 1 - root["index"]
+    with pytest.raises(CertificateError, match="pins nothing|does not supply"):
         verify(json.dumps(certificate))
 
 

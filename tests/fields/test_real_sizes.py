@@ -12,12 +12,12 @@ from starke_symbolic import CertificateError, verify, waring_rank
 from starke_symbolic.algebra.discriminants import discriminant, in_variable, univariate
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.numbers import ZERO
-from starke_symbolic.proof.encoding import encode
-from starke_symbolic.proof.fields.classification import classify
-from starke_symbolic.proof.fields.polars import PARAMETER, closing_gaps
-from starke_symbolic.proof.fields.real_sizes import has_real_member
-from starke_symbolic.proof.lower.rules import Descartes, Sylvester
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.fields.classification import classify
+from starke_symbolic.proof.extensions.fields.polars import PARAMETER, closing_gaps
+from starke_symbolic.proof.extensions.fields.real_sizes import has_real_member
+from starke_symbolic.proof.kernel.encoding import encode
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import Descartes, Sylvester
 from starke_symbolic.rank.parts import LowerBound
 from tests.fields.test_families import bounds_at, c, values
 

@@ -9,7 +9,7 @@ from flint import fmpq
 from starke_symbolic import CertificateError, teach, verify
 from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.learners.losses import LOSSES
-from starke_symbolic.proof.learners.optimality import derived_label
+from starke_symbolic.proof.kernel.teaching.optimality import derived_label
 
 
 @cache

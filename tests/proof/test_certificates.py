@@ -10,14 +10,17 @@ import numpy as np
 import pytest
 
 from starke_symbolic import CertificateError, InputError, StarkeError, verify
-from starke_symbolic.proof.encoding import decode
-from starke_symbolic.proof.lower import rules
-from starke_symbolic.proof.lower.check import check_lower
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.encoding import decode
+from starke_symbolic.proof.kernel.ranks import rules
+from starke_symbolic.proof.kernel.ranks.lower import check_lower
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from tests.proof.test_teach_certificates import changes
 
 FIXTURES = sorted((Path(__file__).parent.parent / "fixtures" / "version1").glob("*.json"))
 """Never edit these: every later release must open them."""
+STORED = FIXTURES[0].parent.parent
+CLAIMS = json.loads((STORED / "version1_claims.json").read_text("utf-8"))
+"""What the release that wrote each of them said that it proves."""
 RANKS = [path for path in FIXTURES if path.stem.startswith("rank")]
 TAUGHT = [path for path in FIXTURES if path.stem in ("teach-square", "teach-finite-points")]
 JUNK = [
@@ -49,10 +52,13 @@ def stem(path):
     return path.stem
 
 
-@pytest.mark.parametrize("path", FIXTURES, ids=stem)
+@pytest.mark.parametrize("path", [STORED / name for name in CLAIMS], ids=stem)
 def test_a_stored_certificate_opens_whole(path):
     result = verify(path)
-    assert json.loads(result.certificate) == load(path)
+    assert result.claim == CLAIMS[path.relative_to(STORED).as_posix()]
+    saved = verify(result.certificate)
+    assert json.loads(saved.certificate)["version"] == 2
+    assert (saved.claim, saved.certificate) == (result.claim, result.certificate)
     assert r"\textbf{Proof" in result.proof_latex()
 
 
@@ -157,7 +163,7 @@ def test_a_repeated_key_is_refused_at_any_depth(key, repeated):
     [
         ("{", "not JSON"),
         ('{"lower": 1}', "not a certificate"),
-        ('{"format": "starke-certificate", "version": 2}', "version 2"),
+        ('{"format": "starke-certificate", "version": 3}', "version 3"),
         ('{"a":' + "[" * 100_000, "not JSON"),
     ],
     ids=["cut", "other", "newer", "deep"],

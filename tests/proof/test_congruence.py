@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from starke_symbolic import CertificateError
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.congruence import moment_matrix
-from starke_symbolic.proof.upper.decomposition import check_decomposition
-from starke_symbolic.proof.upper.witnesses import Congruence, RationalTerm
+from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
+from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.witnesses import Congruence, RationalTerm
 from starke_symbolic.tasks.targets import read_target
 
 VECTORS = st.tuples(*[st.integers(-5, 5).map(fmpq)] * 4)

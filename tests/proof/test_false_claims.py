@@ -1,6 +1,7 @@
 """Certificates built by hand to make the checker say something false, crash or fill the memory."""
 
 import json
+from pathlib import Path
 
 import pytest
 from flint import fmpq
@@ -77,6 +78,11 @@ def test_far_points_leave_a_distance_that_can_be_written():
     assert verify(certificate("approximate", size=0, distance=["7/5", "3/2"], **fields)).claim
     with pytest.raises(CertificateError, match="distance"):
         verify(certificate("approximate", size=0, distance=["1", "7/5"], **fields))
+
+
+def test_a_label_that_overflows_a_box_is_rejected():
+    with pytest.raises(CertificateError, match="not contracted"):
+        verify(Path(__file__).parent.parent / "fixtures" / "huge-label.json")
 
 
 def test_a_count_too_long_to_print_is_refused():

@@ -9,8 +9,8 @@ import pytest
 from flint import fmpq
 
 from starke_symbolic import CertificateError, teach, verify
-from starke_symbolic.proof.pool.branches import fewest
-from starke_symbolic.proof.pool.program import Program
+from starke_symbolic.proof.kernel.teaching.pairing import fewest
+from starke_symbolic.proof.kernel.teaching.pools import Program
 from tests.teaching.solvers import stored
 
 LEAF = {"kind": "leaf", "h": ["1", "0"]}

@@ -11,9 +11,9 @@ from starke_symbolic import CertificateError
 from starke_symbolic.algebra.forms import Form, ring, terms_of
 from starke_symbolic.algebra.matrices import identity, kernel, matrix
 from starke_symbolic.algebra.monomials import monomial_value, monomials
-from starke_symbolic.proof.lower import rules
-from starke_symbolic.proof.lower.check import check_lower
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks import rules
+from starke_symbolic.proof.kernel.ranks.lower import check_lower
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.rank.state import Search
 from starke_symbolic.rank.upper.extension import by_extension

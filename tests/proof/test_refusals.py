@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from starke_symbolic import CertificateError, verify
-from starke_symbolic.proof.findings import require_bounds
+from starke_symbolic.proof.kernel.findings import require_bounds
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "version1"
 CUBIC = {"name": "polynomial", "degree": 3, "gamma": "1", "coef0": "0"}

@@ -14,10 +14,10 @@ from starke_symbolic import CertificateError, LimitError, StarkeError
 from starke_symbolic.algebra.forms import linear_polynomial, ring, terms_of
 from starke_symbolic.algebra.matrices import PRIME, identity
 from starke_symbolic.algebra.monomials import monomial_value, monomials
-from starke_symbolic.proof.lower import rules
-from starke_symbolic.proof.lower.check import _CHECKS, check_lower
-from starke_symbolic.proof.lower.conics import real_pencils
-from starke_symbolic.proof.upper.witnesses import RationalTerm, RootTerms
+from starke_symbolic.proof.extensions.ranks.conics import real_pencils
+from starke_symbolic.proof.kernel.ranks import rules
+from starke_symbolic.proof.kernel.ranks.lower import check_lower
+from starke_symbolic.proof.kernel.ranks.witnesses import RationalTerm, RootTerms
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.render.lemmas import sentence
 from tests.rank.forms import CASES, planted, power_sum, problem, rows, symbols
@@ -294,7 +294,7 @@ def best_bound(task, rank, terms=()):
 
 def test_every_rule_of_the_checker_is_tried():
     tried = set(map(type, every_rule(problem("x*y*z"), ())))
-    assert tried == set(get_args(rules.LowerProof)) >= _CHECKS.keys()
+    assert tried == set(get_args(rules.LowerProof))
 
 
 @settings(max_examples=60)

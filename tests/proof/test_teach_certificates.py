@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 from starke_symbolic import CertificateError, StarkeError, check, teach, verify
-from starke_symbolic.proof.teach_claim import REFUTATIONS, THEOREMS
+from starke_symbolic.proof.kernel.tags import THEOREMS
 from tests.teaching import solvers
 from tests.teaching.solvers import FIXTURES, stored
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from starke_symbolic import CertificateError, waring_rank
 from starke_symbolic.algebra.decimals import to_float
-from starke_symbolic.proof.encoding import decode
-from starke_symbolic.proof.upper.decomposition import check_decomposition
-from starke_symbolic.proof.upper.witnesses import BoxTerms, RationalTerm, RootTerms
+from starke_symbolic.proof.kernel.encoding import decode
+from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
+from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms, RationalTerm, RootTerms
 from tests.rank.forms import problem, rows
 
 QUARTIC = "(x^2 + y^2 + z^2)^2 + x^3*y/7 - y*z^3/5 + x*y^2*z/3"

@@ -8,7 +8,7 @@ from flint import fmpq
 from hypothesis import strategies as st
 
 from starke_symbolic.parsing.text.polynomials import read_polynomial
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 
 CASES = json.loads((Path(__file__).parent.parent / "cases" / "ranks.json").read_text("utf-8"))
 """Model-labelled from the literature."""

@@ -7,8 +7,8 @@ import sympy
 from hypothesis import given, settings
 
 from starke_symbolic import verify, waring_rank
-from starke_symbolic.proof.lower.identifiability import why_unique
-from starke_symbolic.proof.upper.witnesses import Term
+from starke_symbolic.proof.extensions.ranks.identifiability import why_unique
+from starke_symbolic.proof.kernel.ranks.witnesses import Term
 from tests.rank.forms import CASES, changed, planted, power_sum, problem, rows
 
 FORMS = {case["id"]: case["form"] for case in CASES}

@@ -152,3 +152,10 @@ def test_too_many_radial_points_are_refused_as_such():
         InputError, match=r"points of a radial target.*3,163, and the limit is 3,162"
     ):
         teach([[k] for k in range(3163)], weights=[1] * 3163, kernel="gaussian")
+
+
+@pytest.mark.parametrize("target", ["2*x - y + 3", "y - 2*x - 3"])
+def test_weights_that_are_all_at_their_ends_leave_the_bias_free(target):
+    result = teach(target, bias=True, loss="hinge", labels="sign", radius=1)
+    assert (result.lower, result.upper) == (45, 45)
+    assert "pinned-bias" in result.extensions

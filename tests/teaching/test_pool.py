@@ -99,7 +99,7 @@ def test_a_direction_takes_the_multiple_that_a_label_of_1_gives(loss):
         ("2*x - y", {"pool": [[1, 1], [2, 2]]}, "no such sum"),
         ("2*x - y", {"pool": [[1, 0], [0, 1]], "bias": True}, "no such sum"),
         ("2*x - y", {"pool": [[1, 0], [0, 2]], "radius": 1}, "no such sum"),
-        ("2*x - y", {"pool": THREE, "max_label": 1}, "no number of examples"),
+        ("2*x - y", {"pool": THREE, "max_label": 1}, "no set can do"),
         ("2*x", {"pool": [[1]], "max_label": 1}, "no allowed label"),
         ("x/4", {"pool": [[1], [2]], "loss": "hinge", "labels": "sign"}, "whole number"),
         ("x", {"pool": [[1]], "loss": "exponential", "labels": "sign"}, "transcendental"),

@@ -96,9 +96,9 @@ def test_a_tie_or_a_near_tie_in_the_copies_is_settled(points, weights, copies):
     assert [example.copies for example in result.examples] == copies
 
 
-def test_a_tie_that_balls_cannot_settle_leaves_true_bounds():
+def test_a_term_too_far_to_be_seen_still_breaks_a_tie():
     result = teach([[0], [10**6]], kernel="gaussian", loss="hinge", regularizer="t^2/8")
-    assert (result.lower, result.upper) == (2, 4)
+    assert (result.lower, result.upper) == (4, 4)
 
 
 @pytest.mark.parametrize("choice", KERNELS)

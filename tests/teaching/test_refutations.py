@@ -7,12 +7,13 @@ import pytest
 from flint import fmpq
 
 from starke_symbolic import CertificateError, teach, verify
+from starke_symbolic.certificates.arguments import Argued
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.learners.targets import Expansion
-from starke_symbolic.proof.learners.representer import Penalized
-from starke_symbolic.proof.upper.witnesses import RationalTerm
+from starke_symbolic.proof.kernel.ranks.witnesses import RationalTerm
+from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.teaching.refutations import Refuter
 from tests.teaching import solvers
 
@@ -63,7 +64,7 @@ def test_no_size_is_refuted_that_a_planted_set_has(width, degree, coef0, count):
         # The heaviest example then lies on the margin with its full weight.
         learner = Learner(kernel, "hinge", Regularizer(((fmpq(1), 1 / max(shares) / 2),)))
         terms = tuple(map(RationalTerm, weights, map(kernel.power_point, points)))
-        lower, _ = Refuter(target, Penalized.of(target, learner)).best(0, count + 2, terms)
+        lower, _ = Refuter(Condition(target, learner)).best(Argued(0), count + 2, terms)
         assert lower <= count, (points, weights)
         sharp += lower == count
     assert sharp or count > 3
@@ -84,7 +85,7 @@ def test_no_size_is_refuted_that_a_planted_set_has(width, degree, coef0, count):
 def test_a_square_factor_and_a_net_of_conics_refute_a_size(target, regularizer, size, kind):
     certificate = json.loads(teach(target, loss="hinge", regularizer=regularizer).certificate)
     assert (certificate["lower"], certificate["upper"]) == (size, size)
-    assert certificate["refutation"]["kind"] == kind
-    certificate["refutation"] = {"kind": "apolar-shares", "size": 4, "share": "1000"}
+    assert certificate["argument"]["rule"] == kind
+    certificate["argument"] = {"rule": "apolar-shares", "size": 4, "share": "1000"}
     with pytest.raises(CertificateError, match=r"at most a net|four examples may carry"):
         verify(json.dumps(certificate))

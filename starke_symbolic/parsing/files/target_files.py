@@ -15,7 +15,7 @@ from starke_symbolic.parsing.learners import LearnerOptions, whole_number
 from starke_symbolic.parsing.points import in_order, read_points
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.polynomials import read_polynomial, read_rational
-from starke_symbolic.proof.encoding import distinct_keys
+from starke_symbolic.proof.kernel.encoding import distinct_keys
 
 FORMAT, VERSION = "starke-target", "1"
 

@@ -9,7 +9,8 @@ from flint import fmpq
 from lark import Token
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.formulas import NONNEGATIVE, NONZERO, Signs, rational, symbol
+from starke_symbolic.algebra.closed_forms import rational
+from starke_symbolic.algebra.formulas import NONNEGATIVE, NONZERO, Signs, symbol
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.scalars import enforce_digits, from_python, shown

@@ -27,13 +27,13 @@ from starke_symbolic.algebra.monomials import monomial_value, monomials
 from starke_symbolic.algebra.number_fields import factors, in_one_field, roots_of, value_of
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.effort import report
-from starke_symbolic.proof.fields.apolar_space import ApolarSpace, real_members
-from starke_symbolic.proof.fields.classification import classify, essential
-from starke_symbolic.proof.fields.decomposition import FieldOrbit
-from starke_symbolic.proof.fields.polars import OutOfReach
-from starke_symbolic.proof.lower.rules import Classification
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.decomposition import check_decomposition
+from starke_symbolic.proof.extensions.fields.apolar_space import ApolarSpace, real_members
+from starke_symbolic.proof.extensions.fields.classification import classify, essential
+from starke_symbolic.proof.extensions.fields.decomposition import FieldOrbit
+from starke_symbolic.proof.extensions.fields.polars import OutOfReach
+from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import Classification
 from starke_symbolic.rank.fields.zeros import (
     Orbits,
     annihilator,

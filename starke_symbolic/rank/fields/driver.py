@@ -23,11 +23,16 @@ from starke_symbolic.algebra.numbers import ZERO, Algebraic
 from starke_symbolic.algebra.rational_functions import RationalFunction
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError, LimitError
-from starke_symbolic.proof.fields.classification import essential, without_factor
-from starke_symbolic.proof.fields.decomposition import FieldOrbit, stated
-from starke_symbolic.proof.lower import rules
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.witnesses import Decomposition, Extension, Multiple, RationalTerm
+from starke_symbolic.proof.extensions.fields.classification import essential, without_factor
+from starke_symbolic.proof.extensions.fields.decomposition import FieldOrbit, stated
+from starke_symbolic.proof.kernel.ranks import rules
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.witnesses import (
+    Decomposition,
+    Extension,
+    Multiple,
+    RationalTerm,
+)
 from starke_symbolic.rank.fields import classified
 from starke_symbolic.rank.fields.classified import Narrow
 from starke_symbolic.rank.fields.zeros import Orbits, of_low_rank

@@ -10,7 +10,7 @@ from starke_symbolic.algebra.rational_functions import REAL_LINE, Complement, Va
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.effort import report
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.fields.family_claim import (
+from starke_symbolic.proof.extensions.fields.family_claim import (
     Cell,
     RankFamily,
     RankProof,
@@ -18,8 +18,8 @@ from starke_symbolic.proof.fields.family_claim import (
     check_ranks,
     member,
 )
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.rank_claim import Field
+from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.fields.classified import classifications
 

@@ -20,8 +20,8 @@ from starke_symbolic.algebra.matrices import kernel, pivots, row_basis
 from starke_symbolic.algebra.monomials import count_monomials, monomials, shifted
 from starke_symbolic.algebra.number_fields import factors
 from starke_symbolic.algebra.numbers import ONE, ZERO
-from starke_symbolic.proof.fields.decomposition import FieldOrbit
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.fields.decomposition import FieldOrbit
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 
 Orbits = list[FieldOrbit]
 

@@ -31,7 +31,7 @@ from starke_symbolic.algebra.monomials import count_monomials, monomials, multin
 from starke_symbolic.algebra.numbers import radical
 from starke_symbolic.algebra.symmetries import symmetry_equations
 from starke_symbolic.effort import report
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import Reduction, changed
 from starke_symbolic.rank.rescaling import evening_squares, magnitude
 from starke_symbolic.rank.zeros import random_vector, rational_zeros

@@ -21,10 +21,10 @@ from starke_symbolic.algebra.matrices import (
 )
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
-from starke_symbolic.proof.lower import rules
-from starke_symbolic.proof.lower.colon import kept_ranks
-from starke_symbolic.proof.lower.descartes import derivatives
-from starke_symbolic.proof.lower.groebner import MOST_UNKNOWNS
+from starke_symbolic.proof.extensions.ranks.colon import kept_ranks
+from starke_symbolic.proof.extensions.ranks.descartes import derivatives
+from starke_symbolic.proof.extensions.ranks.groebner import MOST_UNKNOWNS
+from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.rank.essential import Reduction, changed
 from starke_symbolic.rank.lower.adapted_coordinates import is_small
 from starke_symbolic.rank.parts import LowerBound

@@ -7,8 +7,8 @@ from random import Random
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import content, kernel, matrix
 from starke_symbolic.effort import report
-from starke_symbolic.proof.lower.rules import Flattening, Substitution
-from starke_symbolic.proof.lower.substitution import Remainder
+from starke_symbolic.proof.extensions.ranks.substitution import Remainder
+from starke_symbolic.proof.kernel.ranks.rules import Flattening, Substitution
 from starke_symbolic.rank.lower.arguments import koszul_rules
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.rank.state import Found, Search

@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, Vector, matrix
 from starke_symbolic.effort import report
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.witnesses import BoxTerms
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms
 from starke_symbolic.rank.numerical.balance import Balanced, float_moments
 from starke_symbolic.rank.numerical.boxes import boxed
 from starke_symbolic.rank.numerical.descent import Fit

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from starke_symbolic.algebra.decimals import approximate
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, Vector, dot, identity, matrix, rows_of
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.decomposition import check_decomposition
-from starke_symbolic.proof.upper.witnesses import BoxTerms, RationalTerm, RootTerms, Witness
+from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms, RationalTerm, RootTerms, Witness
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.near_data.scale import Scale, inverse_root
 from starke_symbolic.rank.parts import Bounds

@@ -16,7 +16,7 @@ from starke_symbolic.algebra.matrices import (
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.targets import Expansion
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import Reduction, changed, essential
 from starke_symbolic.rank.whitening import as_floats, whitening
 

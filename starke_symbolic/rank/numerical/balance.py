@@ -8,7 +8,7 @@ from flint import fmpq
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, identity, matrix, rank_at_least
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.numerical.veronese import Array, Veronese, veronese
 

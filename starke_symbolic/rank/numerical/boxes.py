@@ -8,7 +8,7 @@ from starke_symbolic.algebra.contraction import MomentSystem
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.roots import exact_value
-from starke_symbolic.proof.upper.witnesses import BoxTerms
+from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms
 from starke_symbolic.rank.numerical.balance import Balanced
 from starke_symbolic.rank.numerical.descent import Fit
 from starke_symbolic.rank.numerical.polish import as_balls, polish

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.balance import balance
 from starke_symbolic.rank.numerical.boxes import boxed

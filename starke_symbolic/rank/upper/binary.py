@@ -8,10 +8,10 @@ from flint import fmpq_poly
 from starke_symbolic.algebra.binary import BinaryForm, BinarySpace
 from starke_symbolic.algebra.matrices import rank_at_least
 from starke_symbolic.effort import report
-from starke_symbolic.proof.fields.apolar_space import real_members
-from starke_symbolic.proof.fields.polars import OutOfReach
-from starke_symbolic.proof.lower.rules import Classification, RealRoots, Sylvester
-from starke_symbolic.proof.lower.sylvester import is_within_reach
+from starke_symbolic.proof.extensions.fields.apolar_space import real_members
+from starke_symbolic.proof.extensions.fields.polars import OutOfReach
+from starke_symbolic.proof.kernel.ranks.rules import Classification, RealRoots, Sylvester
+from starke_symbolic.proof.kernel.ranks.sylvester import is_within_reach
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.upper import sylvester

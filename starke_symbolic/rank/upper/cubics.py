@@ -12,9 +12,9 @@ from starke_symbolic.algebra.matrices import Vector, kernel, matrix, primitive, 
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError
-from starke_symbolic.proof.lower.conics import real_pencils
-from starke_symbolic.proof.lower.rules import Conics
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.ranks.conics import real_pencils
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import Conics
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.parts import LowerBound, is_allowed
 from starke_symbolic.rank.state import Found, Search

@@ -17,9 +17,9 @@ from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import kernel, matrix, solve
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.orbits import Orbit, T
-from starke_symbolic.proof.lower.curvilinear import on_the_line
-from starke_symbolic.proof.lower.rules import Curvilinear
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.ranks.curvilinear import on_the_line
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import Curvilinear
 from starke_symbolic.rank.eigenpoints import as_a_curve
 from starke_symbolic.rank.parts import LowerBound, is_allowed
 from starke_symbolic.rank.state import Found, Search

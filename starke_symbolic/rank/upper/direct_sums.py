@@ -9,8 +9,14 @@ from flint import fmpq, fmpq_mat
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, identity, matrix
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.proof.lower.rules import AddedPowers, Colon, Derivative, DirectSum, Flattening
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import (
+    AddedPowers,
+    Colon,
+    Derivative,
+    DirectSum,
+    Flattening,
+)
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.lower.adapted_coordinates import (
     eigenspaces,

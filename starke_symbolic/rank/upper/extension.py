@@ -13,7 +13,7 @@ from starke_symbolic.algebra.matrices import rank_at_least
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
-from starke_symbolic.proof.lower.rules import BaseLocus
+from starke_symbolic.proof.kernel.ranks.rules import BaseLocus
 from starke_symbolic.rank.eigenpoints import eigenpoints
 from starke_symbolic.rank.parts import LowerBound, is_allowed
 from starke_symbolic.rank.state import Found, Search

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from starke_symbolic.algebra.orbits import Orbit
-from starke_symbolic.proof.lower.rules import Uniqueness
-from starke_symbolic.proof.lower.uniqueness import kruskal_plans
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.ranks.uniqueness import kruskal_plans
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import Uniqueness
 from starke_symbolic.rank.essential import essential
 from starke_symbolic.rank.parts import LowerBound, Part, Parts, is_allowed, size
 from starke_symbolic.rank.state import Found

@@ -14,7 +14,7 @@ from starke_symbolic.algebra.matrices import primitive
 from starke_symbolic.algebra.monomials import Exponent, count_monomials, enforce_size, shifted
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 
 Weights = dict[tuple[int, ...], fmpq]
 

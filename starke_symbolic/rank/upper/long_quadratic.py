@@ -10,10 +10,10 @@ from flint import fmpq
 
 from starke_symbolic.algebra.matrices import rows_of, unit_vector
 from starke_symbolic.effort import report
-from starke_symbolic.proof.lower.rules import FinitePoints, Flattening
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.congruence import moment_matrix
-from starke_symbolic.proof.upper.witnesses import Congruence, Decomposition, RationalTerm
+from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import FinitePoints, Flattening
+from starke_symbolic.proof.kernel.ranks.witnesses import Congruence, Decomposition, RationalTerm
 from starke_symbolic.rank.near_data.scale import Scale
 from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, size
 from starke_symbolic.rank.to_witnesses import witnesses

@@ -11,7 +11,7 @@ from starke_symbolic.algebra.matrices import matrix
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.rescaling import ORDINARY, magnitude
 
 _TRIES = 20

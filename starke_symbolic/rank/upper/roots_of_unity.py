@@ -16,7 +16,7 @@ from starke_symbolic.algebra.matrices import matrix, solve
 from starke_symbolic.algebra.monomials import Exponent, monomials, support
 from starke_symbolic.algebra.orbits import T
 from starke_symbolic.effort import report
-from starke_symbolic.proof.upper.witnesses import ScaledTerms
+from starke_symbolic.proof.kernel.ranks.witnesses import ScaledTerms
 from starke_symbolic.rank.numerical.veronese import Array
 from starke_symbolic.rank.permutations import Symmetric, most_symmetric
 from starke_symbolic.rank.state import Found, Search

@@ -18,8 +18,8 @@ from starke_symbolic.algebra.roots import (
     simplest_between,
 )
 from starke_symbolic.effort import report
-from starke_symbolic.proof.lower.sylvester import is_within_reach
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.sylvester import is_within_reach
 from starke_symbolic.rank.upper.residues import weighted
 
 Node = fmpq | None

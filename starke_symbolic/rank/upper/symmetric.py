@@ -20,7 +20,7 @@ from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
-from starke_symbolic.proof.upper.witnesses import ScaledTerms
+from starke_symbolic.proof.kernel.ranks.witnesses import ScaledTerms
 from starke_symbolic.rank.numerical.number_field import BITS, in_one_field
 from starke_symbolic.rank.numerical.polish import polish
 from starke_symbolic.rank.numerical.veronese import Array

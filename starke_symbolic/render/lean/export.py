@@ -8,10 +8,10 @@ from msgspec import UNSET, structs
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion, Polynomial
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.rank_claim import RankCertificate
-from starke_symbolic.proof.set_claim import SetCertificate, WrittenFunction
-from starke_symbolic.proof.teach_claim import TeachCertificate
+from starke_symbolic.proof.kernel.ranks.claim import RankCertificate
+from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
+from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate, WrittenFunction
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lean.document import Export, refusal
 from starke_symbolic.render.lean.rank import export_rank
 from starke_symbolic.render.lean.teach import export_teach
@@ -26,20 +26,19 @@ _TEACHER_LIMITS = {"labels", "radius", "max_label"}
 def export(theorem: Theorem[Any], least: int | None = None) -> Export:
     """For a given set, `least` is a lower bound to seek as well."""
     certificate = theorem.certificate
-    # A subclass makes another claim, so the types are compared exactly.
     if type(certificate) is RankCertificate:
         _require_plain(certificate.target)
         found = export_rank(certificate, theorem.findings.terms)
     elif type(certificate) is SetCertificate:
         learner = _known(certificate.learner)
         found = export_teach(
-            _written(certificate.target, learner), learner, certificate.examples, least
+            _written(certificate.target, learner), learner, theorem.findings.examples, least
         )
-    elif type(certificate) is TeachCertificate:
+    elif type(certificate) is TeachCertificate and certificate.pool is None:
         learner = _known(certificate.learner)
         if certificate.lower is None:
             raise refusal("that a target is unteachable")
-        proof = getattr(certificate.evidence, "lower_proof", None)
+        proof = getattr(certificate.argument, "proof", None)
         target = _require_plain(certificate.target)
         found = export_teach(target, learner, theorem.findings.examples, certificate.lower, proof)
     else:

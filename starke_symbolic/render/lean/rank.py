@@ -6,8 +6,8 @@ from itertools import chain
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.rank_claim import RankCertificate
-from starke_symbolic.proof.upper.witnesses import Term
+from starke_symbolic.proof.kernel.ranks.claim import RankCertificate
+from starke_symbolic.proof.kernel.ranks.witnesses import Term
 from starke_symbolic.render.lean import syntax
 from starke_symbolic.render.lean.document import FIELD, ORDERED_FIELD, Export, Part, attempt
 from starke_symbolic.render.lean.moments import Moments, Needs, directions_in, flattenings

@@ -11,18 +11,13 @@ from starke_symbolic.algebra.monomials import monomial_value
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.hinge import Hinge
 from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.render.lean import syntax
 from starke_symbolic.render.lean.document import ORDERED_FIELD, Export, Part, attempt
 from starke_symbolic.render.lean.moments import Moments, directions_in
 from starke_symbolic.render.lean.rank import best_bound, stated
 from starke_symbolic.render.lean.syntax import COMPUTED, NotExportable
-from starke_symbolic.render.lean.teaching_set import (
-    LOSS_NAMES,
-    Example,
-    basis_of,
-    slope_of,
-    teaching_set,
-)
+from starke_symbolic.render.lean.teaching_set import LOSS_NAMES, basis_of, slope_of, teaching_set
 
 _Bound = tuple[int, tuple[str, ...], str, str]
 """A count, and the modules, data and tactics that prove it of `taught`."""
@@ -31,7 +26,7 @@ _Bound = tuple[int, tuple[str, ...], str, str]
 def export_teach(
     target: Polynomial,
     learner: Learner,
-    examples: Sequence[Example],
+    examples: Sequence[LabelledPoint],
     least: int | None = None,
     lower_proof: Any = None,
 ) -> Export:

@@ -7,21 +7,17 @@ from flint import fmpq, fmpq_mpoly
 from msgspec import UNSET
 
 from starke_symbolic.algebra.monomials import Exponent, monomial_value, monomials
-from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.hinge import Hinge
 from starke_symbolic.learners.losses.loss import Loss
 from starke_symbolic.learners.losses.square import Square
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.learners.evidence import GivenExample
+from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.render.lean import syntax
 from starke_symbolic.render.lean.document import Part
 from starke_symbolic.render.lean.rank import require_expandable
 from starke_symbolic.render.lean.syntax import COMPUTED, NotExportable
 from starke_symbolic.render.lean.tower import Tower
-
-Example = LabelledPoint | GivenExample
 
 LOSS_NAMES: dict[type[Loss], str] = {Square: "square", Hinge: "hinge"}
 LARGEST_SPACE = 15
@@ -57,7 +53,7 @@ def basis_of(learner: Learner, dimension: int) -> list[Exponent]:
     return found
 
 
-def teaching_set(target: Polynomial, learner: Learner, examples: Sequence[Example]) -> Part:
+def teaching_set(target: Polynomial, learner: Learner, examples: Sequence[LabelledPoint]) -> Part:
     loss, slope = LOSS_NAMES.get(type(learner.loss)), slope_of(learner)
     if loss is None or slope is None:
         raise NotExportable("sets are exported only for square and hinge loss, with Ω(t) = λt")
@@ -75,7 +71,7 @@ def teaching_set(target: Polynomial, learner: Learner, examples: Sequence[Exampl
     marker = tower.variables[0] ** (kernel.degree + 1) * learner.bias
     features, needed = [term + marker for term in terms], (whole - bias) * (2 * slope)
     if isinstance(learner.loss, Hinge):
-        positive = _hinge_weights(tower, rows, examples, features, needed)
+        positive = _hinge_weights(tower, rows, examples)
     supplied = sum((f * row.u * row.copies for f, row in zip(features, rows, strict=True)), zero)
     if tower.reduced(supplied - needed):
         raise NotExportable(_NO_WEIGHTS)
@@ -105,28 +101,17 @@ def teaching_set(target: Polynomial, learner: Learner, examples: Sequence[Exampl
 
 
 def _hinge_weights(
-    tower: Tower,
-    rows: list[_Row],
-    examples: Sequence[Example],
-    features: list[fmpq_mpoly],
-    needed: fmpq_mpoly,
+    tower: Tower, rows: list[_Row], examples: Sequence[LabelledPoint]
 ) -> list[fmpq_mpoly]:
     """Fills in the rows, and gives the numbers that Lean must see to be positive."""
-    positive, unknown = [], []
-    for row, example, feature in zip(rows, examples, features, strict=True):
-        supply, shortfall = feature * row.y * row.copies, tower.reduced(1 - row.y * row.value)
+    positive = []
+    for row, example in zip(rows, examples, strict=True):
+        shortfall = tower.reduced(1 - row.y * row.value)
         if shortfall:
             row.s, row.pins = row.s + int(tower.is_positive(shortfall)), frozenset()
             positive.append(shortfall * (2 * row.s - 1))
-        elif (weight := _dual_weight(example)) is not None:
-            row.s = tower.shortened(tower.element(weight) * row.value)
         else:
-            row.s += 1
-            unknown.append((row, -supply))
-        needed -= supply * row.s
-    cuts = tower.combination([supply for _, supply in unknown], needed) if unknown else ()
-    for (row, _), cut in zip(unknown, cuts or (), strict=False):
-        row.s -= cut
+            row.s = tower.shortened(tower.element(example.weight) * row.value)
     for row in rows:
         row.u = tower.shortened(row.s * row.y)
         if row.pins:
@@ -137,12 +122,6 @@ def _hinge_weights(
     if not all(map(tower.is_positive, positive)):
         raise NotExportable(_NO_WEIGHTS)
     return positive
-
-
-def _dual_weight(example: Example) -> Number | None:
-    if isinstance(example, GivenExample):
-        return example.dual_weight
-    return None if example.dual is None else example.dual[1]
 
 
 def _lagrange(tower: Tower, rows: list[_Row], basis: list[Exponent]) -> list[fmpq_mpoly]:

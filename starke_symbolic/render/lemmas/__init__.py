@@ -22,7 +22,7 @@ from pkgutil import iter_modules
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from starke_symbolic.proof.reasons import Step
+from starke_symbolic.proof.kernel.reasons import Step
 from starke_symbolic.render.page import Page, Statement, Text
 
 Objects = SimpleNamespace
@@ -82,7 +82,9 @@ def lemmas() -> dict[str, Lemma]:
 
 
 def sentence(step: Step) -> str:
-    return lemmas()[step.lemma].applied(Objects(**step.objects))
+    import_module(f"{__name__}.common_claims")
+    known = _LEMMAS if step.lemma in _LEMMAS else lemmas()
+    return known[step.lemma].applied(Objects(**step.objects))
 
 
 def sentences(steps: Iterable[Step]) -> str:

@@ -3,7 +3,7 @@
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, Vector, completed, unit_vector
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.lower.colon import kept_ranks
+from starke_symbolic.proof.extensions.ranks.colon import kept_ranks
 from starke_symbolic.render.lemmas import Objects, definition, in_full, lemma, statement
 from starke_symbolic.render.lemmas.forms import (
     polynomial,

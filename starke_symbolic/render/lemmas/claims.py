@@ -5,10 +5,12 @@ from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.objective import Objective
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.learners.wording import counted, vector_text
-from starke_symbolic.proof.approximate_claim import own_terms
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.distance.claim import taught_condition
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.teaching.claim import condition_of
 from starke_symbolic.render.lemmas import Objects, in_full, lemma
 from starke_symbolic.render.lemmas.approximate import gap_formula, gap_text
+from starke_symbolic.render.lemmas.common_claims import bounds_text
 from starke_symbolic.render.lemmas.forms import (
     introduce,
 )
@@ -20,18 +22,7 @@ from starke_symbolic.render.lemmas.setting import (
     state_setting,
     state_symbols,
 )
-from starke_symbolic.render.page import Math, Page, Text
-
-
-def bounds_text(at: Objects) -> str:
-    lower, upper = at.certificate.lower, at.certificate.upper
-    return f"exactly {lower}" if lower == upper else f"at least {lower} and at most {upper}"
-
-
-@lemma()
-def rank_claim(at: Objects) -> str:
-    field, target = at.certificate.field, at.certificate.target
-    return f"The {field} Waring rank of {target.brief()} is {bounds_text(at)}."
+from starke_symbolic.render.page import Math, Matrix, Page, Text
 
 
 @in_full
@@ -44,23 +35,13 @@ def rank_claim_in_full(at: Objects, page: Page) -> None:
     page.claim("The {certificate.field} Waring rank of $θ$ is {bounds}.", bounds=bounds_text(at))
 
 
-@lemma()
-def teach_claim(at: Objects) -> str:
-    target, learner = at.certificate.target, at.certificate.learner
-    taught = "the direction of " * learner.seeks_direction + target.brief()
-    setting = f"For the learner with {learner}"
-    if learner.family == "unregularized":
-        # The answer then depends on the variables that the target lacks, too.
-        setting += f", in {counted(len(target.variables), 'variable')}"
-    if at.certificate.lower is None:
-        return f"{setting}, no set teaches {taught}."
-    return f"{setting}, the teaching dimension of {taught} is {bounds_text(at)}."
-
-
 @in_full
 def teach_claim_in_full(at: Objects, page: Page) -> None:
     target, learner = at.certificate.target, at.certificate.learner
     state_setting(page)
+    if at.certificate.pool is not None:
+        page.say("Throughout, each point of a set must be a row of the matrix $P$, the pool.")
+        page.show("P", Matrix(condition_of(at.certificate).pool or ()), "pool")
     taught = Text.of("the direction of " * learner.seeks_direction + "$θ$")
     if at.certificate.lower is None:
         page.claim("No set teaches {taught}.", taught=taught)
@@ -68,15 +49,6 @@ def teach_claim_in_full(at: Objects, page: Page) -> None:
     state_symbols(page, target, learner)
     page.claim(
         "The teaching dimension of {taught} is {bounds}.", taught=taught, bounds=bounds_text(at)
-    )
-
-
-@lemma()
-def set_claim(at: Objects) -> str:
-    learner, size = at.certificate.learner, at.certificate.size
-    return (
-        f"For the learner with {learner}, the stated set of {counted(size, 'example')} teaches "
-        f"{'the direction of ' * learner.seeks_direction}the stated target."
     )
 
 
@@ -128,7 +100,7 @@ def approximate_claim_in_full(at: Objects, page: Page) -> None:
     learner, taught = at.certificate.learner, at.certificate.taught
     state_setting(page, "θ*")
     state_expansion(page, "θ̂", taught.terms, taught.bias, "taught")
-    state_norm(page, learner, own_terms(taught, learner).squared_norm, "θ̂")
+    state_norm(page, learner, taught_condition(taught, learner).squared_norm, "θ̂")
     page.claim(
         "A set of {size} teaches $θ̂$, and ${low} ≤ ‖θ̂ − θ*‖ ≤ {high}$. So {gap} at every $x$.",
         size=counted(at.certificate.size, "example"),

@@ -6,8 +6,8 @@ from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.witnesses import (
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.witnesses import (
     BoxTerms,
     Congruence,
     Decomposition,

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.learners.dual_forms import BITS
+from starke_symbolic.proof.extensions.teaching.factors import BITS
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, statement
 from starke_symbolic.render.lemmas.decompositions import in_t
 from starke_symbolic.render.lemmas.learners import state_capacity

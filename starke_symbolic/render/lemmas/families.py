@@ -11,9 +11,9 @@ from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.algebra.rational_functions import Interval
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.wording import join_terms, monomial_text
-from starke_symbolic.proof.fields.family_claim import member
-from starke_symbolic.proof.fields.teach_family_claim import needs_copies, penalized_rank
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.extensions.fields.family_claim import member
+from starke_symbolic.proof.extensions.fields.teach_family_claim import needs_copies, penalized_rank
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, sentences, statement
 from starke_symbolic.render.lemmas.forms import (
     in_tau,

@@ -9,10 +9,10 @@ from starke_symbolic.algebra.fields import Scalar, generator_of, value_at
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import rank
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.fields.apolar_space import ApolarSpace
-from starke_symbolic.proof.fields.classification import essential
-from starke_symbolic.proof.problem import RankProblem
-from starke_symbolic.proof.upper.witnesses import Extension, FieldTerms, Multiple, Quotient
+from starke_symbolic.proof.extensions.fields.apolar_space import ApolarSpace
+from starke_symbolic.proof.extensions.fields.classification import essential
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.witnesses import Extension, FieldTerms, Multiple, Quotient
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, statement
 from starke_symbolic.render.lemmas.decompositions import list_terms, list_witnesses
 from starke_symbolic.render.lemmas.forms import (

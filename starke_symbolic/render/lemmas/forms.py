@@ -16,7 +16,7 @@ from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import Algebraic
 from starke_symbolic.algebra.rational_functions import RationalFunction, Vanishes
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.render.lemmas import definition, statement
 from starke_symbolic.render.page import MOST_IN_APPENDIX, Formula, Math, Matrix, Page, Text, lowered
 

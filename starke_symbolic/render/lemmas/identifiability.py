@@ -15,7 +15,7 @@ _CRITERIA = (
 
 def _state_decomposition(page: Page, size: int) -> None:
     page.say("The form $F$ has this decomposition, of length {size}.", size=size)
-    list_witnesses(page, page.certificate.refutation.decomposition)
+    list_witnesses(page, page.certificate.argument.decomposition)
 
 
 @lemma(_CRITERIA)

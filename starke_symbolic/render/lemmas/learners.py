@@ -1,24 +1,15 @@
 """What a regularized learner outputs, and how many examples that takes."""
 
-from collections.abc import Sequence
-
 from flint import fmpq
 
-from starke_symbolic.algebra.decimals import decimal, in_words
+from starke_symbolic.algebra.decimals import in_words
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.learners.losses.loss import Loss, SmoothLoss
-from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.learners.radial import radial_terms
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, statement
-from starke_symbolic.render.lemmas.forms import (
-    show_rank,
-)
-from starke_symbolic.render.page import Math, Page, Text
+from starke_symbolic.render.page import Page, Text
 
 QIAN = "Qian et al., The Teaching Dimension of Regularized Kernel Learners"
 LIU = "Liu, Zhu and Ohannessian, The Teaching Dimension of Linear Learners"
-_BOTH_SIGNS = "A free bias makes the weights of the output sum to 0, so both signs occur."
 
 statement(
     "optimality",
@@ -55,22 +46,6 @@ statement(
 )
 
 
-def weighted_examples(at: Objects, page: Page) -> Sequence[LabelledPoint]:
-    """The examples with their dual weights, which are listed here if the set's list lacks them."""
-    if not hasattr(at, "duals"):
-        return page.findings.examples
-    examples = [dual.labelled for dual in at.duals]
-    page.say(
-        "At these points, $θ$ has the value $g$, and the label has the dual weight $u$ "
-        "(@dual_weight)."
-    )
-    page.enumerate(
-        Text.of("point {x}, $g = {e.dual[0]}$, $u = {e.dual[1]}$", x=tuple(e.x), e=e)
-        for e in examples
-    )
-    return examples
-
-
 @lemma(f"the optimality condition; {QIAN}, Lemmas 3 and 4, corrected")
 def optimality(_: Objects) -> str:
     return (
@@ -81,8 +56,7 @@ def optimality(_: Objects) -> str:
 
 
 @in_full
-def optimality_in_full(at: Objects, page: Page) -> None:
-    weighted_examples(at, page)
+def optimality_in_full(_: Objects, page: Page) -> None:
     learner = page.certificate.learner
     if counts := [
         s.objects["count"] for s in page.findings.upper_steps if "decomposition" in s.objects
@@ -93,11 +67,12 @@ def optimality_in_full(at: Objects, page: Page) -> None:
         )
         if len(page.findings.examples) > counts[0]:
             page.say("The last is at the origin, where the kernel is $0$, and balances the others.")
-    is_boxed = any(step.lemma == "boxed_set" for step in page.findings.upper_steps)
-    if isinstance(learner.loss, SmoothLoss) and not is_boxed:
+    if isinstance(learner.loss, SmoothLoss) and any(
+        e.alpha is not None for e in page.findings.examples
+    ):
         page.say(
-            "A rounded label or point stands for an exact solution of the equations here, which "
-            "exists because their two sides change order near it."
+            "Each label stands for an exact solution $y$ of $−∂ℓ(g, y)/∂g = u$, which exists "
+            "because the two sides change order across the rounded one."
         )
     page.say(
         "Summing over the examples, with their repeats, $Σ_i u_i k(x_i, ·) = Ω*·f${bias}. By "
@@ -117,8 +92,7 @@ def optimal_bias(_: Objects) -> str:
 
 @in_full
 def optimal_bias_in_full(_: Objects, page: Page) -> None:
-    given = (step.objects["duals"] for step in page.findings.upper_steps if "duals" in step.objects)
-    examples = next(given, page.findings.examples)
+    examples = page.findings.examples
     above, below = (
         next((f"example {i}" for i, e in enumerate(examples, 1) if side in e.pins), "some example")
         for side in (1, -1)
@@ -165,110 +139,6 @@ def state_capacity(page: Page, loss: Loss) -> None:
         "slope between the two at a corner. Its greatest value is $C = {most}${where}.",
         most=loss.capacity(ZERO),
         where=Text.of(", at $m = {m}$", m=loss.peak) if isinstance(loss, SmoothLoss) else "",
-    )
-
-
-@lemma(f"the optimality condition; for linear kernels, {LIU}")
-def capacity(at: Objects) -> str:
-    if (most := at.loss.capacity(ZERO)) is None:
-        summed = f"the dual weights of the examples sum to {decimal(at.weight, 12)}"
-        limit = f"{at.loss.weight_bound} in size"
-    else:
-        summed = (
-            f"the shares u·θ(x) of the examples sum to 2Ω′(‖θ‖²)·‖θ‖² = {decimal(at.share, 12)}"
-        )
-        limit = decimal(most, 6)
-    return (
-        f"At the minimizer, {summed}, and none exceeds {limit}, so "
-        f"{counted(at.bound - 1, 'example')} cannot do."
-    )
-
-
-@in_full
-def capacity_in_full(at: Objects, page: Page) -> None:
-    if at.loss.capacity(ZERO) is None:
-        page.say(
-            "At the origin every kernel term has the value $c^p$, the kernel's constant. So by "
-            "@optimality, the dual weights of a teaching set sum to $Ω*·f(0)/c^p = {weight}$. The "
-            "loss's slope is at most {most} in size, and so is each of them. So $TD ≥ {bound}$.",
-            most=at.loss.weight_bound,
-        )
-        return
-    page.say("We bound the shares of @capacity.")
-    state_capacity(page, at.loss)
-    page.say("Here $L = Ω*·‖f‖² = {share}$. By @capacity, $TD ≥ ⌈L/C⌉ = {bound}$.")
-
-
-statement(
-    "class_capacity",
-    "what two classes can supply",
-    "Let the bias be free and the labels $±1$, under a loss that falls as $y·g$ grows. Let $C(μ)$ "
-    "be the greatest $u·(g − μ)$ for the label $1$, and let $μ ≥ 0$. Then $r$ examples that teach "
-    "$θ$ have $L ≤ ⌈r/2⌉·C(μ) + ⌊r/2⌋·C(−μ)$, with $L$ as in @capacity.",
-    proof="As $Σ_i u_i = 0$, we have $L = Σ_i u_i (θ(x_i) − μ)$. There an example labelled $1$ "
-    "gives at most $C(μ)$, and one labelled $−1$ at most $C(−μ)$, which is no less. That proves it "
-    "if at least half of the labels are $1$. Otherwise use $−μ$.",
-)
-
-
-@lemma("the optimality condition, with a Lagrange multiplier")
-def class_capacity(at: Objects) -> str:
-    return (
-        "At the minimizer, the shares u·θ(x) of the examples sum to 2Ω′(‖θ‖²)·‖θ‖² = "
-        f"{decimal(at.share, 12)}. A free bias gives the two classes equal dual weights in all, "
-        f"and then {at.count} examples labelled ±1 give at most {decimal(at.most, 12)}."
-    )
-
-
-@in_full
-def class_capacity_in_full(at: Objects, page: Page) -> None:
-    page.say(
-        "Take $μ = {tilt}$ in @class_capacity, so that $C(μ) = {first}$ and $C(−μ) = {second}$. "
-        "For $r ≤ {count}$ it gives $L ≤ {most}$. But $L = Ω*·‖f‖² = {share}$. So $TD ≥ {bound}$.",
-        first=at.learner.loss.capacity(at.tilt),
-        second=at.learner.loss.capacity(-at.tilt),
-    )
-
-
-@lemma()
-def both_signs(_: Objects) -> str:
-    return _BOTH_SIGNS
-
-
-@in_full
-def both_signs_in_full(_: Objects, page: Page) -> None:
-    page.say(
-        "By @optimality, the dual weights of a teaching set sum to $0$, and are not all $0$, since "
-        "$f ≠ 0$. So $TD ≥ 2$."
-    )
-
-
-statement(
-    "inertia",
-    "weights of one sign",
-    "Let $p = 2k$, and let $F$ have a real decomposition whose weights all have one sign. Then "
-    "every real decomposition has at least $rank C_k(F)$ weights of that sign.",
-    proof="Say that the sign is positive. As in @apolarity, $C_k(F) = Σ_i w_i v_k(a_i) v_k(a_i)ᵀ$, "
-    "so it is positive semidefinite. In the second decomposition, it is at most $0$ on the vectors "
-    "orthogonal to the $v_k(a_i)$ with $w_i > 0$. So those vectors lie in its kernel.",
-)
-
-
-@lemma("Sylvester's law of inertia")
-def semidefinite_signs(at: Objects) -> str:
-    return (
-        f"{_BOTH_SIGNS} The middle catalecticant is semidefinite, which takes "
-        f"{counted(at.count, 'term')} of one sign."
-    )
-
-
-@in_full
-def semidefinite_signs_in_full(at: Objects, page: Page) -> None:
-    page.say("The weights of the decomposition above have one sign.")
-    show_rank(page, Math("F"), at.form, at.form.degree // 2, at.count)
-    page.say(
-        "By @optimality and @inertia, a teaching set has {count} or more dual weights of that "
-        "sign. They all sum to $0$, so one has the other sign, and $TD ≥ {bound}$."
     )
 
 
@@ -359,45 +229,6 @@ def no_margin_in_full(_: Objects, page: Page) -> None:
         "At $θ = 0$ every margin $y·θ(x)$ is $0$, and the loss is linear in the bias until a "
         "margin reaches $1$. So a small bias of one sign or the other does at least as well."
     )
-
-
-@lemma(f"the representer theorem; {QIAN}, Theorems 1 and 2")
-def own_points(at: Objects) -> str:
-    text = (
-        "Kernel terms at distinct points are independent, so the target is a sum of them in one "
-        f"way only, and the set needs an example at each of its {counted(at.points, 'point')}."
-    )
-    if at.bound > at.points:
-        text += (
-            " The examples at a term α·k(x, ·) must supply the dual weight 2Ω′(‖θ‖²)·α, and the "
-            f"loss limits what each gives, so they number at least {at.bound} in all."
-        )
-    return text
-
-
-@in_full
-def own_points_in_full(at: Objects, page: Page) -> None:
-    page.say(
-        "By @optimality and @independence, the dual weights of the examples at a point $c_j$ of "
-        "the target must sum to $Ω*·α_j$, once equal points are merged. So each of its {points} "
-        "needs an example.",
-        points=counted(at.points, "point"),
-    )
-    if at.bound > at.points:
-        loss = page.certificate.learner.loss
-        if loss.capacity(ZERO) is None:
-            page.say(
-                "No dual weight exceeds {C} in size, so $c_j$ needs $⌈Ω*·|α_j|/C⌉$, for $C = {C}$.",
-                C=loss.weight_bound,
-            )
-        else:
-            page.say("Call $u·g$ the share of an example. Those at $c_j$ sum to $Ω*·α_j θ(c_j)$.")
-            state_capacity(page, loss)
-            page.say("So $c_j$ needs $⌈Ω*·α_j θ(c_j)/C⌉$ examples, if that is more than $1$.")
-        own = radial_terms(page.certificate.target, page.certificate.learner)
-        page.say("Point by point, the counts are $r$.")
-        page.show("r", tuple(needed for needed, _ in own.copies()))
-    page.say("In all, $TD ≥ {bound}$.")
 
 
 @lemma()

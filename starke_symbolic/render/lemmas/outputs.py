@@ -4,7 +4,7 @@ from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.render.lemmas import Objects, in_full, lemma
 from starke_symbolic.render.lemmas.approximate import gap_formula
-from starke_symbolic.render.lemmas.claims import bounds_text
+from starke_symbolic.render.lemmas.common_claims import bounds_text
 from starke_symbolic.render.lemmas.forms import IARROBINO_KANEV
 from starke_symbolic.render.lemmas.setting import state_setting
 from starke_symbolic.render.page import Math, Page, Text

@@ -11,7 +11,7 @@ from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.learners.losses.hinge import Hinge
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.learners.representer import Penalized
+from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, statement
 from starke_symbolic.render.lemmas.forms import introduce
 from starke_symbolic.render.lemmas.learners import state_capacity
@@ -61,7 +61,7 @@ def regularizer_claim_in_full(at: Objects, page: Page) -> None:
         slope=formulas.omega_star(),
     )
     if isinstance(target, Polynomial) and learner.family == "polynomial":
-        problem = Penalized.of(target, learner).problem
+        problem = Condition(target, learner).problem
         introduce(page, problem, "The norm is that of @polynomial_space, for the form {F} of $f$.")
     claim = Text.of("")
     for when, lower, upper in formulas.cases():
@@ -140,7 +140,10 @@ def capacity_for_all_in_full(at: Objects, page: Page) -> None:
     state_capacity(page, at.loss)
     page.say("Here $‖f‖² = {total}$, so $TD ≥ {total}·Ω*/C$ by @capacity.")
     if at.step == 2:
-        page.say("With $μ = 1$ in @class_capacity, $r$ examples need $2·⌊r/2⌋ ≥ {total}·Ω*$.")
+        page.say(
+            "In @classes, $h = θ ± 1$ leaves one class $K = 0$ and the other $K = 2$. So $r$ "
+            "examples need $2·⌊r/2⌋ ≥ {total}·Ω*$."
+        )
 
 
 statement(
@@ -218,9 +221,9 @@ def idle_class_in_full(at: Objects, page: Page) -> None:
         "others must supply the whole sum of the shares.",
         relation=Math("≥" if at.side > 0 else "≤"),
     )
-    if at.f.bias:
+    if at.condition.bias:
         page.say("As $b ≠ 0$, that share is not $0$, so they must supply more.")
-    elif at.f.learner.bias and isinstance(at.f.learner.loss, Hinge):
+    elif at.condition.learner.bias and isinstance(at.condition.learner.loss, Hinge):
         page.say(
             "If each of them has the share $C$, and the rest the value $0$, then the bias is "
             "pinned from one side only. By @bias, that takes an example more."

@@ -6,8 +6,8 @@ from flint import fmpq
 
 from starke_symbolic.algebra.matrices import Rows, matrix, rows_of
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.lower.direct_sum import summands
-from starke_symbolic.proof.lower.restriction import restrict
+from starke_symbolic.proof.extensions.ranks.direct_sum import summands
+from starke_symbolic.proof.kernel.ranks.restriction import restrict
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, sentence, statement
 from starke_symbolic.render.lemmas.forms import (
     IARROBINO_KANEV,

@@ -10,10 +10,9 @@ from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion, Polynomial
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.findings import LabelledPoint
-from starke_symbolic.proof.learners.radial import radial_terms
-from starke_symbolic.proof.learners.representer import Penalized
-from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.render.lemmas import definition, statement
 from starke_symbolic.render.lemmas.forms import introduce
 from starke_symbolic.render.page import Math, Name, Page, Text
@@ -138,12 +137,14 @@ def state_norm(page: Page, learner: Learner, squared_norm: Number, symbol: str =
 def state_form(page: Page, target: Polynomial, learner: Learner) -> None:
     """For a regularized learner with a polynomial kernel: f, its form and its norm."""
     assert isinstance(learner.kernel, PolynomialKernel)
-    f = Penalized.of(target, learner)
-    state_norm(page, learner, f.squared_norm)
+    condition = Condition(target, learner)
+    state_norm(page, learner, condition.squared_norm)
     if learner.bias:
-        page.say("We take $b = θ(0) = {b}$.", b=f.bias)
+        page.say("We take $b = θ(0) = {b}$.", b=condition.bias)
     introduce(
-        page, f.problem, "That norm is worked out by @polynomial_space, from the form {F} of $f$."
+        page,
+        condition.problem,
+        "That norm is worked out by @polynomial_space, from the form {F} of $f$.",
     )
 
 
@@ -151,7 +152,7 @@ def state_symbols(page: Page, target: Any, learner: Learner) -> None:
     """Define TD, and what the steps about it use: f, Ω* and F, or else N and Φ."""
     page.quantity = Math("TD")
     if learner.goal is not UNSET:
-        if (scale := getattr(page.certificate, "scale", UNSET) or 1) != 1:
+        if (scale := getattr(page.certificate, "scale", 1)) != 1:
             page.say("So we may multiply $θ$ by {scale}, and do so from here on.", scale=scale)
             target = target.scaled(scale)
         page.say("The lower bound's steps hold alike for every positive multiple of $θ$.")
@@ -160,7 +161,7 @@ def state_symbols(page: Page, target: Any, learner: Learner) -> None:
         state_form(page, target, learner)
     elif learner.family == "radial":
         page.say("A sum of kernel terms has the squared norm $Σ_i Σ_j α_i α_j k(c_i, c_j)$.")
-        state_norm(page, learner, radial_terms(target, learner).squared_norm)
+        state_norm(page, learner, Condition(target, learner).squared_norm)
     else:
         space = Space.of(target, learner)
         page.say(

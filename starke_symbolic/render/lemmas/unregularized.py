@@ -1,21 +1,21 @@
 """What a learner with no regularizer outputs, and how many examples that takes."""
 
-from flint import arb_mat, ctx, fmpq
+from collections.abc import Sequence
+from typing import Any
 
-from starke_symbolic.algebra.decimals import decimal
+from flint import fmpq
+
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.numbers import ONE, enclose
-from starke_symbolic.algebra.roots import exact_value
+from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.learners.one_sign import factors, one_signed_degree
-from starke_symbolic.proof.learners.perceptron_loss import PRECISIONS, ball_features
-from starke_symbolic.proof.learners.space import Space
+from starke_symbolic.proof.extensions.teaching.one_sign import factors, one_signed_degree
+from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, statement
 from starke_symbolic.render.lemmas.forms import (
     polynomial,
     show_minor,
 )
-from starke_symbolic.render.lemmas.learners import QIAN, weighted_examples
+from starke_symbolic.render.lemmas.learners import QIAN
 from starke_symbolic.render.page import Math, Page, Text
 
 _KUMAR = (
@@ -43,93 +43,50 @@ def _space(page: Page) -> Space:
     return Space.of(page.certificate.target, page.certificate.learner)
 
 
-def _show_features(page: Page, count: int) -> None:
-    """That the features of the first so many examples span the space."""
-    space, points = _space(page), [example.x for example in page.findings.examples[:count]]
-    if count > _MOST_SOLVED or not all(isinstance(x, fmpq) for point in points for x in point):
+def _show_features(page: Page, used: Sequence[int]) -> None:
+    points: Any = [page.findings.examples[i].x for i in used]
+    is_rational = all(isinstance(x, fmpq) for point in points for x in point)
+    if len(used) > _MOST_SOLVED or not is_rational or not hasattr(page.certificate, "lower"):
         page.say("Gaussian elimination shows that their $Φ(x_i)$ span the space.")
         return
+    space = _space(page)
     basis = tuple(polynomial(Form.from_terms(len(e), sum(e), [(e, ONE)])) for e in space.exponents)
     page.say("The columns of $M$ are their $Φ(x_i)$, for the monomials {basis}.", basis=basis)
-    show_minor(page, Math("M"), space.feature_matrix(points), space.dimension)  # type: ignore[arg-type]
+    show_minor(page, Math("M"), space.feature_matrix(points), space.dimension)
 
 
-@lemma()
+@in_full
+def pinned_in_full(at: Objects, page: Page) -> None:
+    examples, those = page.findings.examples, ", ".join(str(i + 1) for i in at.used)
+    page.say("With repeats counted, the dual weights give $Σ_i u_i Φ(x_i) = 0$, as @pinned asks.")
+    if all(len(examples[i].pins) == 2 for i in at.used) and at.used:
+        page.say(
+            "The examples {those} pin their values both ways, so take every $m_i = 0$.", those=those
+        )
+    elif at.used:
+        page.say(
+            "The examples {those} pin their values. Project the vector $a$ orthogonally onto the "
+            "relations among their $Φ(x_i)$. The result $m$ has the signs that are asked.",
+            those=those,
+        )
+        page.show("a", tuple(at.multipliers[i] for i in at.used), "examples")
+    if page.certificate.learner.loss.learns_direction:
+        page.say(
+            "Those that pin are zeros of $θ$, and their $Φ(x_i)$ span all dimensions but one. So "
+            "every minimizer is a multiple of $θ$. The multiples by $t ≥ 0$ have no loss, and an "
+            "example that does not pin gives the others some."
+        )
+    else:
+        _show_features(page, at.used)
+        page.say("So $θ$ is the only minimizer.")
+
+
+@lemma(f"for square loss, {QIAN}, Proposition 2; for perceptron loss, {_KUMAR}")
 def pinned(_: Objects) -> str:
     return (
         "The dual weights of the examples make their features cancel, so the target is a "
         "minimizer. In every other direction from it some example's dual weight would change, so "
         "the loss rises."
-    )
-
-
-@in_full
-def pinned_in_full(at: Objects, page: Page) -> None:
-    if not hasattr(at, "multipliers"):
-        page.say(
-            "The dual weights give $Σ_i u_i Φ(x_i) = 0$. The examples that pin their values both "
-            "ways are {those}, and the Gram determinant of their $Φ(x_i)$ is positive, so they "
-            "span the space. As in @pinned, $θ$ is the only minimizer.",
-            those=", ".join(
-                str(i) for i, e in enumerate(page.findings.examples, 1) if len(e.pins) == 2
-            ),
-        )
-        return
-    weighted_examples(at, page)
-    page.say(
-        "With repeats counted, $Σ_i u_i Φ(x_i) = 0$, for $Φ$ as in @pinned. These $m_i$ meet its "
-        "second condition."
-    )
-    page.show("m", tuple(at.multipliers), "examples")
-    pinning = ", ".join(str(i) for i, dual in enumerate(at.duals, 1) if dual.pins)
-    page.say("The examples that pin their values are {those}.", those=pinning or "none")
-    if page.certificate.learner.loss.learns_direction:
-        page.say(
-            "They are zeros of $θ$, and their $Φ(x_i)$ span all dimensions but one. So every "
-            "minimizer is a multiple of $θ$. The multiples by $t ≥ 0$ have no loss, and an example "
-            "that does not pin gives the others some."
-        )
-    else:
-        page.say("Their $Φ(x_i)$ span the space, so $θ$ is the only minimizer.")
-
-
-@lemma(f"for square loss, {QIAN}, Proposition 2")
-def spanning(_: Objects) -> str:
-    return (
-        "The dual weights of the examples make their features cancel, so the target is a "
-        "minimizer. No example's value can move without changing its weight, and the features "
-        "span the space, so it is the only one."
-    )
-
-
-@in_full
-def spanning_in_full(_: Objects, page: Page) -> None:
-    page.say("The dual weights give $Σ_i u_i Φ(x_i) = 0$. Each example pins its value both ways.")
-    _show_features(page, len(page.findings.examples))
-    page.say("By @pinned, with every $m_i = 0$, $θ$ is the only minimizer.")
-
-
-@lemma()
-def corner(_: Objects) -> str:
-    return (
-        "The examples on the margin have independent features, and balance the others "
-        "with multipliers strictly between 0 and 1. So the loss rises in every direction from the "
-        "target, which is its only minimizer."
-    )
-
-
-@in_full
-def corner_in_full(at: Objects, page: Page) -> None:
-    page.say(
-        "The dual weights give $Σ_i u_i Φ(x_i) = 0$. The first {n} examples have the margin "
-        "$y·g = 1$, and dual weights strictly between $0$ and their labels, so they pin their "
-        "values both ways.",
-        n=len(at.multipliers),
-    )
-    _show_features(page, len(at.multipliers))
-    page.say(
-        "By @optimality, $θ$ is a minimizer, and every other has the same dual weights. So it "
-        "agrees with $θ$ at those examples, and is $θ$."
     )
 
 
@@ -214,7 +171,7 @@ statement(
 )
 
 
-def _show_one_sign(page: Page, degree: int) -> None:
+def _show_one_sign(page: Page, degree: int, cell_degree: int) -> None:
     space = _space(page)
     page.say(
         "Let $G$ be the target{how}. Up to a constant, its factors are these.",
@@ -225,7 +182,7 @@ def _show_one_sign(page: Page, degree: int) -> None:
             "{g}"
             + ", {n} times" * (count > 1)
             + ", with a real factor of degree {d} and of one sign"
-            * bool(part := one_signed_degree(factor)),
+            * bool(part := one_signed_degree(factor, cell_degree)),
             g=polynomial(factor),
             n=count,
             d=part,
@@ -262,7 +219,7 @@ def margin_and_misclassified_in_full(at: Objects, page: Page) -> None:
         "$t$."
     )
     if at.half:
-        _show_one_sign(page, 2 * at.half)
+        _show_one_sign(page, 2 * at.half, at.cell_degree)
         page.say(
             "The forms $q$ of degree {half} have dimension {count}. If fewer examples have a "
             "margin of at most $0$, some $q ≠ 0$ vanishes at all of those. At the others $y·s > "
@@ -282,41 +239,6 @@ statement(
     proof="The function $0$ has no loss, which gives the first part. With no such example, $−θ$ "
     "would be a minimizer. With such an $h$, so would $θ + t h$ be, for a small $t > 0$.",
 )
-
-
-@lemma(_KUMAR)
-def ray(_: Objects) -> str:
-    return (
-        "All examples but the last are zeros of the target, and their signed features positively "
-        "span the space orthogonal to it, so every minimizer is a multiple of the target. The last "
-        "rules out the negative multiples."
-    )
-
-
-@in_full
-def ray_in_full(_: Objects, page: Page) -> None:
-    space, (*zeros, last) = _space(page), page.findings.examples
-    count = space.dimension - 1
-    page.say(
-        "The last example has $y·θ(x) > 0$, and the others are zeros of $θ$. The $Φ(x_i)$ of the "
-        "first {n} and the last are a basis. In it, the sum of $y·Φ(x)$ over the rest is "
-        "$−Σ_i λ_i y_i Φ(x_i)$, over the first {n}, with every $λ_i > 0$.",
-        n=count,
-    )
-    if 0 < count <= _MOST_SOLVED:
-        with ctx.workprec(PRECISIONS[-1]):
-            signs = arb_mat([[enclose(example.y).real for example in zeros[count:]]])
-            rest = signs * ball_features(space, [example.x for example in zeros[count:]])
-            basis = ball_features(space, [example.x for example in (*zeros[:count], last)])
-            solved = basis.transpose().solve(rest.transpose()).entries()[:count]
-        shown = (decimal(exact_value(abs(weight).mid()), 6) for weight in solved)
-        page.say("To six digits, $λ = {weights}$.", weights=tuple(map(Math, shown)))
-    page.say(
-        "A minimizer $h$ has every $y_i h(x_i) ≥ 0$, by @ray. By that relation it vanishes at the "
-        "first {n} points, so it is a multiple of $θ$. The last example rules out the negative "
-        "multiples, and the others have no loss.",
-        n=count,
-    )
 
 
 @lemma()
@@ -384,7 +306,7 @@ def too_few_zeros(at: Objects) -> str:
 @in_full
 def too_few_zeros_in_full(at: Objects, page: Page) -> None:
     if at.degree:
-        _show_one_sign(page, at.degree)
+        _show_one_sign(page, at.degree, at.cell_degree)
         page.say(
             "Some derivative $r′$ of $r$ is not $0$, and $r′$ vanishes wherever $r$ does, as $r$ "
             "is least there. Of $s·r′·z_1$ and $s·r′·z_2$, one is no multiple of $G$. Call it $h$."

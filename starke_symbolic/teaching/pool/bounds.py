@@ -13,9 +13,9 @@ from starke_symbolic.algebra.fields import inner
 from starke_symbolic.algebra.matrices import Vector, kernel, matrix, row_basis, solve, unit_vector
 from starke_symbolic.algebra.number_fields import components, solve_in_field
 from starke_symbolic.algebra.numbers import sign
-from starke_symbolic.proof.pool.branches import FREE, Counts, fewest, halves
-from starke_symbolic.proof.pool.evidence import Lattice, Leaf, Split, Tree
-from starke_symbolic.proof.pool.program import Program
+from starke_symbolic.proof.kernel.teaching.pairing import FREE, Counts, fewest, halves
+from starke_symbolic.proof.kernel.teaching.parts import ByPoint, Lattice, Leaf, Pairing, Split
+from starke_symbolic.teaching.pool.program import Program
 from starke_symbolic.teaching.pool.relaxation import TINY, Array, Relaxation
 
 
@@ -35,7 +35,9 @@ def own_leaf(program: Program) -> Leaf:
     return Leaf(tuple(map(rational_near, program.coefficients)))
 
 
-def branch_and_bound(relaxation: Relaxation, splits: int, offer: Callable[[Array], float]) -> Tree:
+def branch_and_bound(
+    relaxation: Relaxation, splits: int, offer: Callable[[Array], float]
+) -> Pairing:
     """Each solution is offered, and the answer is the size of the best set so far."""
     program, upper, leaves = relaxation.program, inf, list[_Node]()
 
@@ -43,7 +45,9 @@ def branch_and_bound(relaxation: Relaxation, splits: int, offer: Callable[[Array
         nonlocal upper
         solution = relaxation.solve(counts)
         duals = (inherited, relaxation.exact_duals(solution, counts))
-        bound, h = max(((fewest(program, counts, h), h) for h in duals), key=lambda pair: pair[0])
+        bound, h = max(
+            ((fewest(counts, program.pair(h)), h) for h in duals), key=lambda pair: pair[0]
+        )
         split = None
         if solution.amounts is not None and bound < upper:
             upper, split = offer(solution.amounts), _split(relaxation, solution.amounts, counts)
@@ -56,7 +60,7 @@ def branch_and_bound(relaxation: Relaxation, splits: int, offer: Callable[[Array
             break
         node = heappop(leaves)
         node.children = [visit(counts, node.h, -age) for counts in halves(node.counts, split)]
-    return Tree(tuple(_preorder(root, leaves[0].bound)))
+    return Pairing(ByPoint(), tuple(_preorder(root, leaves[0].bound)))
 
 
 def _split(relaxation: Relaxation, amounts: Array, counts: Counts) -> Split | None:
@@ -81,12 +85,12 @@ def _preorder(root: _Node, bound: float) -> Iterator[Split | Leaf]:
             waiting += reversed(node.children)
 
 
-def outside_span(program: Program, basis: list[int]) -> Tree:
+def outside_span(program: Program, basis: list[int]) -> Pairing:
     """An h that vanishes on the rows of a basis, and not on the target, which they do not span."""
     rows, width = [program.features[j] for j in basis], len(program.wanted)
     parts = ([*rows, part] for part in components(program.wanted))
     h = next(filter(None, (solve(matrix(m, width), unit_vector(len(m), len(rows))) for m in parts)))
-    return Tree((Leaf(tuple(entry * sign(inner(h, program.wanted)) for entry in h)),))
+    return Pairing(ByPoint(), (Leaf(tuple(entry * sign(inner(h, program.wanted)) for entry in h)),))
 
 
 def outside_lattice(program: Program) -> Lattice | None:

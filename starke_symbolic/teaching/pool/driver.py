@@ -9,41 +9,38 @@ from math import inf
 
 import numpy as np
 from flint import fmpq
-from msgspec import UNSET
-from msgspec.structs import asdict
+from msgspec import structs
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Rows, independent_columns
 from starke_symbolic.algebra.numbers import ONE, ZERO
+from starke_symbolic.certificates.arguments import argued, attempted, obstacle, strongest, subsets
+from starke_symbolic.certificates.sets import at_first_row
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses.loss import CONVEX, SmoothLoss
 from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.checker import Theorem
-from starke_symbolic.proof.learners.representer import Penalized
-from starke_symbolic.proof.lower.rules import Flattening
-from starke_symbolic.proof.pool import evidence as kinds
-from starke_symbolic.proof.pool.check import check_bound, obstacle
-from starke_symbolic.proof.pool.claim import (
-    PoolCertificate,
-    is_constant,
-    missing_points,
-    within_radius,
-)
-from starke_symbolic.proof.pool.program import Choice, Program
-from starke_symbolic.proof.pool.subsets import spanning_rows, steps
+from starke_symbolic.proof.extensions.teaching.subsets import spanning_rows, steps
+from starke_symbolic.proof.kernel.ranks.rules import Flattening
+from starke_symbolic.proof.kernel.teaching import parts
+from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate, condition_of
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.pairing import bound_of_tree
+from starke_symbolic.proof.kernel.teaching.pools import Choice
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.teaching import driver
 from starke_symbolic.teaching.pool import bounds
 from starke_symbolic.teaching.pool.examples import (
-    Examples,
     examples_with,
     is_scaled,
     margin_scale,
     scales,
 )
+from starke_symbolic.teaching.pool.program import Program
 from starke_symbolic.teaching.pool.relaxation import Array, Relaxation, Weights, corrected
+from starke_symbolic.teaching.request import unteachable
 
 _SUBSET_STEPS = 3_000_000
 _BRANCH_ENTRIES = 2_000_000
@@ -54,25 +51,33 @@ _INTEGER_CHOICES, _INTEGER_SECONDS = 300, 20
 
 def pool_certificates(
     target: Target, learner: Learner, pool: Rows, seed: int
-) -> Iterator[PoolCertificate]:
+) -> Iterator[TeachCertificate]:
     """Ever tighter certificates, none of them checked yet."""
-    stated = partial(PoolCertificate, learner=learner, pool=pool, lower=None, upper=None)
-    rows = _usable_rows(target, learner, pool)
-    if learner.family == "radial" and missing_points(target, rows):
-        yield stated(target=target, evidence=kinds.FromPool(kinds.Obstacle()))
+    condition = _condition(target, learner, pool)
+    if learner.family == "radial" and (argument := obstacle(condition)):
+        yield structs.replace(unteachable(condition, argument), pool=pool)
         return
-    if (search := _search(target, learner, rows, seed)) is None:
+    if (search := _search(condition, target, seed)) is None:
         for free in driver.certificates(target, learner, seed):
-            yield PoolCertificate(**asdict(free), pool=pool)
+            found = structs.replace(free, pool=pool)
+            evidence = found.evidence and at_first_row(condition_of(found), found.evidence)
+            yield structs.replace(found, evidence=evidence)
         return
     for lower, upper in search.bounds():
-        found = partial(stated, target=search.program.target)
-        if lower is None:
-            yield found(evidence=kinds.FromPool(search.proof))
-        elif upper is not None:
-            scale = search.scale if learner.seeks_direction else UNSET
-            evidence = kinds.FromPool(search.proof, search.examples)
-            yield found(lower=lower, upper=upper, evidence=evidence, scale=scale)
+        argument = search.proof
+        if isinstance(argument, parts.Representer):
+            argument = parts.Representer(argument.proof, 1 / search.scale)
+        if lower is None or upper is not None:
+            yield TeachCertificate(
+                lower=lower,
+                upper=upper,
+                learner=learner,
+                target=condition.target,
+                pool=pool,
+                scale=search.scale,
+                evidence=search.evidence,
+                argument=argument,
+            )
     if search.lower < search.upper == inf:
         raise UndecidedError(
             "undecided: no set from the pool was found that teaches the target exactly, and it is "
@@ -85,7 +90,7 @@ def pool_bounds(
     target: Target, learner: Learner, pool: Rows, size: int, seed: int
 ) -> Iterator[tuple[int | None, int | None]]:
     """Proved bounds, until the lower one reaches a size. They need no set to be found."""
-    if (search := _search(target, learner, _usable_rows(target, learner, pool), seed)) is None:
+    if (search := _search(_condition(target, learner, pool), target, seed)) is None:
         proved = (Theorem(c).certificate for c in pool_certificates(target, learner, pool, seed))
         yield from ((certificate.lower, certificate.upper) for certificate in proved)
         return
@@ -95,19 +100,15 @@ def pool_bounds(
             return
 
 
-def _search(target: Target, learner: Learner, rows: Rows, seed: int) -> "_Search | None":
+def _search(condition: Condition, given: Target, seed: int) -> "_Search | None":
     """None where the answer with no pool is the answer."""
-    if learner.family == "radial":
+    if condition.learner.family == "radial" or condition.is_constant:
         return None
-    own = target.merged().points if isinstance(target, Expansion) else ()
-    if isinstance(target, Expansion):
-        target = learner.polynomial_kernel.expand(target)
-    if is_constant(target, learner):
-        return None
-    return _Search(Program.of(target, learner, rows), own, seed)
+    own = given.merged().points if isinstance(given, Expansion) else ()
+    return _Search(Program.of(condition), own, seed)
 
 
-def _usable_rows(target: Target, learner: Learner, pool: Rows) -> Rows:
+def _condition(target: Target, learner: Learner, pool: Rows) -> Condition:
     limits.POOL_ROWS.enforce(len(pool))
     driver.require_real(target)
     if not isinstance(learner.loss, CONVEX):
@@ -117,7 +118,7 @@ def _usable_rows(target: Target, learner: Learner, pool: Rows) -> Rows:
             f"--loss {learner.loss_name}" if learner.loss.learns_direction else "--regularizer 0"
         )
         raise InputError(f"--pool does not go with {cause}: it needs a regularized learner")
-    if not (rows := within_radius(pool, learner)):
+    if not (rows := tuple(filter(learner.reaches, pool))):
         raise InputError(f"no row of --pool is within --radius {learner.radius}")
     is_signed = learner.labels == "sign" and learner.seeks_direction
     if is_signed and isinstance(learner.loss, SmoothLoss):
@@ -125,7 +126,9 @@ def _usable_rows(target: Target, learner: Learner, pool: Rows) -> Rows:
             f"--pool does not go with --goal direction for --labels sign and {learner.loss_name} "
             "loss, since the multiple taught would be irrational; allow real labels"
         )
-    return rows
+    if isinstance(target, Expansion) and learner.family == "polynomial":
+        target = learner.polynomial_kernel.expand(target)
+    return Condition(target, learner, rows)
 
 
 class _Search:
@@ -134,8 +137,8 @@ class _Search:
         self.random = np.random.default_rng(seed)
         self.lower: float = 0
         self.upper: float = inf
-        self.proof: kinds.PoolProof = kinds.Obstacle()
-        self.examples: Examples = ()
+        self.proof: parts.Argument | None = None
+        self.evidence: parts.WrittenSet | None = None
         self.scale = ONE
 
     def bounds(self) -> Iterator[tuple[int | None, int | None]]:
@@ -152,16 +155,16 @@ class _Search:
     def stages(self) -> Iterator[None]:
         """Yields whenever a bound may have moved."""
         program = self.program
-        if obstacle(program):
-            self.prove(kinds.Obstacle())
-        else:
+        obstacles = attempted(program.condition, [parts.Transcendental(), parts.NoPins()])
+        self.lower, self.proof = strongest(obstacles)
+        if self.lower < inf:
             self.by_basis()
         yield
         relaxation = Relaxation(program)
         offer = partial(self.offer_amounts, relaxation)
         self.prove(bounds.branch_and_bound(relaxation, 0, offer))
         yield
-        if not self.examples and (lattice := bounds.outside_lattice(program)):
+        if self.evidence is None and (lattice := bounds.outside_lattice(program)):
             self.prove(lattice)
         used = self.by_reweighting(relaxation)
         yield
@@ -182,8 +185,12 @@ class _Search:
         self.prove(bounds.branch_and_bound(relaxation, splits, offer))
         yield
 
-    def prove(self, proof: kinds.PoolProof) -> None:
-        if (value := check_bound(self.program, proof).value) > self.lower:
+    def prove(self, proof: parts.Argument) -> None:
+        if isinstance(proof, parts.Pairing):
+            value = bound_of_tree(self.program, proof.nodes, {}).value
+        else:
+            value = argued(self.program.condition, proof).value
+        if value > self.lower:
             self.lower, self.proof = value, proof
 
     def offer(self, program: Program, weights: Weights | None) -> None:
@@ -192,9 +199,9 @@ class _Search:
         for scale in [program.scale] if program.scale else scales(program, weights):
             if len(weights) >= self.upper:
                 return
-            examples = examples_with(program.at(scale), weights)
-            if examples and (size := sum(e.copies for e in examples)) < self.upper:
-                self.upper, self.examples, self.scale = size, examples, scale
+            evidence = examples_with(program.at(scale), weights)
+            if evidence and (size := sum(e.copies for e in evidence.examples)) < self.upper:
+                self.upper, self.evidence, self.scale = size, evidence, scale
 
     def offer_amounts(self, relaxation: Relaxation, amounts: Array | None) -> float:
         if amounts is not None:
@@ -214,17 +221,16 @@ class _Search:
         if weights is None:
             self.prove(bounds.outside_span(program, basis))
         elif len(basis) == len(program.rows):
-            by_row = {choice.row: weight for choice, weight in weights}
-            self.prove(kinds.Independent(tuple(by_row.get(j, ZERO) for j in basis)))
+            self.prove(parts.Pairing(parts.ByPoint(), (parts.EachPoint(),)))
         else:
-            self.prove(kinds.Tree((bounds.own_leaf(program),)))
+            self.prove(parts.Pairing(parts.ByPoint(), (bounds.own_leaf(program),)))
 
     def by_rank(self) -> None:
-        problem = Penalized.of(self.program.target, self.program.learner).problem
-        self.prove(kinds.Rank(Flattening(problem.form.degree // 2)))
+        problem = self.program.condition.problem
+        self.prove(parts.Representer(Flattening(problem.form.degree // 2)))
         with suppress(LimitError, UndecidedError):
             if self.lower < min(self.upper, len(self.program.wanted)):
-                self.prove(kinds.Rank(next(narrow(problem, self.seed)).lower.proof))
+                self.prove(parts.Representer(next(narrow(problem, self.seed)).lower.proof))
 
     def by_subsets(self) -> Iterator[None]:
         program = self.program
@@ -234,14 +240,18 @@ class _Search:
             while steps(part, size) > _SUBSET_STEPS:
                 count = len(part.rows) * 3 // 4
                 part = replace(part, rows=part.rows[:count], features=part.features[:count])
-            if len(part.rows) >= size and (rows := spanning_rows(part, size)) is not None:
+            proof = subsets(len(program.wanted), size)
+            if (
+                len(part.rows) >= size
+                and (rows := spanning_rows(part, proof.projection)) is not None
+            ):
                 guesses = [(Choice(j, None, None, None), ZERO) for j in rows]
                 self.offer(program, corrected(program, guesses))
                 yield
                 return
             if part is not program or len(part.rows) < size:
                 return
-            self.lower, self.proof = size + 1, kinds.Subsets(size)
+            self.lower, self.proof = size + 1, proof
             yield
 
     def by_reweighting(self, relaxation: Relaxation) -> list[int]:

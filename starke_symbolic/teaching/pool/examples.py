@@ -3,25 +3,37 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
+from typing import NamedTuple
 
 from flint import fmpq
-from msgspec.structs import replace
 
 from starke_symbolic.algebra.fields import Scalar
 from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, is_exact, magnitude, sign
+from starke_symbolic.certificates.sets import pool_example
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.pool.check import check_examples, dual_example
-from starke_symbolic.proof.pool.evidence import PoolExample
-from starke_symbolic.proof.pool.program import Program
+from starke_symbolic.proof.kernel.teaching.claim import check_evidence
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
+from starke_symbolic.proof.kernel.teaching.written_set import checked_example
+from starke_symbolic.teaching.pool.program import Program, copies_for
 from starke_symbolic.teaching.pool.relaxation import Weights
+
+
+class PoolExample(NamedTuple):
+    row: int
+    weight: Scalar
+    """The α that all the copies supply together."""
+    copies: int
+    y: Number | None
+
 
 Examples = tuple[PoolExample, ...]
 _HALVINGS = [*range(24), *(int(24 * 1.25**k) for k in range(24))]
 
 
-def examples_with(program: Program, weights: Weights) -> Examples | None:
+def examples_with(program: Program, weights: Weights) -> WrittenSet | None:
     """A set that is proved to teach, if these weights give one."""
     with suppress(CertificateError, LimitError, UndecidedError):
         examples = []
@@ -30,7 +42,7 @@ def examples_with(program: Program, weights: Weights) -> Examples | None:
             choice = program.choice(
                 given.row, given.label or (fmpq(sign(weight)) if is_sign else None)
             )
-            if (copies := choice.copies(weight)) is None:
+            if (copies := copies_for(choice, weight)) is None:
                 return None
             y = choice.label or _label(program, choice.row, weight / copies)
             examples.append(PoolExample(choice.row, weight, copies, y))
@@ -38,8 +50,12 @@ def examples_with(program: Program, weights: Weights) -> Examples | None:
         for side in (1, -1) if program.learner.bias else ():
             repairs = chain([found], _with_one_more(program, found))
             found = next((each for each in repairs if _pins(program, each, side)), found)
-        check_examples(program, found)
-        return found
+        evidence, target = _written(program, found), program.condition.polynomial
+        assert program.scale is not None
+        check_evidence(
+            Condition(target.scaled(program.scale), program.learner, program.rows), evidence
+        )
+        return evidence
     return None
 
 
@@ -51,7 +67,9 @@ def scales(program: Program, weights: Weights) -> Iterator[fmpq]:
             yield margin_scale(program, program.values[each.row])
     if learner.labels == "real":
         yield from (fmpq(1, 2**k) for k in _HALVINGS)
-    elif type(program.target) is Polynomial and isinstance(unit := program.at(ONE).unit, fmpq):
+    elif type(program.condition.target) is Polynomial and isinstance(
+        unit := program.at(ONE).unit, fmpq
+    ):
         # Near 0 a dual weight is linear in the scale. Make one copy supply the weights' divisor.
         y, step = fmpq(sign(weight)), fmpq(1, 2**20)
         at_0, beside = (learner.loss.dual_weights(g, y)[0] for g in (ZERO, step))
@@ -87,7 +105,7 @@ def _with_one_more(program: Program, examples: Examples) -> Iterator[Examples]:
     for i, e in enumerate(examples):
         is_sign = program.learner.labels == "sign"
         y = e.y if is_sign else _label(program, e.row, e.weight / (e.copies + 1))
-        yield (*examples[:i], replace(e, copies=e.copies + 1, y=y), *examples[i + 1 :])
+        yield (*examples[:i], e._replace(copies=e.copies + 1, y=y), *examples[i + 1 :])
     for choice in program.choices:
         if value := program.value(choice.row):
             y, bound = choice.label or 1 / value, program.learner.max_label
@@ -95,8 +113,19 @@ def _with_one_more(program: Program, examples: Examples) -> Iterator[Examples]:
                 yield (*examples, PoolExample(choice.row, ZERO, 1, y))
 
 
+def _written(program: Program, examples: Examples) -> WrittenSet:
+    learner, rows, unit = program.learner, program.rows, program.unit
+    return WrittenSet(
+        tuple(
+            pool_example(learner, rows[e.row], program.value(e.row), e.weight * unit, e.copies, e.y)
+            for e in examples
+        )
+    )
+
+
 def _pins(program: Program, examples: Examples, side: int) -> bool:
     with suppress(CertificateError):
-        duals = [dual_example(program, example) for example in examples]
-        return any(side in dual.pins for dual in duals)
+        pairs = zip(_written(program, examples).examples, examples, strict=True)
+        checked = [checked_example(program.learner, w, program.value(e.row)) for w, e in pairs]
+        return any(side in example.pins for example in checked)
     return False

@@ -22,8 +22,9 @@ from starke_symbolic.algebra.number_fields import solve_in_field
 from starke_symbolic.algebra.numbers import ZERO, is_exact, sign
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
-from starke_symbolic.proof.pool.branches import Counts
-from starke_symbolic.proof.pool.program import Choice, Program
+from starke_symbolic.proof.kernel.teaching.pairing import Counts
+from starke_symbolic.proof.kernel.teaching.pools import Choice
+from starke_symbolic.teaching.pool.program import Program
 
 Array = NDArray[Any]
 Weights = list[tuple[Choice, Scalar]]

@@ -1,0 +1,176 @@
+"""What `teach` gives. It loads no search, so that `verify` can give it too."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from msgspec import UNSET
+from numpy.typing import NDArray
+
+from starke_symbolic.algebra.decimals import decimal, to_float
+from starke_symbolic.api.examples import ExampleTable
+from starke_symbolic.api.results import Bounded, bounds_facts
+from starke_symbolic.api.rounded_targets import rounding_notes
+from starke_symbolic.api.stand_ins import StandsIn
+from starke_symbolic.errors import InputError
+from starke_symbolic.extras import require_library
+from starke_symbolic.learners.wording import counted
+from starke_symbolic.proof.kernel.encoding import to_plain
+from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
+from starke_symbolic.render.report import DIGITS, Report, read_digits
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from starke_symbolic.estimators.fitted import FittedModel
+    from starke_symbolic.estimators.refits import Refit
+
+
+_NOTABLE_ERROR = 1e-5
+
+
+_MOST_REFITTED_ROWS = 10_000
+"""Past this, scikit-learn's fit needs gigabytes, so nobody is made to wait for it unasked."""
+
+
+@dataclass(frozen=True, repr=False)
+class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
+    """A teaching set of `upper` examples, with a proof that none has fewer than `lower`."""
+
+    _model: FittedModel | None = field(default=None, compare=False, kw_only=True)
+
+    @property
+    def scale(self) -> float | None:
+        """The multiple of the target that the set teaches, which is 1 unless a direction is."""
+        return None if self.lower is None else to_float(self._theorem.findings.scale)
+
+    @cached_property
+    def refit_error(self) -> float | None:
+        """For a fitted model: how far the refit is from its own values, relative to their size.
+
+        With a direction for a goal, that is from `scale` times the model. It is measured, not
+        proved. None if the target is no model, or scikit-learn cannot refit it.
+        """
+        refit, model, scale = self._model_refit, self._model, self.scale
+        if refit is None or model is None or scale is None:
+            return None
+        return refit.error(model, scale)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """Where a rounded target, or a fitted model's learner or refit, may surprise."""
+        if self._model is None:
+            return tuple(rounding_notes(self._theorem.certificate.target, len(self._table.points)))
+        notes, refit = self._model.notes(self._theorem.certificate.learner), self._model_refit
+        if self._multiple:
+            kept = "keeps the model's classes, but not its scores" if self._model.classes else ""
+            notes.append(
+                f"The set teaches {self._multiple} times the model's function. That "
+                f"{kept or 'changes its predictions by the same factor'}."
+            )
+        if refit and refit.note:
+            notes.append(refit.note)
+        error = self.refit_error or 0
+        if error > _NOTABLE_ERROR or np.isnan(error):
+            notes.append(
+                "The set is exact, but float64 loses digits on this model, in its own predictions "
+                "or in the refit. Standardizing the features before fitting usually mends that."
+            )
+        return tuple(notes)
+
+    def refit(self) -> Any:
+        if self._multiple and self._model and not self._model.classes:
+            raise InputError(
+                "refit does not go with goal='direction' for a model that predicts values: they "
+                f"would be {self._multiple} times the model's. Leave the goal out, or take "
+                "to_sklearn"
+            )
+        refit, model = self._refit(), self._model
+        from starke_symbolic.estimators.own_methods import Reference
+
+        return refit.stand_in(model, Reference.of_model(model, self.scale or 1) if model else None)
+
+    def to_sklearn(self) -> tuple[Any, NDArray[np.float64], NDArray[Any]]:
+        """An unfitted scikit-learn estimator, X and y, whose fit is `scale` times the target.
+
+        X and y are this result's, except where scikit-learn needs a second class or a first row.
+        A classifier that was read from a fitted one gets that model's classes in y.
+        """
+        refit = self._refit()
+        return refit.estimator, refit.points, refit.labels
+
+    def plot(self) -> Figure:
+        """For one or two variables: the target's curve or regions, with the set on top."""
+        from starke_symbolic.render.teach_figure import draw
+
+        if self._table.outputs > 1:
+            raise InputError("a picture shows one function, and this model has several outputs")
+        return draw(self._theorem, self._model)
+
+    def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
+        """The object that `--json` prints. `distinct` lists a repeated example once."""
+        return self._json(read_digits(digits), distinct=distinct)
+
+    @property
+    def _table(self) -> ExampleTable:
+        return ExampleTable.of(self._theorem)
+
+    @property
+    def _multiple(self) -> str:
+        """The scale in decimals, unless the set teaches the target itself."""
+        return "" if self.scale in (None, 1) else decimal(self._theorem.findings.scale, 10)
+
+    def _refit(self) -> Refit:
+        require_library("sklearn", "an estimator")
+        from starke_symbolic.estimators.refits import refit_of
+
+        if self.status == "unteachable":
+            raise InputError(f"no set teaches this target. {self.reason}")
+        return refit_of(self._theorem.certificate.learner, self.X, self.y, self._model)
+
+    @cached_property
+    def _model_refit(self) -> Refit | None:
+        if self._model is None or (self.upper or 0) > _MOST_REFITTED_ROWS:
+            return None
+        try:
+            return self._refit()
+        except InputError:
+            return None
+
+    def _json(self, digits: int, *, distinct: bool = False) -> dict[str, Any]:
+        return {
+            **self._bounds_json(),
+            "scale": None if self.lower is None else decimal(self._theorem.findings.scale, digits),
+            "interrupted": self.interrupted,
+            **self._gap_json(),
+            "refit_error": self.refit_error,
+            "notes": list(self.notes),
+            "learner": to_plain(self._theorem.certificate.learner),
+            "variables": list(self.variables),
+            "examples": self._table.json(digits, distinct=distinct),
+            "exact_examples": self._table.exact_json(),
+        }
+
+    def _report(self) -> Report:
+        certificate, steps = self._theorem.certificate, self._theorem.findings.lower_steps
+        verdict = bounds_facts("TD", self.lower, self.upper, steps, interrupted=self.interrupted)
+        verdict += self._gap_facts()
+        if pool := getattr(certificate, "pool", None):
+            verdict.insert(0, ("pool", counted(len(pool), "point")))
+        if certificate.learner.goal is not UNSET and self.lower is not None:
+            verdict.insert(
+                1, ("taught", f"{decimal(self._theorem.findings.scale, 10)} × the target")
+            )
+        if self.refit_error is not None:
+            gap = f"relative error {self.refit_error:.1e}"
+            gap += " from the multiple taught" * bool(self._multiple)
+            verdict.append(("refit", f"{gap}, measured with scikit-learn in float64"))
+        target = certificate.target if self._model is None else str(self._model)
+        return Report(
+            [("target", target), ("learner", str(certificate.learner)), *verdict],
+            *self._table.cells(),
+            [*["The set is empty."] * (self.upper == 0), *self.notes],
+        )

@@ -1,0 +1,1 @@
+"""Writing and reading certificates. Nothing here is trusted: the checker sees all that it makes."""

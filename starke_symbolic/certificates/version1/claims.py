@@ -1,0 +1,116 @@
+"""A whole certificate. The target, the learner and the bounds are carried over as they stand."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq
+from msgspec import structs
+
+from starke_symbolic.algebra.decimals import approximate, decimal
+from starke_symbolic.algebra.number_fields import is_valid
+from starke_symbolic.algebra.numbers import Algebraic, Number, total
+from starke_symbolic.algebra.rational_functions import REAL_LINE
+from starke_symbolic.certificates.version1 import format as old
+from starke_symbolic.certificates.version1.teaching import teach_certificate
+from starke_symbolic.errors import CertificateError, InputError, LimitError, UndecidedError
+from starke_symbolic.proof.kernel.encoding import decode, read_part
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.header import VERSION, Header
+from starke_symbolic.proof.kernel.reasons import require
+from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
+from starke_symbolic.proof.kernel.theorem import Theorem
+
+_DIGITS = 20
+_TIE = fmpq(1, 10 ** (_DIGITS + 6))
+_MALFORMED = (ArithmeticError, LookupError, TypeError, ValueError, UndecidedError, InputError)
+"""What the builders may raise on data that no search of ours would give them."""
+
+
+def migrated(entries: dict[str, Any]) -> Theorem[Header]:
+    claim, entries = entries.get("claim"), entries | {"version": VERSION}
+    if claim in ("teach", "pool"):
+        body = {key: entries[key] for key in entries.keys() - {"format", "version", "claim"}}
+        given: old.Teach = read_part(body, old.Teach)
+        require((claim == "pool") == (given.pool is not None), "only the claim pool has a pool")
+        theorem: Theorem[Header] = Theorem(_translated(given))
+        _require_stated(given.evidence, theorem.findings.examples)
+        return theorem
+    if claim == "approximate":
+        labels = read_part(entries.pop("labels", None), tuple[old.Stated, ...])
+        theorem = Theorem(decode(entries))
+        _require_equal(labels, [example.y for example in theorem.findings.examples])
+        return theorem
+    if claim == "teach-family":
+        return Theorem(_teach_family(entries))
+    return Theorem(decode(entries))
+
+
+def _translated(given: old.Teach) -> TeachCertificate:
+    try:
+        return teach_certificate(given)
+    except LimitError:
+        raise
+    except _MALFORMED as error:
+        raise CertificateError(f"the evidence does not fit the claim: {error}") from None
+
+
+def _teach_family(entries: dict[str, Any]) -> Header:
+    from starke_symbolic.proof.extensions.fields.family_claim import RankProof, cells, member
+    from starke_symbolic.proof.extensions.fields.teach_family_claim import TeachProof
+
+    proofs = read_part(entries.get("proofs"), list[dict[str, Any]])
+    family: Any = decode(entries | {"proofs": []})
+    require(
+        len(proofs) == 2 * len(family.cuts) + 1
+        and bool(family.family.variables)
+        and all(is_valid(cut) and cut.is_real for cut in family.cuts),
+        "a family needs a parameter, real cuts, and one proof a case",
+    )
+    converted = []
+    for cell, proof in zip(cells(family.cuts, REAL_LINE), proofs, strict=True):
+        if proof.get("kind") != "teach":
+            converted.append(read_part(proof, RankProof))
+            continue
+        body = {key: value for key, value in proof.items() if key != "kind"}
+        stand_in = {"learner": entries["learner"], "target": entries["family"]}
+        given = structs.replace(
+            read_part(body | stand_in, old.Teach), target=member(family.family, cell)
+        )
+        case = _translated(given)
+        lower, upper, evidence = case.lower, case.upper, case.evidence
+        require(None not in (lower, upper, evidence), "a case has no set")
+        assert lower is not None and upper is not None and evidence is not None
+        converted.append(TeachProof(lower, upper, evidence, case.argument))
+    migrated: Header = structs.replace(family, proofs=tuple(converted))
+    return migrated
+
+
+def _require_stated(evidence: old.Evidence, examples: Sequence[LabelledPoint]) -> None:
+    """Version 1 repeats numbers that the checker derives. A file where they differ is damaged."""
+    labels = [example.y for example in examples]
+    if isinstance(evidence, old.Representer):
+        _require_equal([example.label for example in evidence.examples], labels)
+    elif isinstance(evidence, old.BiasedSquare | old.Radial | old.BiasedLogistic | old.Relation):
+        _require_equal(evidence.labels, labels)
+    if isinstance(evidence, old.Radial):
+        shares = (e.alpha * e.dual[0] for e in examples if e.alpha is not None and e.dual)
+        _require_equal([evidence.squared_norm], [total(shares)])
+    if isinstance(evidence, old.BiasedLogistic):
+        _require_equal(sum(evidence.points, ()), [x for example in examples for x in example.x])
+
+
+def _require_equal(stated: Sequence[old.Stated], derived: Sequence[Number]) -> None:
+    require(
+        len(stated) == len(derived) and all(map(_matches, stated, derived)),
+        "a stated label, point or norm is not the one that the proof gives",
+    )
+
+
+def _matches(stated: old.Stated, number: Number) -> bool:
+    if isinstance(stated, tuple):
+        return isinstance(number, Algebraic) and stated == tuple(map(str, number.coefficients))
+    if not stated.startswith("~"):
+        return stated == str(number)
+    # Either rounding of a near tie is right.
+    value = approximate(number, _DIGITS)[0]
+    return stated in ["~" + decimal(value * (1 + nudge), _DIGITS) for nudge in (-_TIE, _TIE)]

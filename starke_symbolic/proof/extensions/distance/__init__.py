@@ -1,0 +1,1 @@
+"""The distance from a function that is taught to the target."""

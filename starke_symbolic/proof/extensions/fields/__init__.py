@@ -1,0 +1,1 @@
+"""Claims about targets whose coefficients are algebraic, or hold a parameter."""

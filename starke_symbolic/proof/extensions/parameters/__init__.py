@@ -1,0 +1,1 @@
+"""Claims that hold for every value of a parameter in the regularizer."""

@@ -1,0 +1,244 @@
+"""Blocks: decompositions of a target whose terms have equal shares, to take one example each.
+
+A term's *share* is α·θ(x). For a quadratic's term w·⟨v, z⟩², that is w·B(v, v) for a quadratic form
+B. For every t with D = 1 + t²ww′ > 0, two terms may be *rotated*, and keep their sum and signs:
+
+    w⟨v, z⟩² + w′⟨v′, z⟩² = w/D·⟨v + tw′v′, z⟩² + w′/D·⟨v′ − twv, z⟩².
+
+The first has a wanted share where t solves a quadratic equation. Between terms of one sign there is
+a root for every share between their two, so the terms of one sign can all be given their mean share
+(the Schur–Horn theorem). Before that, some may be moved between the signs: by a rotation, or by
+adding a multiple of a term and its negative.
+
+If the kernel is affine, v is a multiple of (x, 1) in the end, and may be at infinity before.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from flint import fmpq
+from msgspec import Struct
+
+from starke_symbolic.algebra.decimals import to_float
+from starke_symbolic.algebra.fields import Scalar
+from starke_symbolic.algebra.matrices import Rows, rows_of
+from starke_symbolic.algebra.numbers import (
+    ONE,
+    ZERO,
+    Number,
+    apply,
+    enclosures,
+    is_nonzero,
+    is_plain_zero,
+    least,
+    magnitude,
+    radical,
+    sign,
+    total,
+)
+from starke_symbolic.algebra.real_matrices import bilinear
+from starke_symbolic.learners.kernels import PolynomialKernel
+from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.proof.extensions.parameters.hyperbolic import HyperbolicRotation
+from starke_symbolic.proof.extensions.parameters.spans import capacity_of
+from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
+from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
+from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
+from starke_symbolic.proof.kernel.reasons import require
+from starke_symbolic.proof.kernel.teaching.condition import Condition, KernelTerm
+from starke_symbolic.proof.kernel.teaching.terms import kernel_terms, powers_of
+
+_BITS = 2048
+_MOST_PARTS = 8
+MOST_SQUARES = 20
+"""Sets as formulas are long: blocks for r squares hold 3r²/2 examples."""
+
+
+class Block(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    decomposition: Decomposition
+    sizes: tuple[int, int]
+    """How many terms of positive weight it is made into, and how many of negative weight."""
+    exchange: tuple[int, int] | None = None
+    """Two terms that are rotated to give both signs one mean share, or twice one that is added."""
+
+
+class EvenTerms(NamedTuple):
+    terms: list[KernelTerm]
+    heaviest: Number
+    """The largest share."""
+    excess: Number = ZERO
+    """The most that a free bias adds to that. Scaling the points can make it as small as wished."""
+    rotation: HyperbolicRotation | None = None
+    """If some points were at infinity: the terms are those at its sample, and the share is not."""
+
+    @property
+    def falls_short(self) -> bool:
+        """Whether the largest share is only a limit."""
+        return bool(self.rotation or sign(self.excess))
+
+
+class Square(NamedTuple):
+    weight: Number
+    point: Sequence[Number]
+    share: Number
+
+    def times(self, factor: Number) -> "Square":
+        return Square(self.weight * factor, self.point, self.share * factor)
+
+
+@dataclass(frozen=True)
+class Shares:
+    condition: Condition
+    target: Polynomial
+
+    @property
+    def total(self) -> Scalar:
+        """The sum of the shares of every decomposition."""
+        return self.condition.squared_norm
+
+    def squares(self, decomposition: Decomposition) -> list[Square]:
+        """Its terms, once it is proved to sum to f."""
+        condition, kernel = self.condition, self.condition.learner.polynomial_kernel
+        if not self._is_lifted:
+            return [
+                Square(t.alpha, t.x, t.share)
+                for t in kernel_terms(condition, powers_of(condition, decomposition))
+            ]
+        dual_form, found = kernel.dual_form(condition.problem.form), []
+        for term in check_decomposition(
+            replace(condition.problem, affine=False), decomposition, dual_form
+        ):
+            v = [*(x / kernel.gamma for x in term.point[:-1]), term.point[-1] / kernel.coef0]
+            share = term.share or term.weight * apply(dual_form, term.point)
+            found.append(
+                Square(
+                    term.weight, v, share + term.weight * v[-1] ** kernel.degree * condition.bias
+                )
+            )
+        return found
+
+    def require_size(self, block: Block, terms: Sequence[Square]) -> None:
+        require(0 < sum(block.sizes) <= _MOST_PARTS * len(terms), "a block is empty or too large")
+
+    def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
+        """The squares are those of the block's decomposition.
+
+        An exchange leaves the positive terms so much less than their part of the total.
+        """
+        self.require_size(block, squares)
+        mean = self.total / sum(block.sizes)
+        parts = {1: mean * block.sizes[0] - less, -1: mean * block.sizes[1] + less}
+        if block.exchange is not None:
+            squares = self._exchanged(squares, block, parts)
+        found, means = [], []
+        classes = [
+            (side, size, [square for square in squares if sign(square.weight) == side])
+            for side, size in zip((1, -1), block.sizes, strict=True)
+        ]
+        require(
+            all(size >= len(own) and bool(own) == bool(size) for _, size, own in classes),
+            "a block's sizes do not fit it",
+        )
+        for side, size, own in classes:
+            if own:
+                whole = self.total if size == sum(block.sizes) else total(s.share for s in own)
+                means.append((whole if block.exchange is None else parts[side]) / size)
+                found += self._levelled(_split(own, size), means[-1])
+        heaviest = -least(-each for each in means)
+        if not self._is_lifted or all(is_nonzero(each.point[-1]) for each in found):
+            return EvenTerms(list(map(self._term, found)), heaviest)
+        rate = heaviest / capacity_of(self.condition.learner.loss)
+        rotation = HyperbolicRotation.of(found, self._matrix, rate)
+        placed = rotation.terms(rotation.sample[0], ONE, lambda number: number)
+        terms = [KernelTerm(alpha, tuple(x), g, alpha * g) for alpha, x, g, _ in placed]
+        return EvenTerms(terms, heaviest, rotation=rotation)
+
+    @property
+    def _is_lifted(self) -> bool:
+        return self.condition.problem.affine
+
+    @cached_property
+    def _matrix(self) -> Rows:
+        require(
+            self.condition.problem.form.degree == 2, "only the terms of a quadratic can be rotated"
+        )
+        return target_matrix(self.target, lifted=self._is_lifted)
+
+    def _exchanged(
+        self, squares: Sequence[Square], block: Block, parts: Mapping[int, Number]
+    ) -> list[Square]:
+        i, j = block.exchange or (0, 0)
+        require(0 <= i <= j < len(squares), "a block's exchange names no terms")
+        first, side = squares[i], sign(squares[i].weight)
+        own = total(square.share for square in squares if sign(square.weight) == side)
+        lacking = parts[side] - own
+        if i == j:
+            require(
+                sign(lacking) * sign(first.share) > 0, "a block's added term has the wrong sign"
+            )
+            changed = [first.times(1 + lacking / first.share), first.times(-lacking / first.share)]
+        else:
+            require(sign(squares[j].weight) == -side, "a block exchanges share within one sign")
+            changed = self._rotated(first, squares[j], first.share + lacking)
+        return [square for k, square in enumerate(squares) if k not in (i, j)] + changed
+
+    def _levelled(self, squares: list[Square], mean: Number) -> list[Square]:
+        sides: dict[int, list[Square]] = {-1: [], 0: [], 1: []}
+        for square in squares:
+            sides[sign(square.share - mean) if len(squares) > 1 else 0].append(square)
+        while sides[1]:
+            done, rest = self._rotated(sides[1].pop(), sides[-1].pop(), mean)
+            sides[0].append(done)
+            sides[sign(rest.share - mean) if sides[1] or sides[-1] else 0].append(rest)
+        return [square._replace(share=mean) for square in sides[0]]
+
+    def _rotated(self, first: Square, second: Square, share: Number) -> list[Square]:
+        (w, v, a), (u, z, b) = first, second
+        half = w * u * bilinear(self._matrix, v, z)
+        discriminant = half**2 - w * u * (a - share) * (b - share)
+        found = []
+        for side in (1, -1) if sign(discriminant) >= 0 else ():
+            if _is_seen_nonzero(divisor := half + radical(discriminant, 2) * side):
+                t = (share - a) / divisor
+                scale = 1 + t**2 * w * u
+                one = [p + t * u * q for p, q in zip(v, z, strict=True)]
+                other = [q - t * w * p for p, q in zip(v, z, strict=True)]
+                is_far = is_plain_zero(v[-1]) and is_plain_zero(z[-1])
+                divisors = [scale, *[one[-1], other[-1]] * (self._is_lifted and not is_far)]
+                if all(map(_is_seen_nonzero, divisors)) and sign(scale) > 0:
+                    found = [
+                        Square(w / scale, one, share),
+                        Square(u / scale, other, a + b - share),
+                    ]
+                    break
+        require(bool(found), "no rotation to finite points gives a term its share")
+        return found
+
+    def _term(self, square: Square) -> KernelTerm:
+        alpha, v, share = square
+        x, degree = tuple(v), self.condition.problem.form.degree
+        if self._is_lifted:
+            alpha, x = alpha * v[-1] ** degree, tuple(c / v[-1] for c in v[:-1])
+        return KernelTerm(alpha, x, share / alpha, share)
+
+
+def target_matrix(target: Polynomial, *, lifted: bool) -> Rows:
+    """Of a quadratic, as a form in x, or in (x, 1)."""
+    return rows_of(moment_matrix(PolynomialKernel(2, ONE, fmpq(lifted)).form(target)))
+
+
+def _split(squares: list[Square], size: int) -> list[Square]:
+    """So many terms, each an equal part of one of these. The heaviest are parted first."""
+    counts = [1] * len(squares)
+    shares = [to_float(magnitude(square.share)) for square in squares]
+    while sum(counts) < size:
+        counts[max(range(len(counts)), key=lambda i: shares[i] / counts[i])] += 1
+    return [
+        s for square, n in zip(squares, counts, strict=True) for s in [square.times(ONE / n)] * n
+    ]
+
+
+def _is_seen_nonzero(number: Number) -> bool:
+    return any(ball.abs_lower() > 0 for ball in enclosures(number, most=_BITS))

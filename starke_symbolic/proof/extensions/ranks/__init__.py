@@ -1,0 +1,1 @@
+"""Further rules and witnesses for a Waring rank."""

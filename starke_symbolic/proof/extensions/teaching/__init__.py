@@ -1,0 +1,1 @@
+"""Further bounds on a teaching set, one file a theorem."""

@@ -1,1 +1,0 @@
-"""Ranks of forms whose coefficients are algebraic, or depend on a parameter."""

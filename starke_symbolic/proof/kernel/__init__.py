@@ -1,0 +1,1 @@
+"""The core of the checker: the format, and the theorems that the common claims rest on."""

@@ -1,0 +1,1 @@
+"""Bounds on a Waring rank: decompositions above, and rules below."""

@@ -1,0 +1,156 @@
+"""Proofs of lower bounds, as a certificate holds them. Each rule's file states its theorem."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from starke_symbolic.algebra.forms import Terms
+from starke_symbolic.algebra.matrices import Rows, Vector
+from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
+
+
+class _Rule(Struct, frozen=True, forbid_unknown_fields=True, tag_field="rule"):
+    pass
+
+
+class Restriction(_Rule, frozen=True, tag="restriction"):
+    matrix: Rows
+    proof: LowerProof
+
+
+class Flattening(_Rule, frozen=True, tag="flattening"):
+    order: int
+
+
+class Sylvester(_Rule, frozen=True, tag="sylvester"):
+    size: int
+
+
+class RealRoots(_Rule, frozen=True, tag="real-roots"):
+    pass
+
+
+class FinitePoints(_Rule, frozen=True, tag="finite-points"):
+    pass
+
+
+class Koszul(_Rule, frozen=True, tag="koszul"):
+    directions: Rows
+    wedge: int
+    order: int
+
+
+class Derivative(_Rule, frozen=True, tag="derivative"):
+    direction: Vector
+
+
+class Colon(_Rule, frozen=True, tag="colon"):
+    directions: Rows
+
+
+class Line(_Rule, frozen=True, tag="line"):
+    direction: Vector
+
+
+class Singularities(_Rule, frozen=True, tag="singularities"):
+    order: int
+    equations: tuple[Terms, ...]
+
+
+class BaseLocus(_Rule, frozen=True, tag="base-locus"):
+    order: int
+    degree: int
+    pencil: Rows
+
+
+class Uniqueness(_Rule, frozen=True, tag="uniqueness"):
+    decomposition: Decomposition
+    degrees: tuple[int, int, int]
+    ranks: tuple[int, int, int]
+
+
+class Groebner(_Rule, frozen=True, tag="groebner"):
+    terms: int
+
+
+class Conics(_Rule, frozen=True, tag="conics"):
+    pass
+
+
+class QuadricPower(_Rule, frozen=True, tag="quadric-power"):
+    pass
+
+
+class Classification(_Rule, frozen=True, omit_defaults=True, tag="classification"):
+    sizes: tuple[int, ...] | None = None
+    """If given, a real binary form's apolar forms are gone through only in these degrees."""
+
+
+class RationalMultiple(_Rule, frozen=True, tag="rational-multiple"):
+    proof: LowerProof
+
+
+class DirectSum(_Rule, frozen=True, tag="direct-sum"):
+    order: int
+    blocks: tuple[tuple[int, ...], ...]
+    proofs: tuple[LowerProof, ...]
+
+
+class AddedPowers(_Rule, frozen=True, tag="added-powers"):
+    variables: tuple[int, ...]
+    proof: LowerProof
+
+
+class Substitution(_Rule, frozen=True, tag="substitution"):
+    weights: tuple[int, ...]
+    thresholds: tuple[int, ...]
+    last: Flattening | Koszul
+
+
+class Operator(_Rule, frozen=True, tag="operator"):
+    operator: Terms
+
+
+class ApolarLength(_Rule, frozen=True, tag="apolar-length"):
+    order: int
+
+
+class Curvilinear(_Rule, frozen=True, tag="curvilinear"):
+    """As the witness `roots` with `over_derivative`, but the polynomial may be any."""
+
+    polynomial: Vector
+    weight: Vector
+    point: Rows
+
+
+class Descartes(_Rule, frozen=True, tag="descartes"):
+    size: int
+    orders: tuple[int, int]
+
+
+LowerProof = (
+    Restriction
+    | Flattening
+    | Classification
+    | RationalMultiple
+    | Sylvester
+    | RealRoots
+    | FinitePoints
+    | Koszul
+    | Derivative
+    | Operator
+    | ApolarLength
+    | Substitution
+    | AddedPowers
+    | Descartes
+    | Curvilinear
+    | Colon
+    | Line
+    | Singularities
+    | BaseLocus
+    | Uniqueness
+    | Groebner
+    | Conics
+    | QuadricPower
+    | DirectSum
+)

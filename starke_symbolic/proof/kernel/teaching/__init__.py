@@ -1,0 +1,1 @@
+"""Why a set teaches a target, and why no smaller one does."""

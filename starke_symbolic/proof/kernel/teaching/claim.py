@@ -1,0 +1,122 @@
+"""The claim that a target's teaching dimension, for one learner, lies between two bounds.
+
+A pool or a teacher's limits only take sets away, so a bound that ignores them holds with them.
+"""
+
+from dataclasses import replace
+from math import inf
+
+from flint import fmpq
+from msgspec import UNSET
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.algebra.numbers import as_count
+from starke_symbolic.learners.kernels import PolynomialKernel
+from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.losses.loss import CONVEX
+from starke_symbolic.learners.targets import AlgebraicPolynomial, Polynomial, Target
+from starke_symbolic.proof.kernel.findings import Findings, require_bounds, size_of
+from starke_symbolic.proof.kernel.header import Header
+from starke_symbolic.proof.kernel.reasons import Fewest, Step, require
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.optimality import (
+    Supplied,
+    check_unique,
+    require_allowed,
+    with_allowed_label,
+)
+from starke_symbolic.proof.kernel.teaching.parts import BY_DEFAULT_ONE, Argument, Evidence
+
+
+class TeachCertificate(Header, frozen=True, kw_only=True, omit_defaults=True, tag="teach"):
+    lower: int | None
+    upper: int | None
+    """Both are None if no set teaches the target."""
+    learner: Learner
+    target: Target | AlgebraicPolynomial
+    pool: Rows | None = None
+    """If there is one, every example is at one of its rows."""
+    scale: fmpq = BY_DEFAULT_ONE
+    """For a direction: the evidence and the argument are about this multiple of the target."""
+    evidence: Evidence | None = None
+    argument: Argument | None = None
+
+
+def check_teach(certificate: TeachCertificate) -> Findings:
+    condition, claim = condition_of(certificate), Step.of("teach_claim", certificate=certificate)
+    lower, upper, evidence = certificate.lower, certificate.upper, certificate.evidence
+    if lower is None or upper is None or evidence is None:
+        require(
+            (lower, upper, evidence) == (None, None, None),
+            "bounds need a set, and a set needs bounds",
+        )
+        fewest = check_argument(condition, certificate.argument)
+        require(fewest.value == inf, "the argument does not rule out every set")
+        return Findings(claim, fewest.steps)
+    taught = check_evidence(condition, evidence)
+    fewest = check_argument(condition, certificate.argument)
+    require_bounds((lower, upper), fewest.value, size_of(taught.examples))
+    scale, steps = taught.scale * certificate.scale, taught.steps
+    if certificate.learner.goal is not UNSET:
+        steps = (Step.of("multiple", scale=scale), *steps)
+    return Findings(claim, fewest.steps, steps, examples=tuple(taught.examples), scale=scale)
+
+
+def condition_of(certificate: TeachCertificate) -> Condition:
+    target, learner, scale = certificate.target, certificate.learner, certificate.scale
+    require_real_target(target)
+    require(
+        isinstance(target, Polynomial) or not isinstance(learner.kernel, PolynomialKernel),
+        "this learner's target must be stated as a polynomial",
+    )
+    require(
+        scale == 1 or (scale > 0 and learner.goal is not UNSET),
+        "a scale is positive, and needs the goal direction",
+    )
+    pool = certificate.pool
+    if pool is not None:
+        limits.POOL_ROWS.enforce(len(pool))
+        require(
+            all(len(row) == len(target.variables) for row in pool),
+            "a row of the pool does not have one entry a variable",
+        )
+        pool = tuple(filter(learner.reaches, pool))
+    return Condition(target if scale == 1 else target.scaled(scale), learner, pool)
+
+
+def require_real_target(target: Target) -> None:
+    require(
+        not isinstance(target, AlgebraicPolynomial) or target.is_real,
+        "no learner outputs a target whose coefficients are not real",
+    )
+
+
+def check_evidence(condition: Condition, evidence: Evidence) -> Supplied:
+    """The set, once it is proved to teach and to be allowed."""
+    learner = condition.learner
+    supplied: Supplied = condition.theorem(evidence)(condition, evidence)
+    require(
+        supplied.scale == 1 or learner.goal is not UNSET,
+        "only the goal of a direction allows another multiple",
+    )
+    steps = check_unique(learner, supplied)
+    examples = [with_allowed_label(example, learner) for example in supplied.examples]
+    require_allowed(learner, examples)
+    require(
+        condition.pool is None or {example.x for example in examples} <= set(condition.pool),
+        "an example is not a row of the pool",
+    )
+    return replace(supplied, examples=examples, steps=steps)
+
+
+def check_argument(condition: Condition, argument: Argument | None) -> Fewest:
+    """For a direction, the bound holds of every positive multiple of the target."""
+    if argument is None:
+        return Fewest.by(0, "no_count")
+    loss_name = condition.learner.loss_name
+    require(isinstance(condition.learner.loss, CONVEX), f"no theorem covers {loss_name} loss")
+    fewest: Fewest = condition.theorem(argument)(condition, argument)
+    if fewest.value < inf:
+        as_count(int(fewest.value))
+    return fewest

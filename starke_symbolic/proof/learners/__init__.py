@@ -1,1 +1,0 @@
-"""Why a set teaches a target, and why no smaller one does, one file a learner."""

@@ -1,1 +1,0 @@
-"""Lower bounds on the rank of a form, one file a rule."""

@@ -1,1 +1,0 @@
-"""Teaching from a pool: a finite list of points, among which every example must lie."""

@@ -1,1 +1,0 @@
-"""Witnesses: decompositions of a form into powers of linear forms."""
