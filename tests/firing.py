@@ -16,7 +16,7 @@ import pytest
 
 from starke_symbolic.proof.kernel import reasons
 
-CHECKER = Path(reasons.__file__).resolve().parent
+CHECKER = Path(reasons.__file__).resolve().parent.parent
 EXCUSE = re.compile(r"# Cannot fire: \S")
 NARROWING = "keyword markexpr deselect ignore ignore_glob lf stepwise collectonly setuponly"
 
