@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args, overload
 
@@ -18,12 +17,13 @@ from starke_symbolic.api.parameters import rank_cases, require_without
 from starke_symbolic.api.results import Bounded, bounds_facts
 from starke_symbolic.api.rounded_targets import rounding_notes
 from starke_symbolic.effort import Attempts, best_answer
-from starke_symbolic.errors import InputError, LimitError
+from starke_symbolic.errors import InputError
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.learners import choice, whole_number
-from starke_symbolic.proof.extensions.ranks.identifiability import why_not_unique, why_unique
+from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.ranks.claim import Field, RankCertificate
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import OnlyOne
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.render.lemmas import sentence
@@ -99,17 +99,25 @@ class RankResult(Bounded[RankCertificate, int]):
         found = apolar_generators(form) if form.moments else [ring(form.dimension).constant(1)]
         return [Polynomial(self.variables, terms_of(generator)) for generator in found]
 
+    @property
+    def certificate(self) -> str:
+        """As JSON text that `verify` accepts. It holds the proof of `unique` too."""
+        return encode(self._with_uniqueness.certificate)
+
     @cached_property
+    def _with_uniqueness(self) -> Theorem[RankCertificate]:
+        from starke_symbolic.certificates.uniqueness import with_uniqueness
+
+        return with_uniqueness(self._theorem)
+
+    @property
     def _uniqueness(self) -> tuple[bool | None, str]:
-        problem, terms = RankProblem(self._form, self.field == "real"), self._theorem.findings.terms
         if self.status != "exact":
             return None, "The rank is not settled."
-        with suppress(LimitError):
-            if problem.form.is_rational and (step := why_unique(problem.form, terms)):
-                return True, sentence(step)
-            if problem.form.is_rational and (step := why_not_unique(problem, terms)):
-                return False, sentence(step)
-        return None, "No criterion applies."
+        proved = self._with_uniqueness
+        if proved.findings.uniqueness is None:
+            return None, "No criterion applies."
+        return isinstance(proved.certificate.unique, OnlyOne), sentence(proved.findings.uniqueness)
 
     @property
     def _is_small(self) -> bool:

@@ -193,7 +193,6 @@ def _slow_methods(search: Search) -> Iterator[Method]:
     yield partial(_in_the_sparsest_frame, sizes.at_the_lower_bound)
     yield roots_of_unity.at_roots_of_unity
     yield partial(_in_the_sparsest_frame, sizes.from_the_generic_rank)
-    yield arguments.by_groebner
 
 
 def _carried_back(change: Reduction, search: Search) -> Iterator[Found]:

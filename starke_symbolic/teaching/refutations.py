@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from math import atan, inf, pi, prod, tan
 
 import numpy as np
@@ -28,6 +27,7 @@ from starke_symbolic.certificates.arguments import (
     count_lemmas,
     strongest,
 )
+from starke_symbolic.certificates.uniqueness import unique_shares
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
 from starke_symbolic.learners.targets import Polynomial
@@ -53,7 +53,6 @@ from starke_symbolic.proof.kernel.teaching.parts import (
     PinnedBias,
     Split,
     Uneven,
-    UniqueShares,
 )
 from starke_symbolic.teaching.least_squares import Array
 
@@ -89,17 +88,18 @@ class Refuter:
 
     def best(self, lower: Argued, upper: int, shortest: Decomposition = ()) -> Argued:
         """The best lower bound, sought up to `upper`."""
-        step, rules = (
-            1,
-            chain[Argument](
-                [UniqueShares(shortest)] if shortest else [], _by_factors(self._condition)
-            ),
-        )
-        for rule in rules if type(self._condition.target) is Polynomial else ():
-            if lower.value >= upper:
-                break
-            with suppress(CertificateError, LimitError, UndecidedError):
-                lower = strongest([lower, argued(self._condition, rule)])
+        condition, step = self._condition, 1
+        if type(condition.target) is Polynomial and lower.value < upper:
+            if shortest:
+                with suppress(CertificateError, LimitError, UndecidedError):
+                    lower = strongest(
+                        [lower, argued(condition, unique_shares(condition, shortest))]
+                    )
+            for rule in _by_factors(condition):
+                if lower.value >= upper:
+                    break
+                with suppress(CertificateError, LimitError, UndecidedError):
+                    lower = strongest([lower, argued(condition, rule)])
         while lower.value < upper:
             size = min(int(lower.value) + step - 1, (int(lower.value) + upper) // 2)
             report(f"ruling out {size} examples")

@@ -17,7 +17,7 @@ from starke_symbolic.proof.extensions.fields.polars import PARAMETER, closing_ga
 from starke_symbolic.proof.extensions.fields.real_sizes import has_real_member
 from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.proof.kernel.ranks.rules import Descartes, Sylvester
+from starke_symbolic.proof.kernel.ranks.rules import Sylvester
 from starke_symbolic.rank.parts import LowerBound
 from tests.fields.test_families import bounds_at, c, values
 
@@ -94,7 +94,7 @@ def test_a_trinomials_bound_is_that_of_descartes_rule(degree, middle):
     form = binary_form([int(k in (0, middle, degree)) for k in range(degree + 1)])
     problem, size = RankProblem(form, real=True), degree - 3
     lower = classify(problem, ())[0]
-    rules = (Descartes(size, (k, size - 1 - k)) for k in range(size))
+    rules = (Sylvester(size, (k, size - 1 - k)) for k in range(size))
     assert lower.value == size + 1 and any(LowerBound.attempt(problem, rule) for rule in rules)
 
 

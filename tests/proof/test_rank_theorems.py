@@ -37,7 +37,7 @@ LIGHT = rules.Koszul(identity(4)[:3], 1, 1)
         ("x^2*y^2*z^2", rules.ApolarLength(3), 9),
         ("x^2*y^2*z^2 + (x+y+z)^6", rules.BaseLocus(3, 6, rows((3, 5, 7), (11, -2, 19))), 9),
         ("5*x^4*y", TANGENT, 5),
-        ("x^12 + x^6*y^6 + y^12", rules.Descartes(9, (4, 4)), 10),
+        ("x^12 + x^6*y^6 + y^12", rules.Sylvester(9, (4, 4)), 10),
     ],
 )
 def test_a_rule_proves_a_published_bound(form, rule, value):
@@ -73,9 +73,9 @@ def test_a_substitution_leaves_a_koszul_flattening_that_settles_the_permanent():
         ("5*x^4*y + x^5", TANGENT, "does not lie"),
         ("x^5 + 0*y", rules.Curvilinear(*rows((0, 0, 1), (0, 1)), TANGENT.point), "need all"),
         ("(x+y)^5 - x^5", rules.Curvilinear(*rows((0, -1, 1), (1,)), TANGENT.point), "forbidden"),
-        ("x*y*z", rules.Descartes(2, (0, 0)), "real binary"),
-        ("x^3 + y^3", rules.Descartes(2, (2, 0)), "out of range"),
-        ("x^3 + y^3", rules.Descartes(2, (1, 0)), "distinct real roots"),
+        ("x*y*z", rules.Sylvester(2, (0, 0)), "binary form"),
+        ("x^3 + y^3", rules.Sylvester(2, (2, 0)), "out of range"),
+        ("x^3 + y^3", rules.Sylvester(2, (1, 0)), "distinct real roots"),
     ],
 )
 def test_a_rule_refuses_what_its_theorem_does_not_cover(form, rule, complaint):
@@ -142,7 +142,7 @@ def test_descartes_rule_never_exceeds_a_planted_sum_with_a_run_of_zeros(count=60
         first, last = sorted(random.sample(range(degree + 1), 2))
         task, size = planted_without(monomials(2, degree)[first:last], 2, degree, random, 3)
         proofs = [
-            rules.Descartes(r, (a, r - a - kept))
+            rules.Sylvester(r, (a, r - a - kept))
             for r in (size - 1, size)
             for kept in (1, 2)
             for a in range(r)

@@ -43,7 +43,7 @@ def hyperplanes(*vectors):
         ("x^3 - 3*x*y^2", rules.Sylvester(2), 3),
         ("x^3*y^2", rules.RealRoots(), 5),
         ("x*y*z", rules.Koszul(identity(3), 1, 1), 4),
-        ("x*y^2*z^3", rules.Derivative(rows((1, 0, 0))[0]), 12),
+        ("x*y^2*z^3", rules.Operator.along(rows((1, 0, 0))[0]), 12),
         ("a^2*b + c^2*d", rules.Colon(rows((0, 1, 0, 0), (0, 0, 0, 1))), 6),
         ("x^2*y + y^2*z", rules.Line(rows((0, 0, 1))[0]), 5),
         ("x^2*y^2 + y^3*z", rules.Line(rows((0, 0, 1))[0]), 7),
@@ -141,7 +141,7 @@ def test_a_restriction_that_moves_infinity_forgets_it():
         ("x^6*y^6", rules.Sylvester(11), True, "too large to be searched"),
         ("x^2*y", rules.Flattening(4), True, "order exceeds the degree"),
         ("x*y*z", rules.Koszul(identity(3), 3, 1), True, "Koszul degree is out of range"),
-        ("x*y*z", rules.Derivative(rows((0, 0, 0))[0]), True, "nonzero directions"),
+        ("x*y*z", rules.Colon(rows((0, 0, 0))), True, "nonzero directions"),
         ("x*y*z", rules.Colon(rows((1, 0))), True, "with 3 entries"),
         ("x^2*y", rules.Line(rows((1, 0))[0]), True, "needs a ternary form"),
         ("x*y*z", rules.Groebner(4), True, "from 1 to 9 unknowns"),
@@ -199,7 +199,7 @@ def test_a_special_member_of_a_colon_ideal_does_not_overstate_the_bound():
 def test_a_rank_that_drops_modulo_the_prime_is_not_subtracted():
     powers = [(1, (1, 0, 0)), *((PRIME, (1, i, i * i)) for i in range(1, 8))]
     form, axis = power_sum(powers, 12), rows((1, 0, 0))
-    for rule in (rules.Derivative(axis[0]), rules.Colon(axis), rules.Line(axis[0])):
+    for rule in (rules.Operator.along(axis[0]), rules.Colon(axis), rules.Line(axis[0])):
         assert 0 < bound(form, rule, dimension=3) <= len(powers)
 
 
@@ -256,7 +256,11 @@ def every_rule(task, terms):
     plain = (rules.RealRoots(), rules.FinitePoints(), rules.Conics(), rules.QuadricPower())
     yield from (*plain, rules.Classification(), rules.RationalMultiple(rules.Flattening(1)))
     for vector in rows(*vectors[:13]):
-        yield from (rules.Derivative(vector), rules.Line(vector), rules.Colon((axes[0], vector)))
+        yield from (
+            rules.Operator.along(vector),
+            rules.Line(vector),
+            rules.Colon((axes[0], vector)),
+        )
     for k in range(degree + 1):
         yield from (rules.Flattening(k), rules.Sylvester(k))
         yield from (rules.Koszul(axes, wedge, k) for wedge in range(dimension))
@@ -276,7 +280,7 @@ def every_rule(task, terms):
     yield rules.Curvilinear(
         rows((0, 0, 1))[0], rows((1,))[0], rows((1,), (0, 1), (), ())[:dimension]
     )
-    yield rules.Descartes(degree - 1, (0, degree - 2))
+    yield rules.Sylvester(degree - 1, (0, degree - 2))
     for plane in (space for space in spaces if len(space) == 2):
         yield from starmap(rules.Restriction, product((plane, plane[::-1]), plain))
     yield from map(rules.Groebner, (1, 2) if dimension + degree <= 5 else (1,))

@@ -1,14 +1,18 @@
 """The Hilbert function, the apolar ideal and uniqueness, as `rank` reports them."""
 
+import json
+from contextlib import suppress
 from random import Random
 
 import pytest
 import sympy
 from hypothesis import given, settings
 
-from starke_symbolic import verify, waring_rank
-from starke_symbolic.proof.extensions.ranks.identifiability import why_unique
+from starke_symbolic import CertificateError, verify, waring_rank
+from starke_symbolic.certificates.uniqueness import criteria_for_one
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.witnesses import Term
+from starke_symbolic.proof.kernel.tags import tag_of, theorem
 from tests.rank.forms import CASES, changed, planted, power_sum, problem, rows
 
 FORMS = {case["id"]: case["form"] for case in CASES}
@@ -65,7 +69,7 @@ def test_planted_terms_are_called_unique_only_if_the_search_finds_no_others(draw
     terms, degree = drawn
     form, dimension = power_sum(terms, degree), len(terms[0][1])
     stated = [Term(rows((w,))[0][0], rows(x)[0], True) for w, x in terms]
-    if why_unique(problem(form, dimension=dimension).form, stated):
+    if is_proved_unique(problem(form, dimension=dimension).form, stated):
         result = waring_rank(form, variables=[f"x{i + 1}" for i in range(dimension)])
         assert len(terms) == result.upper and result.unique
         for power in result.powers:
@@ -82,10 +86,27 @@ def test_planted_terms_are_called_unique_only_if_the_search_finds_no_others(draw
 )
 def test_too_many_points_on_a_rational_curve_are_not_called_unique(points, degree):
     form = problem(power_sum([(1, x) for x in points], degree)).form
-    assert why_unique(form, [Term(rows((1,))[0][0], x, True) for x in rows(*points)]) is None
+    assert not is_proved_unique(form, [Term(rows((1,))[0][0], x, True) for x in rows(*points)])
 
 
 def test_a_large_form_prints_without_its_apolar_ideal():
     result = waring_rank(" + ".join(f"x{i}^5" for i in range(12)))
     assert result.to_json()["apolar_generators"] is None and "Hilbert" not in result.to_text()
     assert result.unique and result.hilbert_function == (1, 12, 12, 12, 12, 1)
+
+
+def is_proved_unique(form, terms):
+    for rule in criteria_for_one(form, terms):
+        with suppress(CertificateError):
+            return bool(theorem(tag_of(rule))(RankProblem(form, real=False), terms, rule))
+    return False
+
+
+@pytest.mark.parametrize(("target", "unique"), [("x^3 + y^3", True), ("x^2*y", False)])
+def test_the_certificate_proves_whether_the_terms_are_unique(target, unique):
+    stated = json.loads(waring_rank(target).certificate)
+    assert verify(json.dumps(stated)).unique is unique
+    opposite = {"rule": "symmetry" if unique else "unique-by-flattening"}
+    for changes in ({"unique": opposite}, {"lower": 1}):
+        with pytest.raises(CertificateError):
+            verify(json.dumps(stated | changes))

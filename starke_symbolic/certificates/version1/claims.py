@@ -11,6 +11,7 @@ from starke_symbolic.algebra.number_fields import is_valid
 from starke_symbolic.algebra.numbers import Algebraic, Number, total
 from starke_symbolic.algebra.rational_functions import REAL_LINE
 from starke_symbolic.certificates.version1 import format as old
+from starke_symbolic.certificates.version1.ranks import with_current_rules
 from starke_symbolic.certificates.version1.teaching import teach_certificate
 from starke_symbolic.errors import CertificateError, InputError, LimitError, UndecidedError
 from starke_symbolic.proof.kernel.encoding import decode, read_part
@@ -27,7 +28,7 @@ _MALFORMED = (ArithmeticError, LookupError, TypeError, ValueError, UndecidedErro
 
 
 def migrated(entries: dict[str, Any]) -> Theorem[Header]:
-    claim, entries = entries.get("claim"), entries | {"version": VERSION}
+    claim, entries = entries.get("claim"), with_current_rules(entries) | {"version": VERSION}
     if claim in ("teach", "pool"):
         body = {key: entries[key] for key in entries.keys() - {"format", "version", "claim"}}
         given: old.Teach = read_part(body, old.Teach)

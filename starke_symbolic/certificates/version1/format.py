@@ -122,6 +122,10 @@ class Classes(_Kind, frozen=True, tag="classes"):
     forms: tuple[DualForm, ...]
 
 
+class UniqueShares(_Kind, frozen=True, tag="unique-shares"):
+    decomposition: Decomposition
+
+
 class PoolExample(_Part, frozen=True):
     row: int
     weight: Written

@@ -17,6 +17,7 @@ from starke_symbolic.algebra.roots import Root
 from starke_symbolic.certificates import arguments, sets
 from starke_symbolic.certificates.arguments import argued
 from starke_symbolic.certificates.sets import Zero
+from starke_symbolic.certificates.uniqueness import unique_shares
 from starke_symbolic.certificates.version1 import format as old
 from starke_symbolic.proof.kernel.encoding import read_part
 from starke_symbolic.proof.kernel.findings import LabelledPoint
@@ -145,11 +146,11 @@ def _argument(condition: Condition, given: old.Teach) -> parts.Argument | None:
 
 
 def _refutation(condition: Condition, entries: dict[str, Any]) -> parts.Argument:
+    if entries.get("kind") == "unique-shares":
+        return unique_shares(condition, read_part(entries, old.UniqueShares).decomposition)
     if entries.get("kind") != "classes":
         renamed = {"rule" if key == "kind" else key: value for key, value in entries.items()}
-        rule: parts.Argument = read_part(
-            renamed, parts.UniqueShares | parts.ApolarShares | parts.Factor
-        )
+        rule: parts.Argument = read_part(renamed, parts.ApolarShares | parts.Factor)
         return rule
     given: old.Classes = read_part(entries, old.Classes)
     cases = [arguments.class_case(h.last, given.size, _leaf(condition, h)) for h in given.forms]

@@ -36,6 +36,8 @@ class Findings:
     examples: tuple[LabelledPoint, ...] = ()
     scale: Number = ONE
     """The multiple of the target that the examples teach."""
+    uniqueness: Step | None = None
+    """Why the terms are the only ones so few, or why they are not."""
 
 
 def require_bounds(stated: tuple[int, int], lower: float, upper: int) -> None:

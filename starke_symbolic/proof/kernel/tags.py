@@ -33,8 +33,6 @@ RANK_RULES = {
     "colon": "extensions.ranks.colon.check_colon",
     "conics": "extensions.ranks.conics.check_conics",
     "curvilinear": "extensions.ranks.curvilinear.check_curvilinear",
-    "derivative": "extensions.ranks.derivative.check_derivative",
-    "descartes": "extensions.ranks.descartes.check_descartes",
     "direct-sum": "extensions.ranks.direct_sum.check_direct_sum",
     "groebner": "extensions.ranks.groebner.check_groebner",
     "line": "extensions.ranks.line.check_line",
@@ -45,6 +43,13 @@ RANK_RULES = {
     "uniqueness": "extensions.ranks.uniqueness.check_uniqueness",
     "classification": "extensions.fields.classification.check_classification",
     "rational-multiple": "extensions.fields.classification.check_rational_multiple",
+}
+UNIQUENESS = {
+    "unique-by-flattening": "extensions.ranks.identifiability.check_by_flattening",
+    "unique-by-kruskal": "extensions.ranks.identifiability.check_by_kruskal",
+    "unique-by-zeros": "extensions.ranks.identifiability.check_by_zeros",
+    "spare-unknowns": "extensions.ranks.identifiability.check_spare_unknowns",
+    "symmetry": "extensions.ranks.identifiability.check_symmetry",
 }
 WITNESSES = {
     "box": "kernel.ranks.box.check_box",
@@ -86,7 +91,7 @@ PARTS_OF_A_PAIRING = {
     "uneven": "extensions.teaching.uneven.check_uneven",
     "pinned-bias": "extensions.teaching.pinned_bias.check_pinned_bias",
 }
-THEOREMS = CLAIMS | RANK_RULES | WITNESSES | SETS | ARGUMENTS | PARTS_OF_A_PAIRING
+THEOREMS = CLAIMS | RANK_RULES | UNIQUENESS | WITNESSES | SETS | ARGUMENTS | PARTS_OF_A_PAIRING
 
 _extensions: ContextVar[set[str] | None] = ContextVar("extensions", default=None)
 

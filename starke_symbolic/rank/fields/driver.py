@@ -95,7 +95,7 @@ def narrow_over_field(problem: RankProblem, seed: int, narrow: Narrow) -> Iterat
 
 def _directional_rules(problem: RankProblem) -> list[rules.LowerProof]:
     axes = identity(problem.form.dimension)
-    found: list[rules.LowerProof] = [*map(rules.Derivative, axes)]
+    found: list[rules.LowerProof] = [*map(rules.Operator.along, axes)]
     found += map(rules.Colon, combinations(axes, 2))
     return found[: _MOST_DIRECTIONS * (len(problem.form.moments) <= _MOST_MOMENTS)]
 

@@ -22,9 +22,8 @@ from starke_symbolic.algebra.matrices import (
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
 from starke_symbolic.proof.extensions.ranks.colon import kept_ranks
-from starke_symbolic.proof.extensions.ranks.descartes import derivatives
-from starke_symbolic.proof.extensions.ranks.groebner import MOST_UNKNOWNS
 from starke_symbolic.proof.kernel.ranks import rules
+from starke_symbolic.proof.kernel.ranks.sylvester import derivatives
 from starke_symbolic.rank.essential import Reduction, changed
 from starke_symbolic.rank.lower.adapted_coordinates import is_small
 from starke_symbolic.rank.parts import LowerBound
@@ -71,7 +70,7 @@ def koszul_rules(
 def by_special_directions(search: Search) -> Iterator[Found]:
     for value, rows in special_directions(search, search.lower.value):
         if value > search.lower.value:
-            rule = rules.Colon(rows) if rows[1:] else rules.Derivative(rows[0])
+            rule = rules.Colon(rows) if rows[1:] else rules.Operator.along(rows[0])
             yield LowerBound.by(search.problem, rule)
 
 
@@ -135,7 +134,7 @@ def _refuted(change: Reduction, size: int) -> LowerBound | None:
     for kept in range(1, min(size, _MOST_WINDOW) + 1):
         for orders in zip(range(size - kept + 1), range(size - kept, -1, -1), strict=True):
             if len(derivatives(space, *orders).basis) <= min(kept, 2) and (
-                found := LowerBound.attempt(change.problem, rules.Descartes(size, orders))
+                found := LowerBound.attempt(change.problem, rules.Sylvester(size, orders))
             ):
                 return found
     return None
@@ -173,9 +172,3 @@ def by_singularities(search: Search) -> Iterator[Found]:
 
 def by_quadric_power(search: Search) -> Iterator[Found]:
     yield LowerBound.attempt(search.problem, rules.QuadricPower())
-
-
-def by_groebner(search: Search) -> Iterator[Found]:
-    if search.lower.value * search.problem.form.dimension <= MOST_UNKNOWNS:
-        report("computing a Gröbner basis")
-        yield LowerBound.attempt(search.problem, rules.Groebner(search.lower.value))

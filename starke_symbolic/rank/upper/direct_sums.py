@@ -13,9 +13,9 @@ from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import (
     AddedPowers,
     Colon,
-    Derivative,
     DirectSum,
     Flattening,
+    Operator,
 )
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.lower.adapted_coordinates import (
@@ -82,7 +82,7 @@ def _best_directions(problem: RankProblem, random: Random) -> Rows:
     for factor in repeated_factors(form):
         if factor.total_degree() == 1:
             direction = tuple(fmpq(factor[axis]) for axis in axes)
-            choices.append((LowerBound.by(problem, Derivative(direction)).value, (direction,)))
+            choices.append((LowerBound.by(problem, Operator.along(direction)).value, (direction,)))
     choices += special_directions(Search(problem, random, LowerBound(0, Flattening(0))), 0)
     return max(choices, key=lambda choice: (choice[0], -len(choice[1])))[1]
 

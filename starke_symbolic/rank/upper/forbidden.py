@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from starke_symbolic.algebra.orbits import Orbit
-from starke_symbolic.proof.extensions.ranks.uniqueness import kruskal_plans
+from starke_symbolic.certificates.uniqueness import kruskal_plans
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Uniqueness
 from starke_symbolic.rank.essential import essential

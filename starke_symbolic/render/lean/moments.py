@@ -24,7 +24,7 @@ from starke_symbolic.algebra.matrices import (
     primitive,
     rows_of,
 )
-from starke_symbolic.algebra.monomials import Exponent
+from starke_symbolic.algebra.monomials import Exponent, monomials
 from starke_symbolic.render.lean import syntax
 from starke_symbolic.render.lean.syntax import COMPUTED, Monomials, NotExportable
 
@@ -97,6 +97,9 @@ def flattenings(moments: Moments, hints: Sequence[Vector]) -> Iterator[Needs]:
 def directions_in(proof: Any, dimension: int) -> list[Vector]:
     """The directions that a certificate's lower bound names."""
     named = [getattr(proof, "direction", ()), *getattr(proof, "directions", ())]
+    operator = dict(getattr(proof, "operator", ()))
+    if operator and set(operator) <= set(monomials(dimension, 1)):
+        named.append(tuple(operator.get(e, fmpq(0)) for e in monomials(dimension, 1)))
     return [direction for direction in named if len(direction) == dimension]
 
 

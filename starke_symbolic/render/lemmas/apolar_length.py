@@ -96,29 +96,6 @@ def finite_points_in_full(at: Objects, page: Page) -> None:
     page.say("By @length_bound, $R({F}) ≥ {whole} − {derived} = {bound}$.", F=symbol)
 
 
-@lemma(BUCZYNSKI_TEITLER)
-def derivative(at: Objects) -> str:
-    return (
-        f"The first and second derivatives {direction_text(at.rule.direction)} have apolar lengths "
-        f"{at.first} and {at.second}, and the rank is at least the difference, "
-        f"{at.first - at.second}."
-    )
-
-
-@in_full
-def derivative_in_full(at: Objects, page: Page) -> None:
-    symbol, once = symbol_of(page, at.problem), at.problem.form.derivative(at.rule.direction)
-    page.say("Differentiate twice along $u$, as in @apolar_length.")
-    page.show("u", at.rule.direction, "direction")
-    show_length(page, f"∂_u {symbol}", once)
-    show_length(page, f"∂_u ∂_u {symbol}", once.derivative(at.rule.direction))
-    page.say(
-        "In a decomposition of {F}, the terms with $⟨u, a⟩ ≠ 0$ give one of $∂_u {F}$. By "
-        "@length_bound for that, $R({F}) ≥ {first} − {second} = {bound}$.",
-        F=symbol,
-    )
-
-
 statement(
     "colon",
     "several derivatives at once",

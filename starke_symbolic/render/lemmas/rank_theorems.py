@@ -3,10 +3,10 @@
 from starke_symbolic.algebra.binary import BinarySpace
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.extensions.ranks.added_powers import without_powers
-from starke_symbolic.proof.extensions.ranks.descartes import derivatives
 from starke_symbolic.proof.extensions.ranks.substitution import Remainder
 from starke_symbolic.proof.kernel.ranks.operators import applied
 from starke_symbolic.proof.kernel.ranks.rules import Koszul
+from starke_symbolic.proof.kernel.ranks.sylvester import derivatives
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, statement
 from starke_symbolic.render.lemmas.apolar_length import show_length
 from starke_symbolic.render.lemmas.decompositions import in_t

@@ -17,76 +17,105 @@ If r is the rank and f needs all its n variables, there are infinitely many if a
   positive dimension; over the reals so has this one, if the Jacobian has full rank there.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from flint import ctx, fmpq, fmpq_mat, fmpq_mpoly
 
+from starke_symbolic import limits
 from starke_symbolic.algebra.contraction import MomentSystem
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.ideals import apolar_forms, multiples
 from starke_symbolic.algebra.matrices import kernel, pivots, rank, rank_at_least
 from starke_symbolic.algebra.monomials import count_monomials, monomials, shifted
-from starke_symbolic.algebra.numbers import enclose
+from starke_symbolic.algebra.numbers import PRECISIONS, enclose
 from starke_symbolic.algebra.symmetries import symmetry_equations
-from starke_symbolic.proof.extensions.ranks.uniqueness import are_independent, kruskal_plans
+from starke_symbolic.proof.extensions.ranks.uniqueness import are_independent, require_kruskal
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import (
+    SpareUnknowns,
+    Symmetry,
+    UniqueByFlattening,
+    UniqueByKruskal,
+    UniqueByZeros,
+)
 from starke_symbolic.proof.kernel.ranks.witnesses import Term
-from starke_symbolic.proof.kernel.reasons import Step
-
-_BITS = 512
-_MOST_ENTRIES = 300_000
-"""A criterion that needs a larger matrix is not tried."""
-_MOST_BALLS = 40_000
+from starke_symbolic.proof.kernel.reasons import Step, require
 
 
-def why_unique(form: Form, terms: Sequence[Term]) -> Step | None:
-    """A proof that no other complex decomposition is as short, or None if none is found.
-
-    The terms are those that `check_decomposition` returned for this form.
-    """
-    size, order = len(terms), (form.degree - 1) // 2
-    if size <= 1 or rank_at_least(form.catalecticant(order)) == size:
-        return Step.of("unique_by_flattening", size=size, order=order)
-    if form.degree <= 2:
-        return None
-    form, terms = _essential(form, terms)
-    if size * form.dimension > count_monomials(form.dimension, form.degree):
-        return None
-    with ctx.workprec(_BITS):
-        points = [[enclose(x) for x in term.point] for term in terms]
-        for degrees, ranks in kruskal_plans(form, size):
-            if all(are_independent(points, *pair) for pair in zip(degrees, ranks, strict=True)):
-                return Step.of("unique_by_kruskal", degrees=degrees, ranks=ranks, size=size)
-        for equations, least in _equations_of_the_points(form, size):
-            for degree in range(least + 1, min(least + form.dimension, form.degree + 1) + 1):
-                width = count_monomials(form.dimension, degree)
-                height = len(equations) * count_monomials(form.dimension, degree - least)
-                if (
-                    height * width <= _MOST_ENTRIES
-                    and width - rank_at_least(multiples(equations, form.dimension, degree)) <= size
-                    and are_independent(points, degree - 1, size)
-                ):
-                    return Step.of("unique_zeros", size=size, degree=least)
-    return None
+def check_by_flattening(
+    problem: RankProblem, terms: Sequence[Term], _rule: UniqueByFlattening
+) -> Step:
+    """Here and below, the terms are those that `check_decomposition` returned for the problem."""
+    size, order = len(terms), (problem.form.degree - 1) // 2
+    require(
+        size <= 1 or rank_at_least(problem.form.catalecticant(order)) == size,
+        "the points are not proved to be independent below half the degree",
+    )
+    return Step.of("unique_by_flattening", size=size, order=order)
 
 
-def why_not_unique(problem: RankProblem, terms: Sequence[Term]) -> Step | None:
-    """A proof that infinitely many are as short. The terms must number the rank."""
-    if problem.form.degree <= 2:
-        return Step.of("moved_by_symmetry") if len(terms) > 1 else None
-    form, terms = _essential(problem.form, terms)
+def check_by_kruskal(problem: RankProblem, terms: Sequence[Term], rule: UniqueByKruskal) -> Step:
+    form, terms = essential_terms(problem.form, terms)
+    require_kruskal(form, len(terms), rule.degrees, rule.ranks)
+    pairs = zip(rule.degrees, rule.ranks, strict=True)
+    require(
+        all(_are_independent(terms, *pair) for pair in pairs),
+        "the points are not proved to have the stated Kruskal ranks",
+    )
+    return Step.of("unique_by_kruskal", degrees=rule.degrees, ranks=rule.ranks, size=len(terms))
+
+
+def check_by_zeros(problem: RankProblem, terms: Sequence[Term], rule: UniqueByZeros) -> Step:
+    (form, terms), size = essential_terms(problem.form, terms), len(terms)
+    least = form.degree // 2 + 1 if rule.order is None else rule.order
+    require(
+        form.degree > 2 and 0 < least < rule.degree <= form.degree + 1, "a degree is out of range"
+    )
+    if rule.order is None:
+        equations = _koszul_minors(form, size)
+    else:
+        require(rank_at_least(form.catalecticant(least)) == size, "a catalecticant's rank is not r")
+        equations = apolar_forms(form, least)
+    ideal = multiples(equations, form.dimension, rule.degree)
+    require(
+        ideal.ncols() - rank_at_least(ideal) <= size
+        and _are_independent(terms, rule.degree - 1, size),
+        "the equations of the points may have a further zero",
+    )
+    return Step.of("unique_zeros", size=size, degree=least)
+
+
+def check_spare_unknowns(problem: RankProblem, terms: Sequence[Term], _rule: SpareUnknowns) -> Step:
+    """Here and below, the terms number the rank."""
+    form, terms = essential_terms(problem.form, terms)
     unknowns, equations = len(terms) * form.dimension, count_monomials(form.dimension, form.degree)
-    if unknowns > equations and (not problem.real or _has_full_rank(form, terms)):
-        return Step.of("spare_unknowns", unknowns=unknowns, equations=equations, real=problem.real)
-    # Multiples of the identity, which only scale f, are one solution.
-    is_small = equations * form.dimension**2 <= _MOST_ENTRIES
-    if is_small and rank(symmetry_equations(form)) < form.dimension**2:
-        return Step.of("moved_by_symmetry")
-    return None
+    require(
+        unknowns > equations and (not problem.real or _has_full_rank(form, terms)),
+        "the terms are not proved to have unknowns to spare",
+    )
+    return Step.of("spare_unknowns", unknowns=unknowns, equations=equations, real=problem.real)
 
 
-def _essential(form: Form, terms: Sequence[Term]) -> tuple[Form, list[Term]]:
+def check_symmetry(problem: RankProblem, terms: Sequence[Term], _rule: Symmetry) -> Step:
+    if problem.form.degree <= 2:
+        require(len(terms) > 1, "a single square cannot be rotated")
+    else:
+        form, _ = essential_terms(problem.form, terms)
+        # Multiples of the identity, which only scale f, are one solution.
+        require(
+            rank(symmetry_equations(form)) < form.dimension**2,
+            "the form has no continuous symmetry",
+        )
+    return Step.of("moved_by_symmetry")
+
+
+def _are_independent(terms: Sequence[Term], degree: int, count: int) -> bool:
+    with ctx.workprec(PRECISIONS[1]):
+        return are_independent([list(map(enclose, t.point)) for t in terms], degree, count)
+
+
+def essential_terms(form: Form, terms: Sequence[Term]) -> tuple[Form, list[Term]]:
     """Without the variables that f does not need.
 
     In a shortest decomposition, or one that is unique without them, they follow from the others.
@@ -97,18 +126,11 @@ def _essential(form: Form, terms: Sequence[Term]) -> tuple[Form, list[Term]]:
     return form.restricted(kept), short
 
 
-def _equations_of_the_points(form: Form, size: int) -> Iterator[tuple[list[fmpq_mpoly], int]]:
-    """Forms of one degree that vanish at the points of any decomposition so short."""
+def _koszul_minors(form: Form, size: int) -> list[fmpq_mpoly]:
     dimension, order = form.dimension, form.degree // 2
-    if count_monomials(dimension, order + 1) ** 2 * dimension > _MOST_ENTRIES:
-        return
-    for k in range(order, order + 2):
-        if rank_at_least(form.catalecticant(k)) == size:
-            yield apolar_forms(form, k), k
     rows, columns = monomials(dimension, form.degree - 1 - order), monomials(dimension, order)
     pairs = list(combinations(range(dimension), 2))
-    if len(pairs) * len(rows) * dimension * len(columns) > _MOST_ENTRIES:
-        return
+    limits.MATRIX_ENTRIES.enforce(len(pairs) * len(rows) * dimension * len(columns))
     flattening = fmpq_mat(len(pairs) * len(rows), dimension * len(columns))
     blocks = [form.hankel([shifted(e, a) for e in rows], columns) for a in range(dimension)]
     for k, (a, b) in enumerate(pairs):
@@ -116,15 +138,15 @@ def _equations_of_the_points(form: Form, size: int) -> Iterator[tuple[list[fmpq_
             for j in range(len(columns)):
                 flattening[k * len(rows) + i, b * len(columns) + j] = blocks[a][i, j]
                 flattening[k * len(rows) + i, a * len(columns) + j] = -blocks[b][i, j]
-    if rank_at_least(flattening) == size * (dimension - 1):
-        space, minors = ring(dimension), []
-        for vector in kernel(flattening):
-            u = [
-                space.from_dict(dict(zip(columns, vector[a * len(columns) :], strict=False)))
-                for a in range(dimension)
-            ]
-            minors += [space.gen(a) * u[b] - space.gen(b) * u[a] for a, b in pairs]
-        yield list(filter(None, minors)), order + 1
+    require(rank_at_least(flattening) == size * (dimension - 1), "a flattening's rank is too low")
+    space, minors = ring(dimension), []
+    for vector in kernel(flattening):
+        u = [
+            space.from_dict(dict(zip(columns, vector[a * len(columns) :], strict=False)))
+            for a in range(dimension)
+        ]
+        minors += [space.gen(a) * u[b] - space.gen(b) * u[a] for a, b in pairs]
+    return list(filter(None, minors))
 
 
 def _has_full_rank(form: Form, terms: Sequence[Term]) -> bool:
@@ -132,8 +154,6 @@ def _has_full_rank(form: Form, terms: Sequence[Term]) -> bool:
     if form.dimension == 2:
         return True
     system, unknowns = MomentSystem(form, (fmpq(1),) * len(terms)), len(terms) * form.dimension
-    if system.size * unknowns > _MOST_BALLS:
-        return False
-    with ctx.workprec(_BITS):
+    with ctx.workprec(PRECISIONS[1]):
         slopes = system.jacobian([list(map(enclose, t.point)) for t in terms], range(unknowns))
         return (slopes * slopes.transpose()).det().abs_lower() > 0

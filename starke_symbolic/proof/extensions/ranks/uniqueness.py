@@ -5,24 +5,20 @@ degree a. By Kruskal's theorem, if k_a + k_b + k_c ≥ 2r + 2, no other decompos
 terms. Independence, and that a point is not real, are proved in ball arithmetic.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement
+from collections.abc import Sequence
+from itertools import combinations
 from math import comb
 
 from flint import acb, acb_mat, ctx
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.monomials import count_monomials
-from starke_symbolic.algebra.numbers import enclose
+from starke_symbolic.algebra.numbers import PRECISIONS, enclose
 from starke_symbolic.errors import CertificateError
 from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Uniqueness
 from starke_symbolic.proof.kernel.reasons import Bound, require
-
-_PRECISIONS = (128, 1024, 8192)
-_MOST_SUBSETS = 5000
 
 Triple = tuple[int, int, int]
 
@@ -30,17 +26,9 @@ Triple = tuple[int, int, int]
 def check_uniqueness(problem: RankProblem, rule: Uniqueness) -> Bound:
     terms = check_decomposition(RankProblem(problem.form, real=False), rule.decomposition)
     size = len(terms)
-    require(
-        min(rule.degrees) > 0 and sum(rule.degrees) == problem.form.degree,
-        "Kruskal's three degrees must be positive and sum to the form's",
-    )
-    require(
-        max(rule.ranks) <= size and sum(rule.ranks) >= 2 * size + 2,
-        "the Kruskal ranks are too small to prove uniqueness",
-    )
-    limits.MATRIX_ENTRIES.enforce(sum(comb(size, k) * k * k for k in rule.ranks))
+    require_kruskal(problem.form, size, rule.degrees, rule.ranks)
     at_infinity = problem.affine and any(term.point[-1] == 0 for term in terms)
-    for bits in _PRECISIONS:
+    for bits in PRECISIONS[:4]:
         with ctx.workprec(bits):
             points = [[enclose(x) for x in term.point] for term in terms]
             forbidden = at_infinity or (problem.real and any(map(_is_not_real, points)))
@@ -58,16 +46,16 @@ def check_uniqueness(problem: RankProblem, rule: Uniqueness) -> Bound:
     raise CertificateError("the decomposition is allowed, or is not shown to be the only one")
 
 
-def kruskal_plans(form: Form, count: int) -> Iterator[tuple[Triple, Triple]]:
-    """Degrees and ranks that would prove so many general points unique."""
-    for b, c in combinations_with_replacement(range(1, form.degree), 2):
-        if 0 < (a := form.degree - b - c) <= b:
-            sizes = (count_monomials(form.dimension, k) for k in (a, b, c))
-            most, second, third = (min(count, size) for size in sizes)
-            first = 2 * count + 2 - second - third
-            ranks = (first, second, third)
-            if first <= most and sum(comb(count, k) for k in ranks) <= _MOST_SUBSETS:
-                yield (a, b, c), ranks
+def require_kruskal(form: Form, size: int, degrees: Triple, ranks: Triple) -> None:
+    require(
+        min(degrees) > 0 and sum(degrees) == form.degree,
+        "Kruskal's three degrees must be positive and sum to the form's",
+    )
+    require(
+        max(ranks) <= size and sum(ranks) >= 2 * size + 2,
+        "the Kruskal ranks are too small to prove uniqueness",
+    )
+    limits.MATRIX_ENTRIES.enforce(sum(comb(size, k) * k * k for k in ranks))
 
 
 def _is_not_real(point: Sequence[acb]) -> bool:

@@ -22,12 +22,12 @@ from starke_symbolic.algebra.cells import cell_samples
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.numbers import ONE, ZERO, sign
 from starke_symbolic.algebra.roots import real_roots
-from starke_symbolic.proof.extensions.ranks.identifiability import why_unique
 from starke_symbolic.proof.extensions.teaching.conic_shares import (
     check_conic_shares,
     has_net_of_conics,
 )
 from starke_symbolic.proof.kernel.reasons import Fewest, require
+from starke_symbolic.proof.kernel.tags import tag_of, theorem
 from starke_symbolic.proof.kernel.teaching.condition import Condition, require_the_target_itself
 from starke_symbolic.proof.kernel.teaching.parts import ApolarShares, UniqueShares
 from starke_symbolic.proof.kernel.teaching.terms import kernel_terms, powers_of
@@ -50,8 +50,7 @@ def check_unique_shares(condition: Condition, rule: UniqueShares) -> Fewest:
         condition.learner.loss.capacity(ZERO),
         powers_of(condition, rule.decomposition),
     )
-    unique = why_unique(condition.problem.form, powers)
-    require(unique is not None, "the decomposition is not proved to be the only one so short")
+    unique = theorem(tag_of(rule.unique))(condition.problem, powers, rule.unique)
     shares = [term.share * condition.omega_star for term in kernel_terms(condition, powers)]
     require(
         not condition.learner.bias
@@ -59,7 +58,6 @@ def check_unique_shares(condition: Condition, rule: UniqueShares) -> Fewest:
         and any(sign(s - capacity) > 0 for s in shares),
         "no share is more than one example can carry, for a learner with no bias",
     )
-    assert unique is not None
     found = Fewest.by(len(powers) + 1, "unique_shares", shares=shares, capacity=capacity)
     return Fewest(found.value, (unique, *found.steps))
 

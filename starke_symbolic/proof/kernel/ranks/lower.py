@@ -10,7 +10,7 @@ _OVER_ANY_FIELD = (
     rules.Flattening
     | rules.Classification
     | rules.FinitePoints
-    | rules.Derivative
+    | rules.Operator
     | rules.Colon
     | rules.Restriction
     | rules.RationalMultiple

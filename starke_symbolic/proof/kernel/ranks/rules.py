@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from starke_symbolic.algebra.forms import Terms
 from starke_symbolic.algebra.matrices import Rows, Vector
+from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
 
 
@@ -22,8 +23,10 @@ class Flattening(_Rule, frozen=True, tag="flattening"):
     order: int
 
 
-class Sylvester(_Rule, frozen=True, tag="sylvester"):
+class Sylvester(_Rule, frozen=True, omit_defaults=True, tag="sylvester"):
     size: int
+    orders: tuple[int, int] | None = None
+    """Of the derivative of the apolar forms to look at instead, over the reals."""
 
 
 class RealRoots(_Rule, frozen=True, tag="real-roots"):
@@ -38,10 +41,6 @@ class Koszul(_Rule, frozen=True, tag="koszul"):
     directions: Rows
     wedge: int
     order: int
-
-
-class Derivative(_Rule, frozen=True, tag="derivative"):
-    direction: Vector
 
 
 class Colon(_Rule, frozen=True, tag="colon"):
@@ -110,6 +109,11 @@ class Substitution(_Rule, frozen=True, tag="substitution"):
 class Operator(_Rule, frozen=True, tag="operator"):
     operator: Terms
 
+    @staticmethod
+    def along(direction: Vector) -> Operator:
+        axes = monomials(len(direction), 1)
+        return Operator(tuple((e, c) for e, c in zip(axes, direction, strict=True) if c))
+
 
 class ApolarLength(_Rule, frozen=True, tag="apolar-length"):
     order: int
@@ -123,11 +127,6 @@ class Curvilinear(_Rule, frozen=True, tag="curvilinear"):
     point: Rows
 
 
-class Descartes(_Rule, frozen=True, tag="descartes"):
-    size: int
-    orders: tuple[int, int]
-
-
 LowerProof = (
     Restriction
     | Flattening
@@ -137,12 +136,10 @@ LowerProof = (
     | RealRoots
     | FinitePoints
     | Koszul
-    | Derivative
     | Operator
     | ApolarLength
     | Substitution
     | AddedPowers
-    | Descartes
     | Curvilinear
     | Colon
     | Line
@@ -154,3 +151,31 @@ LowerProof = (
     | QuadricPower
     | DirectSum
 )
+
+
+class UniqueByFlattening(_Rule, frozen=True, tag="unique-by-flattening"):
+    pass
+
+
+class UniqueByKruskal(_Rule, frozen=True, tag="unique-by-kruskal"):
+    degrees: tuple[int, int, int]
+    ranks: tuple[int, int, int]
+
+
+class UniqueByZeros(_Rule, frozen=True, tag="unique-by-zeros"):
+    order: int | None
+    """Of the catalecticant whose kernel gives the equations; None for a Koszul flattening."""
+    degree: int
+
+
+class SpareUnknowns(_Rule, frozen=True, tag="spare-unknowns"):
+    pass
+
+
+class Symmetry(_Rule, frozen=True, tag="symmetry"):
+    pass
+
+
+OnlyOne = UniqueByFlattening | UniqueByKruskal | UniqueByZeros
+"""A proof that no other decomposition is as short."""
+InfinitelyMany = SpareUnknowns | Symmetry

@@ -7,7 +7,7 @@ from flint import fmpq
 from msgspec import Struct, field
 
 from starke_symbolic.algebra.matrices import Rows, Vector
-from starke_symbolic.proof.kernel.ranks.rules import LowerProof
+from starke_symbolic.proof.kernel.ranks.rules import LowerProof, OnlyOne
 from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
 from starke_symbolic.proof.kernel.written import Written
 
@@ -171,6 +171,7 @@ class FewZeros(_Rule, frozen=True, tag="few-zeros"):
 
 class UniqueShares(_Rule, frozen=True, tag="unique-shares"):
     decomposition: Decomposition
+    unique: OnlyOne
 
 
 class ApolarShares(_Rule, frozen=True, tag="apolar-shares"):
