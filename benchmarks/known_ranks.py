@@ -13,6 +13,7 @@ import multiprocessing
 import random
 import signal
 import time
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -43,27 +44,52 @@ def in_random_coordinates(text, generator):
             return str(Polynomial(target.variables, target.form().mapped(rows).terms))
 
 
-def _send(text, field, seconds, seed, sender):
+def theorems(text, field, seed):
+    return search(partial(read_form, text, None, None, None), field, seed)
+
+
+def _send(produce, seconds, sender):
     signal.setitimer(signal.ITIMER_PROF, seconds)
-    for theorem in search(partial(read_form, text, None, None, None), field, seed):
-        sender.send((time.process_time(), theorem.certificate.lower, theorem.certificate.upper))
+    for value in produce():
+        sender.send(value)
 
 
-def answers(text, field, seconds, seed):
-    """The time and the bounds of each checked answer, from a child that the timer ends."""
+def forked(produce, seconds):
+    """What a generator yields in a child process, before so many CPU seconds end it."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
     child = multiprocessing.get_context("fork").Process(
-        target=_send, args=(text, field, seconds, seed, sender)
+        target=_send, args=(produce, seconds, sender)
     )
     child.start()
     sender.close()
-    found = [(0, 0, math.inf)]
+    found = []
     with suppress(EOFError):
         while True:
             found.append(receiver.recv())
     child.join()
-    assert child.exitcode in (0, -signal.SIGPROF), f"the search failed on {text}"
+    assert child.exitcode in (0, -signal.SIGPROF), f"the search failed: {produce}"
     return found
+
+
+def answers(text, field, seconds, seed):
+    """The time, the bounds and the checker's extensions, for each checked answer."""
+
+    def produce():
+        for theorem in theorems(text, field, seed):
+            certificate = theorem.certificate
+            yield time.process_time(), certificate.lower, certificate.upper, theorem.extensions
+
+    return [(0, 0, math.inf, ()), *forked(produce, seconds)]
+
+
+def kernel_share(needed):
+    """A line on the settled answers, from the list of extensions that each needed."""
+    alone = sum(not tags for tags in needed)
+    counts = Counter(tag for tags in needed for tag in tags)
+    others = ", ".join(f"{tag} {count}" for tag, count in counts.most_common())
+    return (
+        f"the kernel alone checks {alone} of {len(needed)} settled; extensions: {others or 'none'}"
+    )
 
 
 def posed(case, changed, seed):
@@ -72,27 +98,29 @@ def posed(case, changed, seed):
 
 
 def score(cases, field, changed, arguments):
-    proved, times, contradictions = 0, [], 0
+    proved, times, contradictions, needed = 0, [], 0, []
     for case in cases:
         text, (low, high) = posed(case, changed, arguments.seed), case[field]
         if low < high and arguments.single:
             continue
         found = answers(text, field, arguments.seconds, arguments.seed)
-        _, lower, upper = found[-1]
-        times.append(next(seconds for seconds, *bounds in found if bounds == [lower, upper]))
+        _, lower, upper, extensions = found[-1]
+        times.append(next(seconds for seconds, *bounds, _ in found if bounds == [lower, upper]))
         wrong = lower > high or upper < low
         contradictions += wrong
         proved += low == high and lower == upper
+        if lower == upper:
+            needed.append(extensions)
         if wrong or (lower, upper) != (low, high) or times[-1] > 3:
             print(
                 f"  {case['id']}: {lower}..{upper}, listed {low}..{high}, "
-                f"{times[-1]:.1f} s{' CONTRADICTION' * wrong}"
+                f"{times[-1]:.1f} s{' CONTRADICTION' if wrong else ''}"
             )
     single = sum(case[field][0] == case[field][1] for case in cases)
     print(
         f"{field}, {'random coordinates' if changed else 'as given'}: {proved} of {single} proved, "
         f"{contradictions} contradictions; median {sorted(times)[len(times) // 2]:.2f} s, "
-        f"longest {max(times):.1f} s",
+        f"longest {max(times):.1f} s, {sum(times):.1f} s in all\n  {kernel_share(needed)}",
         flush=True,
     )
     return contradictions
@@ -104,11 +132,12 @@ def early(cases, field, changed, arguments):
     late = 0
     for case in [septic, *(case for case in cases if case["id"].startswith(SYMMETRIC))]:
         found = answers(posed(case, changed, arguments.seed), field, 5, arguments.seed)
-        first, last = (min(u for seconds, _, u in found if seconds <= end) for end in (3, 5))
-        late += (is_late := last > 1.5 * case[field][1])
+        first, last = (min(u for seconds, _, u, _ in found if seconds <= end) for end in (3, 5))
+        is_late = last > 1.5 * case[field][1]
+        late += is_late
         print(
-            f"{field}{', random coordinates' * changed}, {case['id']}: {first} at 3 s, {last} at "
-            f"5 s, listed {case[field][1]}{' LATE' * is_late}",
+            f"{field}{', random coordinates' if changed else ''}, {case['id']}: {first} at 3 s, "
+            f"{last} at 5 s, listed {case[field][1]}{' LATE' if is_late else ''}",
             flush=True,
         )
     return late
