@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from starke_symbolic import approximate
 from starke_symbolic.approximation.copies import count_examples
-from starke_symbolic.approximation.nystrom import Nystrom
+from starke_symbolic.approximation.driver import Nystrom
 from starke_symbolic.tasks.problems import read_problem
 
 

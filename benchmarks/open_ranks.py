@@ -18,7 +18,7 @@ import starke_symbolic
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.proof.kernel.encoding import decode, encode, entries_of
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.rank.lower.weights import by_substitution
+from starke_symbolic.rank.lower.substitution import by_substitution
 from starke_symbolic.rank.numerical.search import NumericalSearch
 from starke_symbolic.rank.parts import LowerBound, size
 from starke_symbolic.rank.state import Search

@@ -15,8 +15,8 @@ from taylor import taylor_errors
 from threadpoolctl import threadpool_limits
 
 from starke_symbolic import approximate
+from starke_symbolic.approximation.driver import Nystrom
 from starke_symbolic.approximation.greedy import Greedy
-from starke_symbolic.approximation.nystrom import Nystrom
 from starke_symbolic.render.approximate_figure import draw_frontiers
 from starke_symbolic.render.figures import new_figure
 from starke_symbolic.tasks.problems import read_problem

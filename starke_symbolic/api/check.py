@@ -44,11 +44,10 @@ from starke_symbolic.tasks.pools import pool_rows
 from starke_symbolic.tasks.targets import read_target
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
-from starke_symbolic.training.decide import Decision, decisions
-from starke_symbolic.training.in_pool import in_pool
-from starke_symbolic.training.learned import KEPT_DIGITS, Learned
+from starke_symbolic.training.decide import Decision, decisions, in_pool
 from starke_symbolic.training.lower_bounds import fewest_examples
 from starke_symbolic.training.rounding import up_to_rounding
+from starke_symbolic.training.settled import KEPT_DIGITS, Learned
 
 _SEARCH_SECONDS = 10
 """How long the search for a smaller set may hold up a verdict."""

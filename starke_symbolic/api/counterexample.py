@@ -32,7 +32,7 @@ from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.render.functions import function_text
 from starke_symbolic.render.report import Fact, Report
 from starke_symbolic.training.decide import decisions
-from starke_symbolic.training.learned import Learned
+from starke_symbolic.training.settled import Learned
 
 if TYPE_CHECKING:
     from starke_symbolic.claims.conjectures import SmallLearner, SmallTarget

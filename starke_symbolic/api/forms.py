@@ -10,8 +10,7 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.learners import whole_number
-from starke_symbolic.rank.parts import Parts
-from starke_symbolic.rank.upper.own_terms import own_terms
+from starke_symbolic.rank.parts import Parts, own_terms
 from starke_symbolic.tasks.targets import read_target
 
 

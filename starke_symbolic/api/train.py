@@ -24,7 +24,8 @@ from starke_symbolic.render.functions import (
 )
 from starke_symbolic.render.report import Fact, Report, read_digits
 from starke_symbolic.training.decide import NO_MINIMIZER
-from starke_symbolic.training.learned import KEPT_DIGITS, Learned, learn
+from starke_symbolic.training.minimize import learn
+from starke_symbolic.training.settled import KEPT_DIGITS, Learned
 
 if TYPE_CHECKING:
     import sympy

@@ -16,19 +16,18 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import from_float
 from starke_symbolic.approximation.bilevel import Bilevel, Taught
 from starke_symbolic.approximation.classes import Classes, is_one_hot
-from starke_symbolic.approximation.exact import floats
 from starke_symbolic.approximation.goal import Box, Goal, Trial, steering_rows
+from starke_symbolic.approximation.greedy import add_centres
 from starke_symbolic.approximation.hinge_solver import solve_shifted
-from starke_symbolic.approximation.hypotheses import KernelSum
-from starke_symbolic.approximation.kernels import Floats, as_columns
+from starke_symbolic.approximation.kernels import Floats, KernelSum, as_columns
 from starke_symbolic.approximation.losses import CentredSquareLoss, OneHotLoss, SquareLoss
 from starke_symbolic.approximation.motion import move_centres, move_with_weights
-from starke_symbolic.approximation.selection import add_centres
 from starke_symbolic.approximation.smooth_losses import MultinomialLoss, RoundedLoss
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError, LimitError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.rank.floats import floats
 
 _HELD_OUT = 1 / 6
 _LEAST_HELD_OUT = 20

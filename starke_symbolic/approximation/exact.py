@@ -1,17 +1,21 @@
 """Between the exact target and the floating-point search, and back to a certificate."""
 
-from collections.abc import Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 import numpy as np
 from flint import fmpq
 
 from starke_symbolic.algebra.decimals import decimal, to_float
-from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.numbers import radical
 from starke_symbolic.approximation.goal import Trial
-from starke_symbolic.approximation.hypotheses import FloatPolynomial, Hypothesis, KernelSum
-from starke_symbolic.approximation.kernels import Floats, as_columns, require_in_range
+from starke_symbolic.approximation.kernels import (
+    FloatPolynomial,
+    Floats,
+    Hypothesis,
+    KernelSum,
+    as_columns,
+    require_in_range,
+)
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
@@ -32,6 +36,7 @@ from starke_symbolic.proof.extensions.distance.norms import (
 from starke_symbolic.proof.extensions.outputs_claim import ApproximateOutputsCertificate
 from starke_symbolic.proof.kernel.teaching.condition import as_expansion
 from starke_symbolic.proof.kernel.teaching.terms import constant_examples
+from starke_symbolic.rank.floats import float_rows, floats
 from starke_symbolic.teaching.term_sets import least_copies
 
 
@@ -61,15 +66,6 @@ def in_floats(target: Target | Outputs, learner: FloatLearner) -> Hypothesis:
     norm = kernel.squared_norm(kernel.form(target.without_constant() if has_bias else target))
     require_in_range(learner.kernel, np.zeros((0, 0)), floats([norm]) ** 0.5)
     return FloatPolynomial(target, to_float(norm), to_float(target.constant) * has_bias)
-
-
-def floats(values: Iterable[fmpq]) -> Floats:
-    # The quotient is the quicker, but it raises past the doubles' range.
-    return np.array([int(x.p) / int(x.q) if x.height_bits() < 999 else to_float(x) for x in values])
-
-
-def float_rows(rows: Sequence[Vector], width: int) -> Floats:
-    return floats(x for row in rows for x in row).reshape(len(rows), width)
 
 
 def exact_trial(trial: Trial, target: Target | Outputs, rows: Floats, learner: Learner) -> Outputs:

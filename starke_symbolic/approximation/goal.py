@@ -15,8 +15,14 @@ from numpy.typing import NDArray
 from scipy.linalg import null_space
 from scipy.linalg.lapack import dtrtri
 
-from starke_symbolic.approximation.hypotheses import FloatPolynomial, Hypothesis, KernelSum
-from starke_symbolic.approximation.kernels import FloatKernel, Floats, as_columns
+from starke_symbolic.approximation.kernels import (
+    FloatKernel,
+    FloatPolynomial,
+    Floats,
+    Hypothesis,
+    KernelSum,
+    as_columns,
+)
 from starke_symbolic.approximation.losses import Loss, Overlap
 from starke_symbolic.approximation.training import FloatLearner
 

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.optimize import Bounds, OptimizeResult, minimize
 
 from starke_symbolic.approximation.goal import Box, Goal, Trial
-from starke_symbolic.approximation.hypotheses import FloatPolynomial
-from starke_symbolic.approximation.kernels import Floats, Manhattan, as_columns
+from starke_symbolic.approximation.kernels import FloatPolynomial, Floats, Manhattan, as_columns
 from starke_symbolic.effort import report
 
 _STALLED = 1e-6

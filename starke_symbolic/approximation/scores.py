@@ -7,8 +7,7 @@ import numpy as np
 
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.classes import Classes
-from starke_symbolic.approximation.hypotheses import Hypothesis, KernelSum
-from starke_symbolic.approximation.kernels import Floats
+from starke_symbolic.approximation.kernels import Floats, Hypothesis, KernelSum
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.findings import LabelledPoint, labels_of

@@ -24,8 +24,7 @@ from starke_symbolic.approximation.exact import (
     outputs_certificate,
 )
 from starke_symbolic.approximation.goal import Box, Goal, Trial, steering_rows
-from starke_symbolic.approximation.hypotheses import KernelSum
-from starke_symbolic.approximation.kernels import Floats
+from starke_symbolic.approximation.kernels import Floats, KernelSum
 from starke_symbolic.approximation.scores import Sample, Scores, score
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.learners.kernels import PolynomialKernel

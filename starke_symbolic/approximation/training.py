@@ -12,10 +12,10 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.arithmetic import FLOATS
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.hinge_solver import HingeProblem, solve_shifted
-from starke_symbolic.approximation.hypotheses import KernelSum
 from starke_symbolic.approximation.kernels import (
     FloatKernel,
     Floats,
+    KernelSum,
     blocks,
     float_kernel,
     require_in_range,

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from starke_symbolic.approximation.hypotheses import KernelSum
-from starke_symbolic.approximation.kernels import float_kernel
+from starke_symbolic.approximation.kernels import KernelSum, float_kernel
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats
 from starke_symbolic.estimators.stand_ins import DecisionClassifier

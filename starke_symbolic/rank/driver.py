@@ -10,12 +10,11 @@ from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import FinitePoints, Flattening
+from starke_symbolic.rank.data_scale import Scale, placed
 from starke_symbolic.rank.essential import Reduction, essential
 from starke_symbolic.rank.fields.driver import narrow_over_field
 from starke_symbolic.rank.lower import arguments
-from starke_symbolic.rank.lower.weights import by_substitution
-from starke_symbolic.rank.near_data.placing import placed
-from starke_symbolic.rank.near_data.scale import Scale
+from starke_symbolic.rank.lower.substitution import by_substitution
 from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, size
 from starke_symbolic.rank.rescaling import rescaled
 from starke_symbolic.rank.state import Found, Method, Search, is_slow_to_start

@@ -4,7 +4,6 @@ The size of the form as a whole does not matter here: `float_moments` divides it
 """
 
 from dataclasses import replace
-from math import log10
 
 import numpy as np
 from flint import fmpq
@@ -14,15 +13,11 @@ from starke_symbolic.algebra.matrices import Vector, identity, independent_colum
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import Reduction, changed
+from starke_symbolic.rank.floats import log_size
 
 ORDINARY = 6
 """Numbers within so many powers of 10 of each other are left as they are."""
 _ROUNDING = fmpq(1, 10**11)
-
-
-def magnitude(number: fmpq) -> float:
-    """log₁₀ of the size of a nonzero rational, however large or small."""
-    return log10(abs(int(number.p))) - log10(int(number.q))
 
 
 def rescaled(problem: RankProblem) -> Reduction | None:
@@ -32,7 +27,7 @@ def rescaled(problem: RankProblem) -> Reduction | None:
     solves a least-squares problem.
     """
     exponents = np.array(list(problem.form.moments), dtype=float)
-    sizes = np.array([magnitude(moment) for moment in problem.form.moments.values()])
+    sizes = np.array([log_size(moment) for moment in problem.form.moments.values()])
     shifts = np.linalg.lstsq(exponents - exponents.mean(axis=0), sizes.mean() - sizes)[0]
     # Points keep their largest coordinate, or the last if that must stay clear of 0.
     shifts = np.rint(shifts - (shifts[-1] if problem.affine else shifts.min()))
@@ -51,7 +46,7 @@ def evening_squares(form: Form) -> Vector:
     """
     table = [[1, *e] for e in form.moments]
     free = independent_columns(matrix(table, form.dimension + 1))
-    sizes, shifts = list(map(magnitude, form.moments.values())), np.zeros(form.dimension + 1)
+    sizes, shifts = list(map(log_size, form.moments.values())), np.zeros(form.dimension + 1)
     shifts[free] = np.linalg.lstsq(np.array(table, dtype=float)[:, free], sizes)[0]
     squares = (fmpq(*(100.0**s).as_integer_ratio()) for s in np.clip(shifts[1:], -50, 50).tolist())
     return tuple(simplest_between(s * (1 - _ROUNDING), s * (1 + _ROUNDING)) for s in squares)

@@ -10,8 +10,7 @@ import numpy as np
 
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.exact import in_floats
-from starke_symbolic.approximation.hypotheses import KernelSum
-from starke_symbolic.approximation.kernels import Floats
+from starke_symbolic.approximation.kernels import Floats, KernelSum
 from starke_symbolic.approximation.scores import Sample
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError

@@ -10,7 +10,7 @@ from msgspec import UNSET
 
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.exact import in_floats
-from starke_symbolic.approximation.hypotheses import KernelSum
+from starke_symbolic.approximation.kernels import KernelSum
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, Floats

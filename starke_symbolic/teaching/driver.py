@@ -30,9 +30,9 @@ from starke_symbolic.proof.kernel.teaching.optimality import can_move_labels
 from starke_symbolic.proof.kernel.teaching.parts import Evidence, TermSet, TwoMargins
 from starke_symbolic.teaching.copies import fewest_copies
 from starke_symbolic.teaching.perceptron_loss import teach_perceptron_loss
-from starke_symbolic.teaching.radial import teach_radial
 from starke_symbolic.teaching.request import Found, Request, unteachable
 from starke_symbolic.teaching.spanning import teach_by_spanning
+from starke_symbolic.teaching.term_sets import teach_radial
 from starke_symbolic.teaching.two_classes import at_smooth_margins, on_the_margin, teach_constant
 from starke_symbolic.teaching.unregularized_hinge import teach_unregularized_hinge
 

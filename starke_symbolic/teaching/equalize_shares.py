@@ -15,15 +15,15 @@ from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import essential
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.generic import generic_rank
-from starke_symbolic.rank.numerical.balance import Balanced, float_moments
 from starke_symbolic.rank.numerical.boxes import boxed
 from starke_symbolic.rank.numerical.descent import Fit
+from starke_symbolic.rank.numerical.float_forms import Balanced, float_moments
+from starke_symbolic.rank.numerical.least_squares import SOLVED, descend
 from starke_symbolic.rank.numerical.search import NumericalSearch
-from starke_symbolic.rank.numerical.veronese import Array
 from starke_symbolic.rank.parts import Parts
 from starke_symbolic.rank.rescaling import rescaled
-from starke_symbolic.teaching.least_squares import SOLVED, descend
 
 _MOST_UNKNOWNS = 700
 _MOST_DEGREE = 20

@@ -20,7 +20,8 @@ from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.learners.losses.loss import PiecewiseLoss, SmoothLoss
 from starke_symbolic.proof.kernel.teaching.boxed_set import Moments
-from starke_symbolic.teaching.least_squares import SOLVED, Array, descend
+from starke_symbolic.rank.floats import Array
+from starke_symbolic.rank.numerical.least_squares import SOLVED, descend
 
 _ROOM = 1e-9
 """How far inside each limit a set must lie for a box to prove it."""

@@ -26,7 +26,7 @@ from starke_symbolic.proof.kernel.teaching.claim import (
 )
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.parts import Evidence, Representer
-from starke_symbolic.rank.rescaling import magnitude
+from starke_symbolic.rank.floats import log_size
 from starke_symbolic.teaching.free_points import FreePoints, Trial
 from starke_symbolic.teaching.refutations import Refuter
 from starke_symbolic.teaching.request import Request, by_rank, unteachable
@@ -106,7 +106,7 @@ class SetSearch:
         self._unit = ONE
         if learner.goal is not UNSET and target.terms:
             largest = max(abs(rational_near(c)) for _, c in target.terms)
-            self._unit = fmpq(10) ** -round(magnitude(largest))
+            self._unit = fmpq(10) ** -round(log_size(largest))
         self._points = FreePoints(Moments.of(Condition(target.scaled(self._unit), learner)))
         self._random = Random(self.request.seed)
 

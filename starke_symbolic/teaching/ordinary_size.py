@@ -27,7 +27,7 @@ from starke_symbolic.proof.kernel.ranks.witnesses import (
     ScaledTerms,
     Witness,
 )
-from starke_symbolic.rank.rescaling import magnitude
+from starke_symbolic.rank.floats import log_size
 from starke_symbolic.rank.to_witnesses import rescaled_orbit, written
 from starke_symbolic.rank.zeros import random_vector
 
@@ -91,7 +91,7 @@ def _points(witness: RationalTerm | RootTerms | BoxTerms) -> Rows:
 
 
 def _sizes(points: Rows) -> list[float]:
-    return [magnitude(max(map(abs, point))) for point in points if any(point)]
+    return [log_size(max(map(abs, point))) for point in points if any(point)]
 
 
 def _times(vector: Vector, factor: fmpq) -> Vector:

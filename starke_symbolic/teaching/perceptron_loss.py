@@ -21,8 +21,8 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
 from starke_symbolic.proof.kernel.teaching.space import Space
-from starke_symbolic.teaching.points import points_off_the_zeros
 from starke_symbolic.teaching.request import Found, Request
+from starke_symbolic.teaching.spanning import points_off_the_zeros
 from starke_symbolic.teaching.zeros import SpanningZeros, reach, spanning_zeros
 
 

@@ -54,7 +54,7 @@ from starke_symbolic.proof.kernel.teaching.parts import (
     Split,
     Uneven,
 )
-from starke_symbolic.teaching.least_squares import Array
+from starke_symbolic.rank.floats import Array
 
 _SLOPES = (1, 0, -1)
 _EXTRAS = ((0, 1), (1, 1), (2, 1), (1, 2))

@@ -14,10 +14,9 @@ from starke_symbolic.learners.targets import Expansion, Polynomial, Target
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.parts import Argument, Evidence, Representer
+from starke_symbolic.rank.data_scale import Scale
 from starke_symbolic.rank.driver import narrow
-from starke_symbolic.rank.near_data.scale import Scale
-from starke_symbolic.rank.parts import Bounds, LowerBound, Parts
-from starke_symbolic.rank.upper.own_terms import own_terms
+from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, own_terms
 from starke_symbolic.teaching.ordinary_size import resized
 
 

@@ -1,5 +1,6 @@
-"""The examples at the terms of one decomposition: where each sits, and how many copies it takes."""
+"""The examples at a sum of kernel terms: where each sits, and how many copies it takes."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from flint import fmpq, fmpz
@@ -15,8 +16,13 @@ from starke_symbolic.algebra.numbers import (
     most_bits,
 )
 from starke_symbolic.algebra.roots import exact_value, simplest_between
+from starke_symbolic.certificates.arguments import LABEL_TRIES, direct_bound
+from starke_symbolic.certificates.sets import written_set
+from starke_symbolic.effort import report
 from starke_symbolic.errors import UndecidedError
-from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.extensions.teaching.constants import at_one_point
+from starke_symbolic.proof.extensions.teaching.label_counts import label_counts
+from starke_symbolic.proof.kernel.findings import LabelledPoint, size_of
 from starke_symbolic.proof.kernel.ranks.witnesses import (
     BoxTerms,
     Congruence,
@@ -33,9 +39,16 @@ from starke_symbolic.proof.kernel.teaching.optimality import (
 )
 from starke_symbolic.proof.kernel.teaching.parts import TermSet
 from starke_symbolic.proof.kernel.teaching.supply import copies_needed
-from starke_symbolic.proof.kernel.teaching.terms import example_at, kernel_terms, placed, powers_of
+from starke_symbolic.proof.kernel.teaching.terms import (
+    constant_examples,
+    example_at,
+    kernel_terms,
+    placed,
+    powers_of,
+)
+from starke_symbolic.rank.floats import log_size
 from starke_symbolic.rank.rescaling import ORDINARY
-from starke_symbolic.rank.rescaling import magnitude as order_of
+from starke_symbolic.teaching.request import Found
 
 _MOST_DOUBLINGS = 60
 
@@ -79,7 +92,7 @@ def set_at(condition: Condition, decomposition: Decomposition) -> TermSet | None
     terms, units = kernel_terms(condition, powers_of(condition, decomposition)), tuple[int, ...]()
     if condition.problem.form.is_rational:
         largest = max((abs(c) for _, c in condition.problem.form.terms), default=ONE)
-        is_ordinary = abs(order_of(largest / kernel.gamma**kernel.degree)) <= ORDINARY
+        is_ordinary = abs(log_size(largest / kernel.gamma**kernel.degree)) <= ORDINARY
         if is_ordinary and not (kernel.is_affine or learner.bias):
             units = _unit_weights(decomposition)
     unstretched, sets = placed(condition, terms, units), []
@@ -146,3 +159,28 @@ def least_copies(condition: Condition, term: KernelTerm) -> int:
         with suppress(UndecidedError):
             high = ceiling(needed)
     return max(1, high)
+
+
+def teach_radial(condition: Condition) -> Iterator[Found]:
+    report("labelling the points")
+    if condition.learner.bias and condition.is_constant:
+        examples: list[LabelledPoint] | None = constant_examples(condition)
+    elif condition.learner.labels == "sign":
+        examples = _with_signs(condition)
+    else:
+        examples = examples_at(condition, condition.own_terms)
+    if examples is not None:
+        at_terms = TermSet(tuple(example.copies for example in examples))
+        evidence = written_set(examples) if condition.learner.labels == "sign" else at_terms
+        yield Found(evidence, size_of(examples), direct_bound(condition))
+
+
+def _with_signs(condition: Condition) -> list[LabelledPoint] | None:
+    examples = []
+    for term in condition.own_terms:
+        total = term.alpha * condition.omega_star
+        if not (counts := label_counts(condition.learner, total, term.value, LABEL_TRIES)):
+            return None
+        points = [LabelledPoint(term.x, label, copies) for label, copies in counts.items()]
+        examples += at_one_point(condition.learner.loss, points, term.value, total)
+    return examples

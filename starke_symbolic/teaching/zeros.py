@@ -25,7 +25,7 @@ from starke_symbolic.proof.extensions.teaching.one_sign import factors, point_in
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.rank.upper.quadratic import diagonalize
-from starke_symbolic.teaching.points import points_off_the_zeros, random_point
+from starke_symbolic.teaching.spanning import points_off_the_zeros, random_point
 
 _ROUNDS = 6
 _PROBES = 200

@@ -10,27 +10,38 @@ from flint import arb, fmpq
 from msgspec import UNSET
 
 from starke_symbolic.algebra.decimals import approximate, decimal
-from starke_symbolic.algebra.numbers import ONE, ZERO, Number, is_exact, magnitude, sign, simplified
+from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.algebra.numbers import (
+    ONE,
+    ZERO,
+    Number,
+    dot,
+    is_exact,
+    magnitude,
+    sign,
+    simplified,
+)
+from starke_symbolic.algebra.real_matrices import moved
 from starke_symbolic.errors import InputError, UndecidedError
-from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.learners.functions import Function, Point, Sample
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.proof.kernel.teaching.optimality import forbidden
 from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.training.direction import nearest_multiple, stays_on_the_line
-from starke_symbolic.training.learned import KEPT_DIGITS, Learned
 from starke_symbolic.training.minimize import minimize, solver_for
 from starke_symbolic.training.minimizer import Minimizer, is_direction, second_minimizer
 from starke_symbolic.training.optimality import Fault, as_minimizer, certificate_of, why_not_optimal
-from starke_symbolic.training.settled import brief, rough, rounded
+from starke_symbolic.training.settled import KEPT_DIGITS, Learned, brief, rough, rounded
 from starke_symbolic.training.tolerance import (
     is_within,
+    nearest_multiple,
     nonnegative_root,
     snapped,
     squared_angle,
     squared_distance,
     squared_slants,
+    stays_on_the_line,
     stray_minimizer,
 )
 
@@ -275,3 +286,23 @@ class _Case:
         error, worst = max(seen, key=lambda pair: abs(rough(pair[0])))
         size = decimal(magnitude(error), 3)
         return Fault(f"{reason} The output is furthest off at example {worst}, by {size}.", worst)
+
+
+def in_pool(
+    verdicts: Iterator[Decision], samples: Sequence[Sample], pool: Rows, tolerance: fmpq | None
+) -> Iterator[Decision]:
+    """A rounded point may be off its row by the tolerance, relative to the row's norm."""
+    rows = set(pool)
+    strays = [s for s in samples if s.x not in rows and not _is_near(s.x, pool, ZERO)]
+    for sample in strays:
+        if tolerance is None or not _is_near(sample.x, pool, tolerance):
+            said = f"The point of example {sample.number} is not a row of the pool."
+            yield Decision(False, said, example=sample.number)
+            return
+    for verdict in verdicts:
+        yield replace(verdict, exact=False, theorem=None) if strays else verdict
+
+
+def _is_near(x: Point, pool: Rows, tolerance: fmpq) -> bool:
+    gaps = ((moved(x, -1, row), row) for row in pool)
+    return any(sign(dot(gap, gap) - dot(row, row) * tolerance**2) <= 0 for gap, row in gaps)

@@ -1,4 +1,4 @@
-"""Numbers as a result keeps them: a short closed form, or else so many digits."""
+"""Functions and numbers as a result keeps them: a short closed form, or else so many digits."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -7,6 +7,7 @@ from math import prod
 from flint import acb, arb, ctx, fmpq, fmpz
 
 from starke_symbolic.algebra.decimals import decimal, tight_ball
+from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.normal_form import MOST_PRODUCTS, UNIT, Base, Sum, TooLarge
 from starke_symbolic.algebra.numbers import (
     SOLVED_BITS,
@@ -20,7 +21,9 @@ from starke_symbolic.algebra.numbers import (
     simplified,
     total,
 )
+from starke_symbolic.learners.functions import Function
 
+KEPT_DIGITS = 30
 _SHORT_TERMS = 12
 _SHORT_DEPTH = 3
 _MOST_SUMS = 2000
@@ -29,6 +32,33 @@ _UNWRITABLE = arb((1, -(10**15)))
 """Below this, even a decimal's exponent is too long."""
 
 _Binary = tuple[fmpz, fmpz]
+
+
+@dataclass(frozen=True)
+class Learned:
+    """A polynomial plus a sum of terms weight·k(point, ·). No coefficient or weight is 0."""
+
+    variables: tuple[str, ...]
+    monomials: tuple[tuple[Exponent, Number], ...]
+    terms: tuple[tuple[Number, tuple[Number, ...]], ...]
+    is_trimmed: bool = False
+    """Whether a term was left out that is only too small to be told from 0."""
+
+    @staticmethod
+    def of(function: Function, digits: int) -> "Learned":
+        monomials = [(e, settled(c, digits)) for e, c in function.monomials.items()]
+        weights = [(settled(weight, digits), point) for weight, point in function.terms]
+        numbers = [c for _, c in monomials] + [w for w, _ in weights]
+        return Learned(
+            function.variables,
+            tuple((exponent, c) for exponent, c in monomials if _is_seen(c)),
+            tuple((w, tuple(settled(c, digits) for c in x)) for w, x in weights if _is_seen(w)),
+            any(isinstance(number, Rounded) and not _is_seen(number) for number in numbers),
+        )
+
+
+def _is_seen(number: Number) -> bool:
+    return not number.ball().contains(0) if isinstance(number, Rounded) else number != 0
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
-"""Whether a rounded set teaches a target nearly enough.
+"""How near an output is to the target, or to a positive multiple of it.
 
 Distances are in the kernel's norm, with the bias as one more coordinate, and are relative to the
 target's norm unless that is 0.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -20,9 +21,11 @@ from starke_symbolic.algebra.numbers import (
     most_bits,
     radical,
     sign,
+    simplified,
 )
-from starke_symbolic.algebra.real_matrices import moved, scaled, unit
+from starke_symbolic.algebra.real_matrices import combination, moved, scaled, unit
 from starke_symbolic.errors import UndecidedError
+from starke_symbolic.learners.losses.loss import SmoothLoss
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.training.minimizer import Minimizer, rooms
 from starke_symbolic.training.simplex import cone_direction, least_shortfall
@@ -111,3 +114,38 @@ def squared_slants(objective: Objective, target: Hypothesis) -> Iterator[Number]
 
 def _scale(target: Hypothesis) -> Number:
     return target.squared_norm if sign(target.squared_norm) else ONE
+
+
+def nearest_multiple(output: Hypothesis, target: Hypothesis) -> Number:
+    """Of the target to the output, or 1 if that is not positive."""
+    if not sign(target.squared_norm):
+        return ONE
+    multiple = dot(output.weights, target.values) / target.squared_norm
+    return multiple if sign(multiple) > 0 else ONE
+
+
+def stays_on_the_line(objective: Objective, target: Hypothesis) -> bool:
+    """Whether the minimizer is a multiple of the target, for a reason that needs no digits of it.
+
+    Under a smooth loss, examples of one margin have dual weights in proportion to their labels, at
+    every multiple of θ. If each such group supplies a multiple of f, and nothing to the bias, the
+    gradient is a multiple of f all along the line. It is then 0 where it is orthogonal to θ.
+    """
+    norm, width = objective.penalized_norm(target), objective.space.width
+    if not objective.is_regularized or not sign(norm):
+        return False
+    is_smooth = isinstance(objective.learner.loss, SmoothLoss)
+    groups: defaultdict[Number, list[int]] = defaultdict(list)
+    for i, value in enumerate(objective.predictions(target)):
+        groups[simplified(value * objective.samples[i].y) if is_smooth else ONE * i].append(i)
+    along = [*target.weights[:width], *[ZERO] * objective.learner.bias]
+    for members in groups.values():
+        factors = [
+            objective.samples[i].y * objective.samples[i].copies if is_smooth else ONE
+            for i in members
+        ]
+        supplied = combination(factors, [objective.design[i] for i in members], objective.width)
+        size = dot(supplied[:width], target.values[:width])
+        if any(map(sign, moved(scaled(supplied, norm), -size, along))):
+            return False
+    return bool(groups)

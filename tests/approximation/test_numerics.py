@@ -5,8 +5,8 @@ import pytest
 from scipy.optimize import approx_fprime, linprog
 
 from benchmarks.taylor import projection, taylor_features, taylor_set
-from starke_symbolic.approximation.nystrom import Nystrom
-from starke_symbolic.approximation.selection import add_centres, drop_centres
+from starke_symbolic.approximation.driver import Nystrom
+from starke_symbolic.approximation.greedy import add_centres, drop_centres
 from starke_symbolic.tasks.problems import read_problem
 
 RANDOM = np.random.default_rng(1)

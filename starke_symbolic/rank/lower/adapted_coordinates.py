@@ -33,7 +33,8 @@ from starke_symbolic.algebra.symmetries import symmetry_equations
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import Reduction, changed
-from starke_symbolic.rank.rescaling import evening_squares, magnitude
+from starke_symbolic.rank.floats import log_size
+from starke_symbolic.rank.rescaling import evening_squares
 from starke_symbolic.rank.zeros import random_vector, rational_zeros
 
 _MOST_VARIABLES = 20
@@ -85,7 +86,7 @@ def _evened(frame: Frame) -> Frame:
     factors = [
         root
         if isinstance(root := radical(square, 2), fmpq)
-        else fmpq(2) ** round(magnitude(square) / log10(4))
+        else fmpq(2) ** round(log_size(square) / log10(4))
         for square in evening_squares(frame.form)
     ]
     axes = zip(identity(len(factors)), factors, strict=True)

@@ -1,18 +1,19 @@
-"""From a floating-point solution to a box, where the equations are independent."""
+"""A floating-point solution, refined to many bits, and boxed if the equations are independent."""
+
+from collections.abc import Callable
 
 import numpy as np
 from flint import acb, arb, ctx, fmpq
 from scipy.linalg import qr
 
-from starke_symbolic.algebra.contraction import MomentSystem
+from starke_symbolic.algebra.contraction import MomentSystem, Points
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.roots import exact_value
 from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms
-from starke_symbolic.rank.numerical.balance import Balanced
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.numerical.descent import Fit
-from starke_symbolic.rank.numerical.polish import as_balls, polish
-from starke_symbolic.rank.numerical.veronese import Array
+from starke_symbolic.rank.numerical.float_forms import Balanced
 
 _WORST_CONDITION = 1e9
 _LARGEST_DRIFT = 0.1
@@ -76,3 +77,31 @@ def _rounded(value: arb, digits: int) -> fmpq:
 
 def _rounded_ball(value: acb) -> acb:
     return acb(_rounded(value.real, _FROZEN_DIGITS), _rounded(value.imag, _FROZEN_DIGITS))
+
+
+def as_balls(points: Array) -> Points:
+    return [[acb(x) for x in row] for row in points.tolist()]
+
+
+def polish(
+    points: Points, residuals: Callable[[Points], list[acb]], inverse: Array, bits: int
+) -> Points | None:
+    """Newton's method with one fixed, floating-point inverse of the Jacobian.
+
+    Each step gains about ten digits. The working precision must exceed `bits`.
+    """
+    before = arb(1)
+    while True:
+        values = residuals(points)
+        largest = max(value.mid().abs_upper() for value in values)
+        if largest < arb(2) ** -bits:
+            return points
+        if not largest < before / 16:
+            return None
+        before = largest
+        scaled = np.array([complex(value / largest) for value in values])
+        steps = inverse @ (scaled if np.iscomplexobj(inverse) else scaled.real)
+        points = [
+            [(x - acb(step) * largest).mid() for x, step in zip(point, row, strict=True)]
+            for point, row in zip(points, steps.reshape(len(points), -1).tolist(), strict=True)
+        ]

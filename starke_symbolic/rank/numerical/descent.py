@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from starke_symbolic.rank.numerical.veronese import Array, Veronese
+from starke_symbolic.rank.floats import Array
+from starke_symbolic.rank.numerical.float_forms import Veronese
 
 _SOLVED = 1e-11
 _LARGEST_TERMS = 3e3

@@ -14,9 +14,9 @@ from scipy.linalg import lstsq, svd
 from starke_symbolic.algebra.matrices import Rows, Vector, kernel, matrix, rows_of
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
-from starke_symbolic.rank.numerical.balance import Balanced
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.numerical.descent import Fit
-from starke_symbolic.rank.numerical.veronese import Array
+from starke_symbolic.rank.numerical.float_forms import Balanced
 
 _ZERO = 1e-7
 _SOLVED = 1e-13

@@ -5,8 +5,9 @@ import numpy as np
 from starke_symbolic.algebra.decimals import from_float
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.monomials import count_monomials, monomials
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.numerical.descent import Fit, descend
-from starke_symbolic.rank.numerical.veronese import Array, Veronese, veronese
+from starke_symbolic.rank.numerical.float_forms import Veronese, veronese
 
 _MOST_MONOMIALS, _MOST_DEGREE, _MOST_UNKNOWNS = 2000, 20, 150
 _SIZES, _STARTS, _STEPS, _NEWTON_STEPS = 3, 4, 200, 3

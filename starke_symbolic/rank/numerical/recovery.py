@@ -1,22 +1,25 @@
-"""Exact points from an isolated floating-point solution: polish it, then recognise rationals."""
+"""Exact numbers, recognized from the digits of an isolated floating-point solution."""
 
 from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from flint import acb, acb_mat, acb_poly, ctx, fmpq, fmpq_poly
+from flint import acb, acb_mat, acb_poly, arb, ctx, fmpq, fmpq_poly, fmpz_mat
 from scipy.linalg import lstsq
 
 from starke_symbolic.algebra.contraction import MomentSystem, Points
 from starke_symbolic.algebra.matrices import matrix
 from starke_symbolic.algebra.orbits import Orbit
-from starke_symbolic.algebra.roots import exact_value, simplest_between
+from starke_symbolic.algebra.roots import Root, exact_value, simplest_between
 from starke_symbolic.effort import report
+from starke_symbolic.rank.numerical.boxes import as_balls, polish
 from starke_symbolic.rank.numerical.fix_coordinates import Pinned
-from starke_symbolic.rank.numerical.polish import as_balls, polish
 
 _FIRST_BITS = 128
 _LOST_BITS = 40
+BITS = 600
+"""The numbers must be right to so many bits, and the working precision must exceed it."""
+_MOST_DEGREE = 8
 
 
 def recover(pinned: Pinned, most_bits: int, random: Random) -> list[Orbit] | None:
@@ -90,3 +93,35 @@ def _rationals(values: Sequence[acb], bits: int) -> list[fmpq] | None:
 
 def _combination(point: Sequence[acb], coefficients: Sequence[fmpq]) -> acb:
     return sum((x * c for x, c in zip(point, coefficients, strict=True)), acb(0))
+
+
+def in_one_field(values: Sequence[arb]) -> tuple[Root, list[fmpq_poly]] | None:
+    """A generator of low degree, and each value as a polynomial in it, by lattice reduction."""
+    mixed = sum((value * k for k, value in enumerate(values, 1)), arb(0))
+    for degree in range(1, _MOST_DEGREE + 1):
+        for generator in (*values, mixed) if degree > 1 else (arb(0),):
+            powers = [generator**k for k in range(degree)]
+            if (top := _in_basis(generator**degree, powers)) is None:
+                continue
+            polynomial = fmpq_poly([0] * degree + [1]) - top
+            if [count for _, count in polynomial.factor()[1]] != [1]:
+                continue
+            found = [_in_basis(value, powers) for value in values]
+            if all(element is not None for element in found):
+                roots = (Root(tuple(polynomial.coeffs()), k) for k in range(degree))
+                root = min(roots, key=lambda root: abs(root.ball() - generator).mid())
+                return root, [element for element in found if element is not None]
+    return None
+
+
+def _in_basis(value: arb, basis: list[arb]) -> fmpq_poly | None:
+    """Rational coefficients that give the value, if they are far shorter than chance allows."""
+    numbers, size = [value, *basis], len(basis) + 1
+    rows = [
+        [int(i == j) for j in range(size)] + [(exact_value(number) * 2**BITS).round()]
+        for i, number in enumerate(numbers)
+    ]
+    first, *others, _ = shortest = fmpz_mat(rows).lll().tolist()[0]
+    if not first or max(entry.bit_length() for entry in shortest) * size > BITS // 2:
+        return None
+    return fmpq_poly([fmpq(-entry, first) for entry in others])

@@ -13,13 +13,13 @@ from threadpoolctl import threadpool_limits
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.generic import generic_rank
-from starke_symbolic.rank.numerical.balance import balance
 from starke_symbolic.rank.numerical.boxes import boxed
 from starke_symbolic.rank.numerical.descent import Fit, descend
 from starke_symbolic.rank.numerical.fix_coordinates import isolated
+from starke_symbolic.rank.numerical.float_forms import balance
 from starke_symbolic.rank.numerical.recovery import recover
-from starke_symbolic.rank.numerical.veronese import Array
 from starke_symbolic.rank.parts import Parts, is_allowed
 from starke_symbolic.rank.upper.weights import fit_weights
 

@@ -14,10 +14,11 @@ from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import FinitePoints, Flattening
 from starke_symbolic.proof.kernel.ranks.witnesses import Congruence, Decomposition, RationalTerm
-from starke_symbolic.rank.near_data.scale import Scale
+from starke_symbolic.rank.data_scale import Scale
+from starke_symbolic.rank.floats import Array, as_exact, as_floats
 from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, size
 from starke_symbolic.rank.to_witnesses import witnesses
-from starke_symbolic.rank.whitening import Floats, as_exact, as_floats, whitening
+from starke_symbolic.rank.whitening import whitening
 
 _LONGEST_EXACT_BITS = 600
 _FEW_VARIABLES = 6
@@ -66,7 +67,7 @@ def _is_long(problem: RankProblem) -> bool:
     return dimension > _FEW_VARIABLES and 2 * bits > _LONGEST_EXACT_BITS * dimension
 
 
-def _among_the_data(points: Floats, signs: Floats) -> Floats:
+def _among_the_data(points: Array, signs: Array) -> Array:
     """A map that keeps diag(signs) and leaves no point near infinity.
 
     A reflection gathers the last coordinates of each sign in one row. A hyperbolic rotation of the
@@ -82,7 +83,7 @@ def _among_the_data(points: Floats, signs: Floats) -> Floats:
         return share @ gather
     gathered = gather @ points
 
-    def boost(angle: float) -> Floats:
+    def boost(angle: float) -> Array:
         rotation, (c, s) = np.eye(count), (np.cosh(angle), np.sinh(angle))
         rotation[np.ix_(leaders, leaders)] = [[c, s], [s, c]]
         return rotation
@@ -97,8 +98,8 @@ def _among_the_data(points: Floats, signs: Floats) -> Floats:
     return share @ boost(min(_BOOSTS, key=cost)) @ gather
 
 
-def _reflection(vector: Floats) -> Floats:
+def _reflection(vector: Array) -> Array:
     """An orthogonal matrix that takes the vector to the positive first axis."""
     basis, triangle = np.linalg.qr(vector[:, None], mode="complete")
-    turned: Floats = basis.T * (-1 if triangle[0, 0] < 0 else 1)
+    turned: Array = basis.T * (-1 if triangle[0, 0] < 0 else 1)
     return turned

@@ -12,7 +12,8 @@ from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.rank.rescaling import ORDINARY, magnitude
+from starke_symbolic.rank.floats import log_size
+from starke_symbolic.rank.rescaling import ORDINARY
 
 _TRIES = 20
 
@@ -24,7 +25,7 @@ def diagonalize(problem: RankProblem, random: Random) -> tuple[Orbit, ...]:
     rest = problem.form.hankel(variables, variables)
     terms = []
     if problem.affine and not _last_row_size(rest):
-        largest = magnitude(max(map(abs, rest.entries())))
+        largest = log_size(max(map(abs, rest.entries())))
         weight = fmpq(10) ** (round(largest) if abs(largest) > ORDINARY else 0)
         rest[dimension - 1, dimension - 1] = -weight
         terms.append(Orbit.rational([0] * (dimension - 1) + [1], weight))

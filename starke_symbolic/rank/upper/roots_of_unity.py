@@ -17,9 +17,9 @@ from starke_symbolic.algebra.monomials import Exponent, monomials, support
 from starke_symbolic.algebra.orbits import T
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.witnesses import ScaledTerms
-from starke_symbolic.rank.numerical.veronese import Array
-from starke_symbolic.rank.permutations import Symmetric, most_symmetric
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.state import Found, Search
+from starke_symbolic.rank.symmetries import Symmetric, most_symmetric
 
 Turns = dict[int, int]
 """A point: for each coordinate that is not 0, its power of the primitive root."""

@@ -14,8 +14,7 @@ from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.effort import report
 from starke_symbolic.rank.lower.adapted_coordinates import Frame
-from starke_symbolic.rank.numerical.balance import float_moments
-from starke_symbolic.rank.numerical.veronese import veronese
+from starke_symbolic.rank.numerical.float_forms import float_moments, veronese
 from starke_symbolic.rank.parts import is_allowed
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.upper.interpolation import interpolate

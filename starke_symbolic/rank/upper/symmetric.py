@@ -21,13 +21,12 @@ from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.witnesses import ScaledTerms
-from starke_symbolic.rank.numerical.number_field import BITS, in_one_field
-from starke_symbolic.rank.numerical.polish import polish
-from starke_symbolic.rank.numerical.veronese import Array
+from starke_symbolic.rank.floats import Array
+from starke_symbolic.rank.numerical.boxes import polish
+from starke_symbolic.rank.numerical.recovery import BITS, in_one_field
 from starke_symbolic.rank.parts import Parts, lift, size
-from starke_symbolic.rank.patterns import LETTER, unions_of_orbits
-from starke_symbolic.rank.permutations import Symmetric, most_symmetric
 from starke_symbolic.rank.state import Found, Search
+from starke_symbolic.rank.symmetries import LETTER, Symmetric, most_symmetric, unions_of_orbits
 from starke_symbolic.rank.to_witnesses import awkwardness
 
 _MOST_VARIABLES, _MOST_DEGREE = 9, 16

@@ -15,8 +15,9 @@ from starke_symbolic.algebra.number_fields import components, solve_in_field
 from starke_symbolic.algebra.numbers import sign
 from starke_symbolic.proof.kernel.teaching.pairing import FREE, Counts, fewest, halves
 from starke_symbolic.proof.kernel.teaching.parts import ByPoint, Lattice, Leaf, Pairing, Split
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.teaching.pool.program import Program
-from starke_symbolic.teaching.pool.relaxation import TINY, Array, Relaxation
+from starke_symbolic.teaching.pool.relaxation import TINY, Relaxation
 
 
 @dataclass(order=True)

@@ -30,16 +30,17 @@ from starke_symbolic.proof.kernel.teaching.pairing import bound_of_tree
 from starke_symbolic.proof.kernel.teaching.pools import Choice
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.driver import narrow
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.teaching import driver
 from starke_symbolic.teaching.pool import bounds
-from starke_symbolic.teaching.pool.examples import (
+from starke_symbolic.teaching.pool.program import (
+    Program,
     examples_with,
     is_scaled,
     margin_scale,
     scales,
 )
-from starke_symbolic.teaching.pool.program import Program
-from starke_symbolic.teaching.pool.relaxation import Array, Relaxation, Weights, corrected
+from starke_symbolic.teaching.pool.relaxation import Relaxation, Weights, corrected
 from starke_symbolic.teaching.request import unteachable
 
 _SUBSET_STEPS = 3_000_000

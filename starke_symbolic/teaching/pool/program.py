@@ -1,18 +1,29 @@
-"""The pool's integer program for one multiple of the target, in the target's own weights."""
+"""The pool's integer program, in the target's own weights, and the set that exact weights give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 from flint import fmpq
 from msgspec import UNSET, structs
 
 from starke_symbolic.algebra.fields import Scalar
-from starke_symbolic.algebra.numbers import ONE, Number, ceiling, sign
+from starke_symbolic.algebra.matrices import content
+from starke_symbolic.algebra.numbers import ONE, ZERO, Number, ceiling, is_exact, magnitude, sign
+from starke_symbolic.certificates.sets import pool_example
+from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.teaching import pools
+from starke_symbolic.proof.kernel.teaching.claim import check_evidence
 from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
 from starke_symbolic.proof.kernel.teaching.pools import Choice, weight_range
+from starke_symbolic.proof.kernel.teaching.written_set import checked_example
+from starke_symbolic.teaching.pool.relaxation import Weights
 
 
 @dataclass(frozen=True)
@@ -67,3 +78,113 @@ def copies_for(choice: Choice, weight: Number) -> int | None:
     if not side or end is None:
         return abs(side)
     return ceiling(weight / end) if sign(end) == side else None
+
+
+class PoolExample(NamedTuple):
+    row: int
+    weight: Scalar
+    """The α that all the copies supply together."""
+    copies: int
+    y: Number | None
+
+
+Examples = tuple[PoolExample, ...]
+_HALVINGS = [*range(24), *(int(24 * 1.25**k) for k in range(24))]
+
+
+def examples_with(program: Program, weights: Weights) -> WrittenSet | None:
+    """A set that is proved to teach, if these weights give one."""
+    with suppress(CertificateError, LimitError, UndecidedError):
+        examples = []
+        for given, weight in sorted(weights, key=lambda pair: pair[0].row):
+            is_sign = program.learner.labels == "sign"
+            choice = program.choice(
+                given.row, given.label or (fmpq(sign(weight)) if is_sign else None)
+            )
+            if (copies := copies_for(choice, weight)) is None:
+                return None
+            y = choice.label or _label(program, choice.row, weight / copies)
+            examples.append(PoolExample(choice.row, weight, copies, y))
+        found = tuple(examples)
+        for side in (1, -1) if program.learner.bias else ():
+            repairs = chain([found], _with_one_more(program, found))
+            found = next((each for each in repairs if _pins(program, each, side)), found)
+        evidence, target = _written(program, found), program.condition.polynomial
+        assert program.scale is not None
+        check_evidence(
+            Condition(target.scaled(program.scale), program.learner, program.rows), evidence
+        )
+        return evidence
+    return None
+
+
+def scales(program: Program, weights: Weights) -> Iterator[fmpq]:
+    """Multiples of the target at which these weights may take few examples."""
+    learner, (choice, weight) = program.learner, weights[0]
+    for each, _ in weights:
+        if (learner.labels == "sign" or learner.max_label) and is_scaled(program.values[each.row]):
+            yield margin_scale(program, program.values[each.row])
+    if learner.labels == "real":
+        yield from (fmpq(1, 2**k) for k in _HALVINGS)
+    elif type(program.condition.target) is Polynomial and isinstance(
+        unit := program.at(ONE).unit, fmpq
+    ):
+        # Near 0 a dual weight is linear in the scale. Make one copy supply the weights' divisor.
+        y, step = fmpq(sign(weight)), fmpq(1, 2**20)
+        at_0, beside = (learner.loss.dual_weights(g, y)[0] for g in (ZERO, step))
+        slope = (beside - at_0) / step * program.values[choice.row]
+        if rate := unit * content(w for _, w in weights) * y - slope:
+            yield from (s for s in [at_0 / rate] if isinstance(s, fmpq) and s > 0)
+
+
+def is_scaled(value: Scalar) -> bool:
+    """Whether a rational multiple puts it on a margin."""
+    return isinstance(value, fmpq) and value != 0
+
+
+def margin_scale(program: Program, value: fmpq) -> fmpq:
+    """The least multiple at which an allowed label puts this value on the margin."""
+    learner = program.learner
+    return 1 / abs(value) / (ONE if learner.labels == "sign" else learner.max_label or ONE)
+
+
+def _label(program: Program, row: int, weight: Scalar) -> Number | None:
+    """None leaves a label outside the target's field to the checker."""
+    learner, value, u = program.learner, program.value(row), weight * program.unit
+    for pinning in [True] * learner.bias + [False]:
+        if not is_exact(y := learner.loss.label(value, u, pinning=pinning)):
+            return None
+        if not learner.max_label or sign(magnitude(y) - learner.max_label) <= 0:
+            return y
+    return (learner.max_label or ONE) * sign(y)
+
+
+def _with_one_more(program: Program, examples: Examples) -> Iterator[Examples]:
+    """One more copy frees a weight from the end of its range. Or a new example has no weight."""
+    for i, e in enumerate(examples):
+        is_sign = program.learner.labels == "sign"
+        y = e.y if is_sign else _label(program, e.row, e.weight / (e.copies + 1))
+        yield (*examples[:i], e._replace(copies=e.copies + 1, y=y), *examples[i + 1 :])
+    for choice in program.choices:
+        if value := program.value(choice.row):
+            y, bound = choice.label or 1 / value, program.learner.max_label
+            if y * value == 1 and (not bound or sign(magnitude(y) - bound) <= 0):
+                yield (*examples, PoolExample(choice.row, ZERO, 1, y))
+
+
+def _written(program: Program, examples: Examples) -> WrittenSet:
+    learner, rows, unit = program.learner, program.rows, program.unit
+    return WrittenSet(
+        tuple(
+            pool_example(learner, rows[e.row], program.value(e.row), e.weight * unit, e.copies, e.y)
+            for e in examples
+        )
+    )
+
+
+def _pins(program: Program, examples: Examples, side: int) -> bool:
+    with suppress(CertificateError):
+        pairs = zip(_written(program, examples).examples, examples, strict=True)
+        checked = [checked_example(program.learner, w, program.value(e.row)) for w, e in pairs]
+        return any(side in example.pins for example in checked)
+    return False

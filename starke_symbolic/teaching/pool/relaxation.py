@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import highspy
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import linprog
 
@@ -24,9 +23,9 @@ from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.teaching.pairing import Counts
 from starke_symbolic.proof.kernel.teaching.pools import Choice
+from starke_symbolic.rank.floats import Array
 from starke_symbolic.teaching.pool.program import Program
 
-Array = NDArray[Any]
 Weights = list[tuple[Choice, Scalar]]
 
 TINY = 1e-7

@@ -17,12 +17,11 @@ from starke_symbolic.algebra.matrices import Rows, Vector, matrix
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms
-from starke_symbolic.rank.numerical.balance import Balanced, float_moments
+from starke_symbolic.rank.floats import Array, as_floats
 from starke_symbolic.rank.numerical.boxes import boxed
 from starke_symbolic.rank.numerical.descent import Fit
+from starke_symbolic.rank.numerical.float_forms import Balanced, float_moments
 from starke_symbolic.rank.numerical.search import NumericalSearch
-from starke_symbolic.rank.numerical.veronese import Array
-from starke_symbolic.rank.whitening import as_floats
 
 _FAR = 1.5
 """In the data's standard deviations."""

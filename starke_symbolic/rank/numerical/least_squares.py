@@ -1,12 +1,10 @@
 """Levenberg–Marquardt for a system with unknowns to spare, where it takes the shortest step."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from starke_symbolic.rank.floats import Array
 
 SOLVED = 1e-13
 _MOST_STEPS = 150

@@ -1,1 +1,0 @@
-"""Moving a decomposition among the rows of a fitted model."""
