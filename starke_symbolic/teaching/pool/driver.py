@@ -35,12 +35,13 @@ from starke_symbolic.teaching import driver
 from starke_symbolic.teaching.pool import bounds
 from starke_symbolic.teaching.pool.program import (
     Program,
+    Weights,
     examples_with,
     is_scaled,
     margin_scale,
     scales,
 )
-from starke_symbolic.teaching.pool.relaxation import Relaxation, Weights, corrected
+from starke_symbolic.teaching.pool.relaxation import Relaxation, corrected
 from starke_symbolic.teaching.request import unteachable
 
 _SUBSET_STEPS = 3_000_000

@@ -23,7 +23,8 @@ from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
 from starke_symbolic.proof.kernel.teaching.pools import Choice, weight_range
 from starke_symbolic.proof.kernel.teaching.written_set import checked_example
-from starke_symbolic.teaching.pool.relaxation import Weights
+
+Weights = list[tuple[Choice, Scalar]]
 
 
 @dataclass(frozen=True)

@@ -15,18 +15,15 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from starke_symbolic.algebra.decimals import from_float, rational_near
-from starke_symbolic.algebra.fields import Scalar, inner
+from starke_symbolic.algebra.fields import inner
 from starke_symbolic.algebra.matrices import Vector, dot, independent_columns, matrix, solve
 from starke_symbolic.algebra.number_fields import solve_in_field
 from starke_symbolic.algebra.numbers import ZERO, is_exact, sign
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.teaching.pairing import Counts
-from starke_symbolic.proof.kernel.teaching.pools import Choice
 from starke_symbolic.rank.floats import Array
-from starke_symbolic.teaching.pool.program import Program
-
-Weights = list[tuple[Choice, Scalar]]
+from starke_symbolic.teaching.pool.program import Program, Weights
 
 TINY = 1e-7
 _HUGE = fmpq(10**100)
