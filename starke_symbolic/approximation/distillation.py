@@ -26,7 +26,7 @@ from starke_symbolic.approximation.smooth_losses import MultinomialLoss, Rounded
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError, LimitError
 from starke_symbolic.learners.kernels import PolynomialKernel
-from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.learners.losses import Square
 from starke_symbolic.rank.floats import floats
 
 _HELD_OUT = 1 / 6

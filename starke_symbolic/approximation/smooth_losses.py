@@ -13,8 +13,8 @@ from scipy.special import expit
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.approximation.kernels import Floats
-from starke_symbolic.learners.losses.logistic import Logistic
-from starke_symbolic.learners.losses.loss import Loss, PiecewiseLoss
+from starke_symbolic.learners.loss_families import Loss, PiecewiseLoss
+from starke_symbolic.learners.losses import Logistic
 
 
 class Terms(NamedTuple):

@@ -24,8 +24,7 @@ from starke_symbolic.approximation.losses import HingeLoss, Loss, SquareLoss
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.hinge import Hinge
-from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.learners.losses import Hinge, Square
 from starke_symbolic.proof.kernel.teaching.optimality import can_move_labels
 
 _WANTED_GAP = 1e-13

@@ -16,7 +16,7 @@ from starke_symbolic.algebra.numbers import ONE, PRECISIONS, ZERO, Number, algeb
 from starke_symbolic.algebra.roots import Root, exact_value, simplest_between
 from starke_symbolic.errors import CertificateError
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.loss_families import PiecewiseLoss, SmoothLoss
 from starke_symbolic.proof.extensions.teaching.constants import at_one_point
 from starke_symbolic.proof.extensions.teaching.two_margins import weight_sum
 from starke_symbolic.proof.kernel.findings import LabelledPoint

@@ -153,7 +153,7 @@ def _is_teachable(claimed: bool) -> Trial:
 
 def _another_classifier() -> str:
     task = _cubic("hinge")
-    features = task.objective([]).space.features((fmpq(-4), fmpq(3)))
+    features = task.objective([]).basis.features((fmpq(-4), fmpq(3)))
     pair = _output(task, [(*x, 1) for x in _POINTS])
     taught, wanted = (sign(total(map(mul, features, f.values))) for f in pair)
     return (

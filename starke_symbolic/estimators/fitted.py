@@ -14,7 +14,7 @@ from starke_symbolic.approximation.classes import Classes
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import Kernel, PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.learners.losses import Square
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.learners.wording import counted

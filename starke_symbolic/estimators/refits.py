@@ -30,12 +30,14 @@ from starke_symbolic.learners.kernels import (
     PolynomialKernel,
 )
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.absolute import Absolute
-from starke_symbolic.learners.losses.epsilon_insensitive import EpsilonInsensitive
-from starke_symbolic.learners.losses.hinge import Hinge
-from starke_symbolic.learners.losses.logistic import Logistic
-from starke_symbolic.learners.losses.square import Square
-from starke_symbolic.learners.losses.squared_hinge import SquaredHinge
+from starke_symbolic.learners.losses import (
+    Absolute,
+    EpsilonInsensitive,
+    Hinge,
+    Logistic,
+    Square,
+    SquaredHinge,
+)
 
 _TOLERANCE = 1e-12
 """The solvers' own tolerances would stop them at three or four digits."""

@@ -9,8 +9,8 @@ from msgspec import UNSET, Struct, UnsetType, field
 from starke_symbolic.algebra.numbers import Number, dot, sign
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import Kernel, PolynomialKernel
+from starke_symbolic.learners.loss_families import Loss
 from starke_symbolic.learners.losses import LOSSES
-from starke_symbolic.learners.losses.loss import Loss
 from starke_symbolic.learners.regularizer import Regularizer
 
 Labels = Literal["real", "sign"]

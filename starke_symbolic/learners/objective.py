@@ -17,14 +17,14 @@ from starke_symbolic.algebra.numbers import (
 )
 from starke_symbolic.algebra.real_matrices import Rows, Vector, combination, moved, scaled
 from starke_symbolic.effort import report
+from starke_symbolic.learners.bases import Basis, basis_of
 from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.spaces import Space, space_of
 
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """Both lists of coordinates (see spaces.py), each ending in the bias if the learner has one."""
+    """Both lists of coordinates (see bases.py), each ending in the bias if the learner has one."""
 
     weights: Vector
     values: Vector
@@ -46,7 +46,7 @@ class Objective:
     variables: tuple[str, ...]
     samples: Sequence[Sample]
     """Without those whose loss is the same for every hypothesis."""
-    space: Space
+    basis: Basis
     design: Rows
     """Each sample's features, then 1 if the learner has a bias."""
     ignored: int
@@ -55,17 +55,17 @@ class Objective:
     @staticmethod
     def of(learner: Learner, samples: Sequence[Sample], target: Function) -> Objective:
         heard = [sample for sample in samples if not learner.loss.is_classifier or sign(sample.y)]
-        space = space_of(learner, [sample.x for sample in heard], target)
-        limits.MATRIX_ENTRIES.enforce(len(heard) * space.width)
+        basis = basis_of(learner, [sample.x for sample in heard], target)
+        limits.MATRIX_ENTRIES.enforce(len(heard) * basis.width)
         design = []
         for sample in heard:
             report("expanding the examples")
-            design.append([*space.features(sample.x), *[ONE] * learner.bias])
-        return Objective(learner, target.variables, heard, space, design, len(samples) - len(heard))
+            design.append([*basis.features(sample.x), *[ONE] * learner.bias])
+        return Objective(learner, target.variables, heard, basis, design, len(samples) - len(heard))
 
     @property
     def width(self) -> int:
-        return self.space.width + self.learner.bias
+        return self.basis.width + self.learner.bias
 
     @property
     def is_regularized(self) -> bool:
@@ -74,12 +74,12 @@ class Objective:
     @property
     def penalized(self) -> int:
         """How many of the coordinates, from the first on, Ω holds in place."""
-        return self.space.width if self.is_regularized else 0
+        return self.basis.width if self.is_regularized else 0
 
     @cached_property
     def gram(self) -> Rows:
         limits.MATRIX_ENTRIES.enforce(len(self.samples) ** 2)
-        return [[self.space.inner(a.x, b.x) for b in self.samples] for a in self.samples]
+        return [[self.basis.inner(a.x, b.x) for b in self.samples] for a in self.samples]
 
     @cached_property
     def free_rows(self) -> Rows:
@@ -90,31 +90,31 @@ class Objective:
         """What the dual weights must supply: Ω* times the target's weights, then 0 for a bias."""
         omega_star = self.learner.regularizer.omega_star(self.penalized_norm(target))
         return [
-            *scaled(target.weights[: self.space.width], omega_star),
+            *scaled(target.weights[: self.basis.width], omega_star),
             *[ZERO] * self.learner.bias,
         ]
 
     def penalized_norm(self, hypothesis: Hypothesis) -> Number:
         """‖f‖², without the bias."""
-        return dot(hypothesis.weights[: self.space.width], hypothesis.values[: self.space.width])
+        return dot(hypothesis.weights[: self.basis.width], hypothesis.values[: self.basis.width])
 
     def predictions(self, hypothesis: Hypothesis) -> list[Number]:
         return [dot(row, hypothesis.values) for row in self.design]
 
     def locate(self, target: Function) -> Hypothesis:
-        return self.from_weights(*self.space.locate(target))
+        return self.from_weights(*self.basis.locate(target))
 
     def from_terms(self, alphas: Vector, bias: Number) -> Hypothesis:
         """Σ αᵢk(xᵢ, ·) + b, over the samples."""
-        return self.from_weights(combination(alphas, self.design, self.space.width), bias)
+        return self.from_weights(combination(alphas, self.design, self.basis.width), bias)
 
     def from_weights(self, weights: Vector, bias: Number) -> Hypothesis:
         end = [bias] * self.learner.bias
-        return Hypothesis([*weights, *end], [*self.space.values(weights), *end])
+        return Hypothesis([*weights, *end], [*self.basis.values(weights), *end])
 
     def from_values(self, values: Vector) -> Hypothesis:
-        width = self.space.width
-        return Hypothesis([*self.space.weights(values[:width]), *values[width:]], values)
+        width = self.basis.width
+        return Hypothesis([*self.basis.weights(values[:width]), *values[width:]], values)
 
     def shifted(self, start: Hypothesis, step: Number, direction: Vector) -> Hypothesis:
         """The direction gives the values that Ω does not hold in place."""
@@ -123,5 +123,5 @@ class Objective:
         return Hypothesis(moved(start.weights, step, weights), moved(start.values, step, change))
 
     def function(self, hypothesis: Hypothesis) -> Function:
-        weights, width = hypothesis.weights, self.space.width
-        return self.space.function(weights[:width], total(weights[width:]), self.variables)
+        weights, width = hypothesis.weights, self.basis.width
+        return self.basis.function(weights[:width], total(weights[width:]), self.variables)

@@ -15,7 +15,7 @@ from starke_symbolic.algebra.closed_forms import rational
 from starke_symbolic.algebra.decimals import decimal, rational_near
 from starke_symbolic.algebra.formulas import traced, unknown
 from starke_symbolic.algebra.numbers import ONE, ZERO, Formula, Number, enclosures, least, sign
-from starke_symbolic.learners.losses.loss import lambert
+from starke_symbolic.learners.loss_families import lambert
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.extensions.parameters.regularizer_claim import RegularizerCertificate
 from starke_symbolic.proof.extensions.parameters.spans import (

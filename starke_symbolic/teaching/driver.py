@@ -14,9 +14,8 @@ from starke_symbolic.certificates.arguments import direct_bound, obstacle
 from starke_symbolic.errors import CertificateError, InputError, UndecidedError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.hinge import Hinge
-from starke_symbolic.learners.losses.loss import CONVEX, PiecewiseLoss, SmoothLoss
-from starke_symbolic.learners.losses.perceptron import Perceptron
+from starke_symbolic.learners.loss_families import CONVEX, PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.losses import Hinge, Perceptron
 from starke_symbolic.learners.targets import (
     AlgebraicPolynomial,
     Expansion,

@@ -18,7 +18,7 @@ from numpy.random import Generator
 from starke_symbolic.algebra.arithmetic import FLOATS
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.numbers import ONE
-from starke_symbolic.learners.losses.loss import PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.loss_families import PiecewiseLoss, SmoothLoss
 from starke_symbolic.proof.kernel.teaching.boxed_set import Moments
 from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.numerical.least_squares import SOLVED, descend

@@ -16,7 +16,7 @@ from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.certificates.arguments import Argued, direct_bound
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
-from starke_symbolic.learners.losses.loss import PiecewiseLoss
+from starke_symbolic.learners.loss_families import PiecewiseLoss
 from starke_symbolic.proof.kernel.findings import size_of
 from starke_symbolic.proof.kernel.teaching.boxed_set import Moments
 from starke_symbolic.proof.kernel.teaching.claim import (

@@ -11,7 +11,7 @@ from starke_symbolic.certificates.arguments import direct_bound, strongest, tilt
 from starke_symbolic.certificates.sets import two_margins, two_points, written_set
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError
-from starke_symbolic.learners.losses.loss import SmoothLoss
+from starke_symbolic.learners.loss_families import SmoothLoss
 from starke_symbolic.proof.extensions.teaching.constants import at_one_point, class_sizes
 from starke_symbolic.proof.extensions.teaching.two_margins import point_at
 from starke_symbolic.proof.kernel.findings import LabelledPoint

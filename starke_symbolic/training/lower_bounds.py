@@ -3,10 +3,10 @@
 from starke_symbolic.algebra.monomials import count_monomials, monomials, product
 from starke_symbolic.algebra.numbers import ZERO, sign
 from starke_symbolic.algebra.real_matrices import echelon
+from starke_symbolic.learners.bases import MonomialBasis
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.objective import Objective
-from starke_symbolic.learners.spaces import PolynomialSpace
 
 
 def fewest_examples(learner: Learner, target: Function) -> int:
@@ -17,8 +17,8 @@ def fewest_examples(learner: Learner, target: Function) -> int:
     its catalecticant.
     """
     objective = Objective.of(learner, [], target)
-    space, weights = objective.space, objective.locate(target).weights
-    if not isinstance(space, PolynomialSpace):
+    space, weights = objective.basis, objective.locate(target).weights
+    if not isinstance(space, MonomialBasis):
         return sum(map(bool, map(sign, weights[: space.width])))
     dimension, kernel = len(target.variables), space.kernel
     size = dimension + kernel.is_affine

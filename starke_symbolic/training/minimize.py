@@ -17,7 +17,7 @@ from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.loss_families import PiecewiseLoss, SmoothLoss
 from starke_symbolic.learners.objective import Objective
 from starke_symbolic.training.minimizer import Minimizer, second_minimizer
 from starke_symbolic.training.newton import minimize_smooth

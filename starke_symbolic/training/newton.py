@@ -13,7 +13,7 @@ from starke_symbolic.algebra.numbers import ONE, ZERO, Number, computed, enclose
 from starke_symbolic.algebra.real_matrices import Rows, combination, echelon, scaled, transposed
 from starke_symbolic.effort import report
 from starke_symbolic.errors import UndecidedError
-from starke_symbolic.learners.losses.loss import SmoothLoss
+from starke_symbolic.learners.loss_families import SmoothLoss
 from starke_symbolic.learners.objective import Objective
 from starke_symbolic.training.minimizer import Minimizer
 
@@ -35,7 +35,7 @@ def minimize_smooth(objective: Objective, rate: Number) -> Minimizer:
         return Minimizer(
             objective.from_values([found.get(j, ZERO) for j in range(objective.width)])
         )
-    used = echelon(transposed(objective.design, objective.space.width), count).pivots
+    used = echelon(transposed(objective.design, objective.basis.width), count).pivots
     design = [[*(row[j] for j in used), *[ONE] * bias] for row in objective.gram]
     penalty = [scaled(design[i][: len(used)], rate * 2) for i in used]
     unknowns = _Newton(objective, design, penalty, len(used) + bias).unknowns()

@@ -19,7 +19,7 @@ from starke_symbolic.algebra.real_matrices import (
     transposed,
 )
 from starke_symbolic.learners.functions import Function, Sample
-from starke_symbolic.learners.losses.loss import Interval, PiecewiseLoss
+from starke_symbolic.learners.loss_families import Interval, PiecewiseLoss
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.teaching.parts import WrittenExample

@@ -13,7 +13,7 @@ from starke_symbolic.algebra.real_matrices import (
     transposed,
 )
 from starke_symbolic.effort import report
-from starke_symbolic.learners.losses.loss import PiecewiseLoss, Ramp
+from starke_symbolic.learners.loss_families import PiecewiseLoss, Ramp
 from starke_symbolic.learners.objective import Objective
 from starke_symbolic.training.minimizer import Minimizer
 from starke_symbolic.training.simplex import least_shortfall
@@ -153,7 +153,7 @@ class _Dual:
 
 def minimize_squares(objective: Objective, rate: Number, ramps: Sequence[Ramp]) -> Minimizer:
     """With Ω(t) = rate·t. The smaller of the two systems is solved, where both apply."""
-    space, count, bias = objective.space, len(ramps), objective.learner.bias
+    space, count, bias = objective.basis, len(ramps), objective.learner.bias
     knees = [ramp.knee for ramp in ramps]
     stiffnesses = [ramp.stiffness for ramp in ramps if ramp.stiffness is not None]
     if objective.is_regularized and 0 < count <= objective.width:

@@ -25,7 +25,7 @@ from starke_symbolic.algebra.numbers import (
 )
 from starke_symbolic.algebra.real_matrices import combination, moved, scaled, unit
 from starke_symbolic.errors import UndecidedError
-from starke_symbolic.learners.losses.loss import SmoothLoss
+from starke_symbolic.learners.loss_families import SmoothLoss
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.training.minimizer import Minimizer, rooms
 from starke_symbolic.training.simplex import cone_direction, least_shortfall
@@ -108,7 +108,7 @@ def snapped(objective: Objective, target: Hypothesis, tolerance: fmpq) -> Object
 def squared_slants(objective: Objective, target: Hypothesis) -> Iterator[Number]:
     """The squared cosine of the angle between each example's kernel term and a nonzero target."""
     for sample, value in zip(objective.samples, objective.predictions(target), strict=True):
-        length = objective.space.inner(sample.x, sample.x) + int(objective.learner.bias)
+        length = objective.basis.inner(sample.x, sample.x) + int(objective.learner.bias)
         yield value * value / (target.squared_norm * length) if sign(length) else ZERO
 
 
@@ -131,7 +131,7 @@ def stays_on_the_line(objective: Objective, target: Hypothesis) -> bool:
     every multiple of θ. If each such group supplies a multiple of f, and nothing to the bias, the
     gradient is a multiple of f all along the line. It is then 0 where it is orthogonal to θ.
     """
-    norm, width = objective.penalized_norm(target), objective.space.width
+    norm, width = objective.penalized_norm(target), objective.basis.width
     if not objective.is_regularized or not sign(norm):
         return False
     is_smooth = isinstance(objective.learner.loss, SmoothLoss)

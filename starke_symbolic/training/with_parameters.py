@@ -32,12 +32,12 @@ from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.effort import report
 from starke_symbolic.errors import UndecidedError
+from starke_symbolic.learners.bases import KernelBasis, MonomialBasis
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.kernels import PolynomialKernel, RadialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import Loss, PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.loss_families import Loss, PiecewiseLoss, SmoothLoss
 from starke_symbolic.learners.regularizer import Regularizer
-from starke_symbolic.learners.spaces import PolynomialSpace, RadialSpace
 
 Vector = Sequence[Expr]
 
@@ -53,7 +53,7 @@ class _Duals(NamedTuple):
 
 
 class _Coordinates(NamedTuple):
-    """As in learners/spaces.py, without the bias."""
+    """As in learners/bases.py, without the bias."""
 
     features: Sequence[Vector]
     weights: Vector
@@ -143,7 +143,7 @@ class ParametricSet:
         kernel, bias = self.learner.polynomial_kernel, self.learner.bias
         points = [*(x for x, _, _ in self.examples), *(x for _, x in self.terms)]
         supports = [tuple(fmpq(c != 0) for c in x) for x in points]
-        space = PolynomialSpace(kernel, bias, supports, self._shape)
+        space = MonomialBasis(kernel, bias, supports, self._shape)
 
         def coefficient(exponent: Exponent, scale: fmpq) -> Expr:
             of_terms = sum(weight * _monomial(exponent, x) for weight, x in self.terms)
@@ -158,7 +158,7 @@ class ParametricSet:
         )
 
     def _in_radial_space(self, kernel: RadialKernel, branch: Branch) -> _Coordinates:
-        origin = RadialSpace(kernel, self.learner.bias, [], self._shape).origin
+        origin = KernelBasis(kernel, self.learner.bias, [], self._shape).origin
         points: list[Vector] = []
 
         def place(x: Vector) -> int:

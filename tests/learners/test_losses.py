@@ -11,10 +11,8 @@ from hypothesis import strategies as st
 
 from starke_symbolic import CertificateError, InputError, check, teach, train, verify
 from starke_symbolic.algebra.decimals import to_float
-from starke_symbolic.learners.losses import LOSSES
-from starke_symbolic.learners.losses.logistic import Logistic
-from starke_symbolic.learners.losses.loss import Loss
-from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.learners.loss_families import Loss
+from starke_symbolic.learners.losses import LOSSES, Logistic, Square
 from tests.teaching import solvers
 
 REGULARIZABLE = [name for name, loss in LOSSES.items() if not loss.learns_direction]

@@ -23,7 +23,7 @@ from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.effort import report
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.learners.losses import Square
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.own_values import own_values
 from starke_symbolic.proof.extensions.distance.claim import require_distance

@@ -9,7 +9,7 @@ from flint import fmpq
 from starke_symbolic.algebra.matrices import Vector, content, dot, matrix, rows_of
 from starke_symbolic.algebra.monomials import monomial_value
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.hinge import Hinge
+from starke_symbolic.learners.losses import Hinge
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.render.lean import syntax

@@ -8,9 +8,8 @@ from msgspec import UNSET
 
 from starke_symbolic.algebra.monomials import Exponent, monomial_value, monomials
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.hinge import Hinge
-from starke_symbolic.learners.losses.loss import Loss
-from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.learners.loss_families import Loss
+from starke_symbolic.learners.losses import Hinge, Square
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.render.lean import syntax

@@ -4,7 +4,7 @@ from flint import fmpq
 
 from starke_symbolic.algebra.decimals import in_words
 from starke_symbolic.algebra.numbers import ONE, ZERO
-from starke_symbolic.learners.losses.loss import Loss, SmoothLoss
+from starke_symbolic.learners.loss_families import Loss, SmoothLoss
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, statement
 from starke_symbolic.render.page import Page, Text
 

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import ZERO
-from starke_symbolic.learners.losses.hinge import Hinge
+from starke_symbolic.learners.losses import Hinge
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.teaching.condition import Condition

@@ -18,7 +18,7 @@ from starke_symbolic.certificates.arguments import argued, attempted, obstacle, 
 from starke_symbolic.certificates.sets import at_first_row
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import CONVEX, SmoothLoss
+from starke_symbolic.learners.loss_families import CONVEX, SmoothLoss
 from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.extensions.teaching.subsets import spanning_rows, steps

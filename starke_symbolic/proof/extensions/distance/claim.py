@@ -18,7 +18,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import CONVEX
+from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.proof.extensions.distance.norms import squared_distance
 from starke_symbolic.proof.kernel.findings import Findings, size_of

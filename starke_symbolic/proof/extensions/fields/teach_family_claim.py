@@ -21,8 +21,8 @@ from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.algebra.rational_functions import RationalFunction
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import CONVEX
-from starke_symbolic.learners.losses.square import Square
+from starke_symbolic.learners.loss_families import CONVEX
+from starke_symbolic.learners.losses import Square
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.extensions.fields.decomposition import FieldOrbit, Summand
 from starke_symbolic.proof.extensions.fields.family_claim import (

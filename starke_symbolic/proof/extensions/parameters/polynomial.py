@@ -21,7 +21,7 @@ from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic.algebra.numbers import ONE, ZERO, ceilings, least, magnitude, sign
-from starke_symbolic.learners.losses.hinge import Hinge
+from starke_symbolic.learners.losses import Hinge
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.extensions.parameters.blocks import Block, EvenTerms, Shares, Square
 from starke_symbolic.proof.extensions.parameters.far_points import FarPoints

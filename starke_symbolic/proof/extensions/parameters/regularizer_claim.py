@@ -16,7 +16,7 @@ from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import CONVEX
+from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.learners.targets import AlgebraicPolynomial, Polynomial, Target
 from starke_symbolic.proof.extensions.parameters.polynomial import (

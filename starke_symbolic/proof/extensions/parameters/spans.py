@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, sign
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import Loss
+from starke_symbolic.learners.loss_families import Loss
 from starke_symbolic.proof.kernel.teaching.condition import KernelTerm
 from starke_symbolic.proof.kernel.teaching.optimality import derived_label
 from starke_symbolic.proof.kernel.teaching.supply import copies_needed

@@ -21,10 +21,8 @@ from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, sign
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.errors import CertificateError
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.exponential import Exponential
-from starke_symbolic.learners.losses.hinge import Hinge
-from starke_symbolic.learners.losses.logistic import Logistic
-from starke_symbolic.learners.losses.loss import Loss, PiecewiseLoss
+from starke_symbolic.learners.loss_families import Loss, PiecewiseLoss
+from starke_symbolic.learners.losses import Exponential, Hinge, Logistic
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition

@@ -18,9 +18,8 @@ from flint import fmpq
 from starke_symbolic import limits
 from starke_symbolic.algebra.numbers import ZERO, Number, as_count, sign
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.exponential import Exponential
-from starke_symbolic.learners.losses.logistic import Logistic
-from starke_symbolic.learners.losses.loss import PiecewiseLoss
+from starke_symbolic.learners.loss_families import PiecewiseLoss
+from starke_symbolic.learners.losses import Exponential, Logistic
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.each_point import fewest_at

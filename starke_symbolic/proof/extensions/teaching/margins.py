@@ -10,7 +10,7 @@ so TD ≥ N + 1. At θ = 0 no example has margin 1, so no set teaches it.
 from math import inf
 
 from starke_symbolic.algebra.monomials import count_monomials
-from starke_symbolic.learners.losses.hinge import Hinge
+from starke_symbolic.learners.losses import Hinge
 from starke_symbolic.proof.extensions.teaching.one_sign import one_signed_degree
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition

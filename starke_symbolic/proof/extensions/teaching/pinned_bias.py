@@ -14,7 +14,7 @@ from msgspec import UNSET
 from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.numbers import ONE, sign
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import PiecewiseLoss
+from starke_symbolic.learners.loss_families import PiecewiseLoss
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.classes import SIDES, Classes, reach_of_values
 from starke_symbolic.proof.kernel.teaching.pairing import Cells, Counts, Paired, fewest

@@ -15,8 +15,7 @@ from flint import fmpq
 from starke_symbolic.algebra.fields import inner
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.exponential import Exponential
-from starke_symbolic.learners.losses.logistic import Logistic
+from starke_symbolic.learners.losses import Exponential, Logistic
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import Fewest, require

@@ -19,7 +19,7 @@ from starke_symbolic.algebra.crossings import Crossing
 from starke_symbolic.algebra.fields import inner
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.numbers import ONE, PRECISIONS, Number, enclose
-from starke_symbolic.learners.losses.loss import SmoothLoss
+from starke_symbolic.learners.loss_families import SmoothLoss
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import Step, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition

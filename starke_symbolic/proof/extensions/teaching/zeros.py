@@ -14,7 +14,7 @@ below the kernel's, or if it has a factor that never changes sign, and so has no
 from math import inf
 
 from starke_symbolic.errors import InputError
-from starke_symbolic.learners.losses.perceptron import Perceptron
+from starke_symbolic.learners.losses import Perceptron
 from starke_symbolic.proof.extensions.teaching.one_sign import one_signed_degree
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition

@@ -32,7 +32,7 @@ from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import Rows, Vector, identity, pivots, rows_of, unit_vector
 from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomial_value, monomials
 from starke_symbolic.algebra.numbers import ONE, PRECISIONS, ZERO, Number, dot, enclose, sign
-from starke_symbolic.learners.losses.loss import PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.loss_families import PiecewiseLoss, SmoothLoss
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import Step, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition

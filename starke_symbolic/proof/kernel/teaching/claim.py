@@ -14,7 +14,7 @@ from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import as_count
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import CONVEX
+from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.learners.targets import AlgebraicPolynomial, Polynomial, Target
 from starke_symbolic.proof.kernel.findings import Findings, require_bounds, size_of
 from starke_symbolic.proof.kernel.header import Header

@@ -39,7 +39,7 @@ from starke_symbolic.algebra.numbers import (
 )
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import CONVEX, Loss, SmoothLoss
+from starke_symbolic.learners.loss_families import CONVEX, Loss, SmoothLoss
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import Step, require
 

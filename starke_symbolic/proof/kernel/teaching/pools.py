@@ -25,9 +25,9 @@ from starke_symbolic.algebra.number_fields import solve_in_field
 from starke_symbolic.algebra.numbers import ONE, PRECISIONS, ZERO, Number, enclose, sign
 from starke_symbolic.algebra.roots import rounded_up
 from starke_symbolic.errors import CertificateError
+from starke_symbolic.learners.bases import MonomialBasis
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.spaces import PolynomialSpace
 from starke_symbolic.proof.kernel.reasons import Step, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition, KernelTerm
 from starke_symbolic.proof.kernel.teaching.pairing import Counts, Paired
@@ -68,7 +68,7 @@ class Program:
             own if not condition.remainder else Function.of(condition.remainder.function).monomials
         )
         touched = Function(target.variables, {**own, **others})
-        space = PolynomialSpace(learner.polynomial_kernel, learner.bias, rows, touched)
+        space = MonomialBasis(learner.polynomial_kernel, learner.bias, rows, touched)
         limits.MATRIX_ENTRIES.enforce(len(rows) * space.width)
         features: Any = [space.features(x) for x in rows]
         coefficients = [own.get(e, ZERO) for e in space.exponents]

@@ -19,7 +19,7 @@ from starke_symbolic.algebra.arithmetic import BALLS
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, enclose, magnitude, sign
 from starke_symbolic.algebra.roots import rounded_up
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import Loss, PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.loss_families import Loss, PiecewiseLoss, SmoothLoss
 
 Span = tuple[fmpq | None, fmpq | None]
 """The least and the greatest value of θ, with None for no bound."""

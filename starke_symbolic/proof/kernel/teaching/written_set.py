@@ -1,6 +1,6 @@
 """A set whose numbers are all written out. The condition is tested as it stands.
 
-Its two sides are compared in the coordinates of learners/spaces.py.
+Its two sides are compared in the coordinates of learners/bases.py.
 """
 
 from collections.abc import Sequence
@@ -10,9 +10,9 @@ from flint import fmpq
 from starke_symbolic import limits
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, is_exact, sign
 from starke_symbolic.algebra.real_matrices import combination, moved, scaled
+from starke_symbolic.learners.bases import basis_of
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.spaces import space_of
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
@@ -47,7 +47,7 @@ def written_examples(
         all(len(x) == len(target.variables) for x in (*points, *monomials, *(x for _, x in terms))),
         "a point or a monomial does not have one entry a variable",
     )
-    space = space_of(learner, points, Function(target.variables, monomials, terms))
+    space = basis_of(learner, points, Function(target.variables, monomials, terms))
     limits.MATRIX_ENTRIES.enforce(len(points) * space.width)
     features = [space.features(x) for x in points]
     weights, bias = space.locate(target)

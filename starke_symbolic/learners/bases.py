@@ -1,10 +1,10 @@
-"""Coordinates on the part of a kernel's space that a set and a target touch.
+"""A basis of the part of a kernel's space that a set and a target touch.
 
 A function has two lists of coordinates. Its weights add up: those of Σ cᵢk(xᵢ, ·) are
 Σ cᵢ·features(xᵢ). Its values evaluate it: f(x) = ⟨values, features(x)⟩. The product of the two
 lists is ‖f‖².
 
-Each space holds one more coordinate than the points touch, if the kernel has one. That is enough
+Each basis has one more element than the points touch, if the kernel has one. That is enough
 to show a second minimizer where the examples leave the rest of the space free.
 """
 
@@ -34,7 +34,7 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
 
 
-class Space(ABC):
+class Basis(ABC):
     width: int
 
     @abstractmethod
@@ -62,7 +62,7 @@ class Space(ABC):
         return combination([weight for weight, _ in target.terms], rows, self.width)
 
 
-class PolynomialSpace(Space):
+class MonomialBasis(Basis):
     """The values are the coefficients. A free bias costs nothing, so it is the whole constant."""
 
     def __init__(
@@ -122,7 +122,7 @@ class PolynomialSpace(Space):
         return kernel.gamma ** sum(exponent) * kernel.coef0**rest * multinomial((*exponent, rest))
 
 
-class RadialSpace(Space):
+class KernelBasis(Basis):
     """Kernel terms at distinct points are independent, so each point is one coordinate."""
 
     def __init__(
@@ -183,8 +183,8 @@ class RadialSpace(Space):
         return gram
 
 
-def space_of(learner: Learner, points: Sequence[Point], target: Function) -> Space:
+def basis_of(learner: Learner, points: Sequence[Point], target: Function) -> Basis:
     touched = [*points, *(point for _, point in target.terms)]
     if isinstance(learner.kernel, PolynomialKernel):
-        return PolynomialSpace(learner.kernel, learner.bias, touched, target)
-    return RadialSpace(learner.kernel, learner.bias, touched, target)
+        return MonomialBasis(learner.kernel, learner.bias, touched, target)
+    return KernelBasis(learner.kernel, learner.bias, touched, target)
