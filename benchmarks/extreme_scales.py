@@ -12,8 +12,8 @@ from random import Random
 
 import starke_symbolic
 from starke_symbolic import InputError, UndecidedError
-from starke_symbolic.effort import within
 from starke_symbolic.learners import losses
+from starke_symbolic.time_limits import within
 
 EXPONENTS = (20, 46, 100, 160, 200, 308, 330, 400)
 FORMS = (

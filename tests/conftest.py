@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from starke_symbolic import StarkeError, effort
+from starke_symbolic import StarkeError, time_limits
 from starke_symbolic.cli.main import starke as command
 from tests.firing import pytest_addoption, pytest_configure  # noqa: F401
 
@@ -46,7 +46,7 @@ def starke(tmp_path, monkeypatch):
         words = list(map(str, arguments))
         with monkeypatch.context() as patch:
             if "--time-limit" not in words:
-                patch.setattr(effort, "_in_child_process", as_if_in_a_child)
+                patch.setattr(time_limits, "_in_child_process", as_if_in_a_child)
             return CliRunner().invoke(command, words, catch_exceptions=False)
 
     return run

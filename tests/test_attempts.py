@@ -3,8 +3,9 @@
 import pytest
 
 from starke_symbolic import LimitError, teach, verify, waring_rank
-from starke_symbolic.effort import Attempts, best_answer, listening, report
+from starke_symbolic.effort import Attempts, listening, report
 from starke_symbolic.rank import driver
+from starke_symbolic.time_limits import best_answer
 
 
 @pytest.mark.parametrize("verb", [waring_rank, teach])

@@ -26,7 +26,7 @@ from starke_symbolic import (
     verify,
     waring_rank,
 )
-from starke_symbolic.effort import best_answer, within
+from starke_symbolic.time_limits import best_answer, within
 
 DETERMINANT = "a*e*i + b*f*g + c*d*h - c*e*g - b*d*i - a*f*h"
 
@@ -179,7 +179,7 @@ class Terminal(io.StringIO):
 
 @pytest.mark.parametrize("stream", [Notebook, Terminal, io.StringIO])
 def test_a_call_in_python_shows_progress_only_to_someone_who_watches(stream, monkeypatch):
-    monkeypatch.setattr("starke_symbolic.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("starke_symbolic.effort._QUIET_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", shown := stream())
     teach("x^2 - y^2")
     text = shown.getvalue()

@@ -16,7 +16,8 @@ from starke_symbolic.learners.losses import LOSSES
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "starke_symbolic"
 LAYERS = [
-    *["__main__", "cli", "__init__", "api", "claims", "render", "tasks", "estimators", "parsing"],
+    *["__main__", "cli", "__init__", "api", "results", "claims", "render"],
+    *["tasks", "estimators", "parsing", "conflicts"],
     *[
         "training",
         "approximation",
@@ -27,7 +28,7 @@ LAYERS = [
         "learners",
         "algebra",
     ],
-    *["extras", "effort", "progress", "turns", "limits", "errors"],
+    *["extras", "time_limits", "effort", "turns", "limits", "errors"],
 ]
 NODES = {path: list(ast.walk(ast.parse(path.read_text("utf-8")))) for path in PACKAGE.rglob("*.py")}
 

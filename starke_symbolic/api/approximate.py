@@ -16,10 +16,7 @@ from threadpoolctl import threadpool_limits
 from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.api.distilled import DistilledResult
-from starke_symbolic.api.examples import ExampleTable
-from starke_symbolic.api.results import Proved
-from starke_symbolic.api.stand_ins import ShowsAccuracy
-from starke_symbolic.effort import best_answer, read_time_limit, showing_progress
+from starke_symbolic.effort import showing_progress
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.extras import require_library
@@ -31,6 +28,10 @@ from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.proof.extensions.distance.claim import DISTANCE_DIGITS, ApproximateCertificate
 from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.render.report import DIGITS, Fact, Report, read_digits
+from starke_symbolic.results.base import Proved
+from starke_symbolic.results.examples import ExampleTable
+from starke_symbolic.results.stand_ins import ShowsAccuracy
+from starke_symbolic.time_limits import best_answer, read_time_limit
 from starke_symbolic.turns import turn
 
 if TYPE_CHECKING:
@@ -346,7 +347,7 @@ def _search(
         for outcome in problem.search(size, epsilon, settings, first_proof):
             run = _Run(outcome, epsilon, problem.measure, origin.words, problem.sample, brief)
             theorem: Any = outcome.theorem if outcome.is_proved else _NoTheorem()
-            yield ApproximateResult(theorem, False, run, origin.model)
+            yield ApproximateResult(theorem, run, origin.model)
 
 
 def _distil(

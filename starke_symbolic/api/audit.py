@@ -7,13 +7,14 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any, get_args
 
-from starke_symbolic.api.results import Result
 from starke_symbolic.claims.catalogue import CLAIMS
 from starke_symbolic.claims.claim import KINDS, STANDARD, Finding, Verdict
-from starke_symbolic.effort import report, within
+from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.render.report import Fact, Report
+from starke_symbolic.results.base import Result
+from starke_symbolic.time_limits import within
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from starke_symbolic.api.results import Proved, Status
 from starke_symbolic.errors import InputError
 from starke_symbolic.proof.kernel.theorem import Certificate
 from starke_symbolic.render.report import Fact, Report
+from starke_symbolic.results.base import Proved, Status
 
 if TYPE_CHECKING:
     import sympy

@@ -16,11 +16,9 @@ from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.api.conditions import ConditionResult
-from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.parameters import check_condition, require_without
-from starke_symbolic.api.results import Proved
 from starke_symbolic.api.train import Trained
-from starke_symbolic.effort import best_answer, giving_up_after
+from starke_symbolic.effort import giving_up_after
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.learner import Learner
@@ -38,12 +36,15 @@ from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.functions import callers_symbols, function_text
 from starke_symbolic.render.report import Fact, Report, read_digits
+from starke_symbolic.results.base import Proved
+from starke_symbolic.results.examples import ExampleTable, HasExamples
 from starke_symbolic.tasks.claimed import Claimed, read_claimed
 from starke_symbolic.tasks.models import read_model
 from starke_symbolic.tasks.pools import pool_rows
 from starke_symbolic.tasks.targets import read_target
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
+from starke_symbolic.time_limits import best_answer
 from starke_symbolic.training.decide import Decision, decisions, in_pool
 from starke_symbolic.training.lower_bounds import fewest_examples
 from starke_symbolic.training.rounding import up_to_rounding

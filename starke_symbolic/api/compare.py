@@ -10,9 +10,6 @@ from flint import fmpq
 from msgspec import UNSET
 from msgspec.structs import replace as replace_fields
 
-from starke_symbolic.api.results import Result
-from starke_symbolic.api.teach_result import TeachResult
-from starke_symbolic.effort import best_answer
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.learners.learner import Labels, Learner
 from starke_symbolic.learners.losses import LOSSES
@@ -22,9 +19,12 @@ from starke_symbolic.parsing.learners import LearnerOptions, choice, read_positi
 from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.report import Report
+from starke_symbolic.results.base import Result
+from starke_symbolic.results.teach import TeachResult
 from starke_symbolic.tasks.targets import read_source
 from starke_symbolic.tasks.with_learner import task_of
 from starke_symbolic.teaching.driver import certificates
+from starke_symbolic.time_limits import best_answer
 
 _COLUMNS = ("regularized", "unregularized")
 

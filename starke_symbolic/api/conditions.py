@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from starke_symbolic.api.results import Result
 from starke_symbolic.effort import giving_up_after
 from starke_symbolic.errors import InputError
 from starke_symbolic.render.report import Report
+from starke_symbolic.results.base import Result
 
 if TYPE_CHECKING:
     import sympy

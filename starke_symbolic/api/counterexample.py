@@ -14,10 +14,8 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 from flint import fmpq
 
 from starke_symbolic.api.check import CheckResult, check
-from starke_symbolic.api.results import Result
 from starke_symbolic.api.teach import teach
-from starke_symbolic.api.teach_result import TeachResult
-from starke_symbolic.effort import best_answer, report, within
+from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError, InputWarning, UndecidedError
 from starke_symbolic.extras import require_library
 from starke_symbolic.learners.functions import Function
@@ -31,6 +29,9 @@ from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.render.functions import function_text
 from starke_symbolic.render.report import Fact, Report
+from starke_symbolic.results.base import Result
+from starke_symbolic.results.teach import TeachResult
+from starke_symbolic.time_limits import best_answer, within
 from starke_symbolic.training.decide import decisions
 from starke_symbolic.training.settled import Learned
 

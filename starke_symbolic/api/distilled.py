@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from starke_symbolic.api.examples import ExampleTable
-from starke_symbolic.api.results import Result
-from starke_symbolic.api.stand_ins import ShowsAccuracy
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.floats import exact_rows
 from starke_symbolic.proof.extensions.outputs_claim import shared_point
 from starke_symbolic.render.report import Fact, Report
+from starke_symbolic.results.base import Result
+from starke_symbolic.results.examples import ExampleTable
+from starke_symbolic.results.stand_ins import ShowsAccuracy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

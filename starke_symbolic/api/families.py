@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from starke_symbolic.api.cases import Case, CasesResult
-from starke_symbolic.effort import best_answer
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.proof.extensions.fields.family_claim import RankFamily
 from starke_symbolic.proof.extensions.fields.teach_family_claim import TeachFamily
@@ -18,6 +17,7 @@ from starke_symbolic.render.report import Fact
 from starke_symbolic.tasks.families import read_family
 from starke_symbolic.tasks.with_learner import task_of
 from starke_symbolic.teaching.families import family_certificates
+from starke_symbolic.time_limits import best_answer
 
 Variables = str | Sequence[object] | None
 
@@ -57,7 +57,8 @@ def rank_family(
     field: Field,
 ) -> FamilyResult:
     search = partial(_rank, target, parameter, variables, seed, field)
-    return FamilyResult(*best_answer(search, time_limit))
+    theorem, interrupted = best_answer(search, time_limit)
+    return FamilyResult(theorem, interrupted=interrupted)
 
 
 def teach_family(
@@ -69,7 +70,8 @@ def teach_family(
     options: LearnerOptions,
 ) -> FamilyResult:
     search = partial(_teach, target, parameter, variables, seed, options)
-    return FamilyResult(*best_answer(search, time_limit))
+    theorem, interrupted = best_answer(search, time_limit)
+    return FamilyResult(theorem, interrupted=interrupted)
 
 
 def _rank(

@@ -12,12 +12,12 @@ from starke_symbolic.algebra.forms import Form, terms_of
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.power_sums import basis_at, system, unknowns
 from starke_symbolic.api.forms import read_form
-from starke_symbolic.api.results import Result
-from starke_symbolic.effort import within
 from starke_symbolic.learners.targets import Polynomial, polynomial_of
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.learners import whole_number
 from starke_symbolic.render.report import Fact, Report
+from starke_symbolic.results.base import Result
+from starke_symbolic.time_limits import within
 
 if TYPE_CHECKING:
     import sympy

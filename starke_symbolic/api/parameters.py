@@ -12,7 +12,6 @@ from starke_symbolic.api import regularizer_cases
 from starke_symbolic.api.cases import CasesResult
 from starke_symbolic.api.conditions import ConditionResult, decide
 from starke_symbolic.api.families import rank_family, teach_family
-from starke_symbolic.effort import best_answer, within
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
 from starke_symbolic.parsing.learners import LearnerOptions
@@ -22,6 +21,7 @@ from starke_symbolic.parsing.text.spellings import as_word
 from starke_symbolic.proof.kernel.ranks.claim import Field
 from starke_symbolic.render.functions import callers_symbols
 from starke_symbolic.tasks.targets import read_source
+from starke_symbolic.time_limits import best_answer, within
 
 if TYPE_CHECKING:
     import sympy

@@ -3,10 +3,7 @@
 from functools import partial
 from typing import Any, get_args
 
-from starke_symbolic.api.examples import ExampleTable, HasExamples
 from starke_symbolic.api.online import PerceptronTeacher
-from starke_symbolic.api.results import Bounded, bounds_facts
-from starke_symbolic.effort import within
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.wording import vector_text
 from starke_symbolic.parsing.learners import choice, read_positive
@@ -21,7 +18,10 @@ from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lemmas import sentences
 from starke_symbolic.render.report import Cell, Fact, Report
+from starke_symbolic.results.base import Bounded, bounds_facts
+from starke_symbolic.results.examples import ExampleTable, HasExamples
 from starke_symbolic.teaching.perceptron import from_known_start, from_unknown_start
+from starke_symbolic.time_limits import within
 
 
 class PerceptronResult(Bounded[PerceptronCertificate, int], HasExamples):

@@ -14,9 +14,7 @@ from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.api.cases import CasesResult
 from starke_symbolic.api.forms import read_form
 from starke_symbolic.api.parameters import rank_cases, require_without
-from starke_symbolic.api.results import Bounded, bounds_facts
-from starke_symbolic.api.rounded_targets import rounding_notes
-from starke_symbolic.effort import Attempts, best_answer
+from starke_symbolic.effort import Attempts
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.learners import choice, whole_number
@@ -28,6 +26,9 @@ from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.render.lemmas import sentence
 from starke_symbolic.render.report import Fact, Report, exact_text
+from starke_symbolic.results.base import Bounded, bounds_facts
+from starke_symbolic.results.rounded_targets import rounding_notes
+from starke_symbolic.time_limits import best_answer
 
 if TYPE_CHECKING:
     import sympy
@@ -214,7 +215,8 @@ def waring_rank(  # type: ignore[misc]
         require_without({"weights": weights, "degree": degree})
         return rank_cases(target, parameter, variables, time_limit, seed, field)
     search = partial(_search, partial(read_form, target, variables, weights, degree), field, seed)
-    return RankResult(*best_answer(search, time_limit, attempts := Attempts()), _attempts=attempts)
+    theorem, interrupted = best_answer(search, time_limit, attempts := Attempts())
+    return RankResult(theorem, interrupted=interrupted, _attempts=attempts)
 
 
 def _search(read: partial[Any], field: Field, seed: int) -> Iterator[Theorem[RankCertificate]]:

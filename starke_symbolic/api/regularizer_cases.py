@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starke_symbolic.api.cases import Case, CasesResult
-from starke_symbolic.api.examples import Example
 from starke_symbolic.certificates.arguments import obstacle
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
@@ -23,6 +22,7 @@ from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lemmas import sentences
 from starke_symbolic.render.report import Fact, Report
+from starke_symbolic.results.examples import Example
 from starke_symbolic.tasks.targets import Source
 from starke_symbolic.tasks.with_learner import task_of
 from starke_symbolic.teaching.driver import require_real

@@ -5,11 +5,11 @@ from typing import Any
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.monomials import count_monomials
-from starke_symbolic.api.results import Result, Status, status_of
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.learners import whole_number
 from starke_symbolic.rank.generic import Maximum, generic_rank, maximum_rank
 from starke_symbolic.render.report import Fact, Report
+from starke_symbolic.results.base import Result, Status, status_of
 
 
 @dataclass(frozen=True, repr=False)

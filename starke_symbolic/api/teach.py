@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from starke_symbolic.api.cases import CasesResult
 from starke_symbolic.api.parameters import require_without, teach_cases
-from starke_symbolic.api.teach_result import TeachResult
-from starke_symbolic.effort import Attempts, best_answer
+from starke_symbolic.effort import Attempts
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.learners.targets import Polynomial
@@ -18,12 +17,14 @@ from starke_symbolic.parsing.learners import LearnerOptions, whole_number
 from starke_symbolic.parsing.pools import Pool
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
 from starke_symbolic.proof.kernel.theorem import Theorem
+from starke_symbolic.results.teach import TeachResult
 from starke_symbolic.tasks.models import outputs_task, read_model
 from starke_symbolic.tasks.pools import pool_rows
 from starke_symbolic.tasks.targets import read_source
 from starke_symbolic.tasks.with_learner import task_of
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
+from starke_symbolic.time_limits import best_answer
 
 if TYPE_CHECKING:
     pass
@@ -60,7 +61,7 @@ def teach(  # type: ignore[misc]
     pool = None if pool is None else Pool(pool)
     search = partial(_search, target, variables, weights, pool, seed, learner)
     (theorem, model), interrupted = best_answer(search, time_limit, attempts := Attempts())
-    return TeachResult(theorem, interrupted, _attempts=attempts, _model=model)
+    return TeachResult(theorem, interrupted=interrupted, _attempts=attempts, _model=model)
 
 
 def _search(

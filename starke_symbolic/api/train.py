@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
-from starke_symbolic.api.results import Result
-from starke_symbolic.effort import within
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.learners.wording import counted
@@ -23,6 +21,8 @@ from starke_symbolic.render.functions import (
     function_text,
 )
 from starke_symbolic.render.report import Fact, Report, read_digits
+from starke_symbolic.results.base import Result
+from starke_symbolic.time_limits import within
 from starke_symbolic.training.decide import NO_MINIMIZER
 from starke_symbolic.training.minimize import learn
 from starke_symbolic.training.settled import KEPT_DIGITS, Learned

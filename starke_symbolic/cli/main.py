@@ -22,8 +22,8 @@ from starke_symbolic.cli.rank import rank
 from starke_symbolic.cli.space import space
 from starke_symbolic.cli.teach import teach
 from starke_symbolic.cli.verify import verify
-from starke_symbolic.effort import hearing_warnings
 from starke_symbolic.errors import InputError, StarkeError, UndecidedError, on_command_line
+from starke_symbolic.time_limits import hearing_warnings
 
 _BAD_INPUT, _UNDECIDED = 2, 3
 _REFUSED = (

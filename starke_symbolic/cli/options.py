@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from starke_symbolic.cli.command import Subcommand
-from starke_symbolic.effort import read_time_limit
+from starke_symbolic.time_limits import read_time_limit
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Any], Any]

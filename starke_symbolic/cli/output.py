@@ -15,14 +15,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from starke_symbolic.effort import TimeUp, answers, showing_progress
+from starke_symbolic.effort import showing_progress
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.parsing.files.whole import replacing, write_files
+from starke_symbolic.time_limits import TimeUp, answers
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from starke_symbolic.api.results import Result
+    from starke_symbolic.results.base import Result
 
     Maker = Callable[[], str | bytes]
 

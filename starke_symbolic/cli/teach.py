@@ -71,9 +71,9 @@ def teach(
 
 def _time_left_if_drawable(path: str, arguments: dict[str, Any]) -> float:
     """A picture that cannot be drawn is refused before the search, not after it."""
-    from starke_symbolic.effort import within
     from starke_symbolic.render.figures import picture_format
     from starke_symbolic.render.teach_figure import require_drawable
+    from starke_symbolic.time_limits import within
 
     picture_format(path)
     limit, started = arguments["time_limit"], time.monotonic()

@@ -9,12 +9,13 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Algebraic, Formula, Number
 from starke_symbolic.algebra.roots import Root
+from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Target
 
 DIGITS = 17
 """Enough to give back the nearest double."""
 
-Fact = str | Target
+Fact = str | Target | Outputs
 Cell = str | Number
 
 

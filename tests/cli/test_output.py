@@ -114,7 +114,9 @@ def test_a_long_count_or_a_narrow_screen_leaves_the_whole_report(width):
 
 def test_bounds_that_do_not_meet_are_called_so():
     weaker = {"lower": 2, "lower_proof": {"rule": "flattening", "order": 1}}
-    result = verify(json.dumps(json.loads(waring_rank("x^2*y").certificate) | weaker))
+    stated = json.loads(waring_rank("x^2*y").certificate) | weaker
+    del stated["unique"]
+    result = verify(json.dumps(stated))
     assert result.status == "bounded"
     assert "2 ≤ real rank ≤ 3, both proved; the bounds do not meet" in str(result)
 

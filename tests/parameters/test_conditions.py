@@ -137,6 +137,6 @@ def test_too_many_cases_are_refused(monkeypatch):
 )
 def test_a_check_with_no_time_limit_ends_within_a_budget(name, message, monkeypatch):
     monkeypatch.setattr(f"starke_symbolic.{name}", 0)
-    monkeypatch.setattr("starke_symbolic.effort._start", None)
+    monkeypatch.setattr("starke_symbolic.time_limits._start", None)
     with pytest.raises(UndecidedError, match=message):
         check("x", [["sqrt(c + 77)", "1/sqrt(c + 77)"]], loss="hinge", parameter="c")

@@ -11,16 +11,16 @@ from msgspec import UNSET
 from numpy.typing import NDArray
 
 from starke_symbolic.algebra.decimals import decimal, to_float
-from starke_symbolic.api.examples import ExampleTable
-from starke_symbolic.api.results import Bounded, bounds_facts
-from starke_symbolic.api.rounded_targets import rounding_notes
-from starke_symbolic.api.stand_ins import StandsIn
 from starke_symbolic.errors import InputError
 from starke_symbolic.extras import require_library
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
 from starke_symbolic.render.report import DIGITS, Report, read_digits
+from starke_symbolic.results.base import Bounded, bounds_facts
+from starke_symbolic.results.examples import ExampleTable
+from starke_symbolic.results.rounded_targets import rounding_notes
+from starke_symbolic.results.stand_ins import StandsIn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

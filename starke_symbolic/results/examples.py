@@ -206,8 +206,8 @@ class HasExamples(TakesTurns):
         return self.to_csv(count, exact=exact, distinct=distinct)
 
     def _digits_to_write(self, digits: int | None) -> tuple[int, str]:
-        from starke_symbolic.api.rounded_sets import written_digits
+        from starke_symbolic.training.written_digits import written_digits
 
         asked = None if digits is None else read_digits(digits)
         theorem = self._table.teaching
-        return written_digits(theorem, asked) if theorem else (asked or DIGITS, "")
+        return written_digits(theorem, asked, DIGITS) if theorem else (asked or DIGITS, "")

@@ -9,13 +9,13 @@ from flint import fmpq
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Number
-from starke_symbolic.effort import best_answer, giving_up_after, report
+from starke_symbolic.effort import giving_up_after, report
 from starke_symbolic.errors import LimitError, UndecidedError
 from starke_symbolic.learners.functions import Function, numbered_samples
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.proof.kernel.findings import labels_of
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.report import DIGITS
+from starke_symbolic.time_limits import best_answer
 from starke_symbolic.training.decide import decisions
 from starke_symbolic.training.rounding import WIDEST
 
@@ -25,9 +25,9 @@ _MOST_RADIAL_POINTS = 40
 """With more, one step of the exact trainer outlasts the seconds, and cannot be stopped."""
 
 
-def written_digits(theorem: Theorem[Any], asked: int | None) -> tuple[int, str]:
+def written_digits(theorem: Theorem[Any], asked: int | None, default: int) -> tuple[int, str]:
     """The digits asked for, or else enough; and a note, if those were tried in vain."""
-    digits = asked or DIGITS
+    digits = asked or default
     is_radial = theorem.certificate.learner.family == "radial"
     if is_radial and len(theorem.findings.examples) > _MOST_RADIAL_POINTS:
         return digits, ""

@@ -1,28 +1,63 @@
 """What every result can do."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pkgutil import resolve_name
 from typing import Any, Generic, Literal, TypeVar, cast
+
+from msgspec import UNSET
 
 from starke_symbolic.effort import Attempts
 from starke_symbolic.parsing.files.whole import FilePath, write_files
 from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.reasons import Step
+from starke_symbolic.proof.kernel.tags import tag_of
 from starke_symbolic.proof.kernel.theorem import Certificate, Theorem
 from starke_symbolic.render.lemmas import sentence, sentences
-from starke_symbolic.render.report import DIGITS, Fact, Report, read_digits
+from starke_symbolic.render.report import DIGITS, Cell, Fact, Report, read_digits
+from starke_symbolic.results.fields import Field, as_json
 from starke_symbolic.turns import TakesTurns
 
 Status = Literal["exact", "bounded", "unteachable"]
+Grid = tuple[Sequence[str], Sequence[Sequence[Cell]]]
+"""A header, and rows."""
 Count = TypeVar("Count", bound=int | None)
 
+_RESULTS = {
+    "rank": "api.rank:RankResult",
+    "teach": "results.teach:TeachResult",
+    "teach-outputs": "results.teach:TeachResult",
+    "check": "api.check:VerifiedSet",
+    "approximate": "api.approximate:ApproximateResult",
+    "approximate-outputs": "api.approximate:ApproximateResult",
+    "perceptron": "api.perceptron:PerceptronResult",
+    # With a parameter:
+    "rank-family": "api.families:FamilyResult",
+    "teach-family": "api.families:FamilyResult",
+    "teach-regularizers": "api.regularizer_cases:RegularizerResult",
+}
+"""The class for each kind of claim, which is loaded only for a claim of its own."""
 
-class Result(TakesTurns, ABC):
-    """Frozen and picklable. It prints as a table, and shows as LaTeX in a notebook."""
 
-    def to_json(self, digits: int = DIGITS) -> dict[str, Any]:
-        """The object that `--json` prints."""
-        return self._json(read_digits(digits))
+class Result(TakesTurns):
+    """Frozen and picklable. It prints as a table, and shows as LaTeX in a notebook.
+
+    A subclass lists its `_fields`. Below their rows, the text may have a `_grid` and `_footnotes`.
+    """
+
+    _grid_is_prose = False
+
+    def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
+        """The object that `--json` prints. `distinct` lists a repeated example once."""
+        count = read_digits(digits)
+        if hasattr(self, "_json"):
+            return cast(dict[str, Any], self._json(count))
+        entries = {
+            each.key: each.json(count) if each.json else self._value(each)
+            for each in self._fields()
+            if each.key
+        }
+        return {key: as_json(entry, count, distinct=distinct) for key, entry in entries.items()}
 
     def to_text(self, digits: int = DIGITS, width: int = 100) -> str:
         from starke_symbolic.render.plain_text import as_text
@@ -42,21 +77,43 @@ class Result(TakesTurns, ABC):
         facts = self._report().facts
         return {name: fact if isinstance(fact, str) else fact.brief() for name, fact in facts}
 
-    @abstractmethod
-    def _json(self, digits: int) -> dict[str, Any]: ...
+    def _fields(self) -> list[Field]:
+        raise NotImplementedError
 
-    @abstractmethod
-    def _report(self) -> Report: ...
+    def _grid(self) -> Grid:
+        return (), ()
+
+    def _footnotes(self) -> Sequence[str]:
+        return getattr(self, "notes", ())
+
+    def _value(self, each: Field) -> Any:
+        return getattr(self, str(each.key)) if each.value is UNSET else each.value
+
+    def _rows(self) -> list[tuple[str, Fact]]:
+        rows = []
+        for each in self._fields():
+            if each.label is not None and self._value(each) is not None:
+                rows.append((each.label, each.text(self._value(each))))
+        return [(label, text) for label, text in rows if text is not None and text != ""]
+
+    def _report(self) -> Report:
+        return Report(self._rows(), *self._grid(), self._footnotes(), self._grid_is_prose)
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Searched(Result):
+    """The best answer of a search that may have been cut short."""
+
+    interrupted: bool = False
+    """Whether Ctrl-C, or a limit on time or size, stopped the search."""
+    _attempts: Attempts | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, repr=False)
-class Proved(Result, Generic[Certificate]):
+class Proved(Searched, Generic[Certificate]):
     """A result whose certificate has passed the checker."""
 
     _theorem: Theorem[Certificate]
-    interrupted: bool = False
-    """Whether Ctrl-C, or a limit on time or size, stopped the search."""
-    _attempts: Attempts | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def claim(self) -> str:
@@ -95,8 +152,8 @@ class Proved(Result, Generic[Certificate]):
         return export(self._theorem).text()
 
     def _verdict(self) -> dict[str, Any]:
-        keys = ("claim", "status", "lower", "upper")
-        return {key: getattr(self, key) for key in keys if hasattr(self, key)}
+        names = ("claim", "status", "lower", "upper")
+        return {key: getattr(self, key) for key in names if hasattr(self, key)}
 
 
 class Bounded(Proved[Certificate], Generic[Certificate, Count]):
@@ -142,6 +199,13 @@ class Bounded(Proved[Certificate], Generic[Certificate, Count]):
 
     def _bounds_json(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in ("status", "lower", "upper", "claim", "reason")}
+
+
+def result_of(theorem: Theorem[Any], **known: Any) -> Proved[Any]:
+    kind: type[Proved[Any]] = resolve_name(
+        f"starke_symbolic.{_RESULTS[tag_of(theorem.certificate)]}"
+    )
+    return kind(theorem, **known)
 
 
 def status_of(lower: int | None, upper: int | None) -> Status:

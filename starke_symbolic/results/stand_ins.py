@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from starke_symbolic.api.examples import HasExamples
 from starke_symbolic.errors import InputError
 from starke_symbolic.extras import require_library
+from starke_symbolic.results.examples import HasExamples
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,0 +1,1 @@
+"""What the public functions return. A result is data: loading one loads no search."""
