@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count
 from typing import Any, Literal, cast
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_poly
@@ -31,6 +30,9 @@ from starke_symbolic.proof.kernel.teaching.parts import (
 )
 from starke_symbolic.proof.kernel.teaching.space import Space
 from starke_symbolic.proof.kernel.teaching.terms import check_terms
+
+_WIDEST_BRACKET = 10_000
+"""In values of the target. Across it a dual weight falls by a factor of e to that power."""
 
 
 def written_set(examples: Iterable[LabelledPoint]) -> WrittenSet:
@@ -96,8 +98,8 @@ def two_margins(condition: Condition, copies: tuple[int, int], ample: fmpq) -> T
             start = loss.margin_with(arb(ample / copies[0])) if ample else enclose(loss.peak).real
             low = exact_value(start)
             if excess(arb(low)) < 0:
-                above = (low + k for k in count(1) if excess(arb(low + k)) > 0)
-                return TwoMargins(copies, label, (low, next(above) if ample else ZERO))
+                above = (low + k for k in range(1, _WIDEST_BRACKET) if excess(arb(low + k)) > 0)
+                return TwoMargins(copies, label, (low, next(above, low) if ample else ZERO))
     raise CertificateError("the examples have too few copies to balance the regularizer")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from starke_symbolic import CertificateError, StarkeError, teach, verify, waring_rank
-from tests.proof.test_teach_certificates import changes
+from tests.proof.stored import changes
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 STORED = [*sorted(FIXTURES.glob("fields/*.json")), *sorted(FIXTURES.glob("version1/family-*.json"))]

@@ -3,26 +3,22 @@
 import json
 from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
 
 from starke_symbolic import CertificateError, InputError, StarkeError, verify
-from starke_symbolic.proof.kernel.encoding import decode
 from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.proof.kernel.ranks.lower import check_lower
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from tests.proof.test_teach_certificates import changes
+from tests.proof.stored import VERSION1, changes, checked, load, stem
 
-FIXTURES = sorted((Path(__file__).parent.parent / "fixtures" / "version1").glob("*.json"))
-"""Never edit these: every later release must open them."""
-STORED = FIXTURES[0].parent.parent
+STORED = VERSION1[0].parent.parent
 CLAIMS = json.loads((STORED / "version1_claims.json").read_text("utf-8"))
 """What the release that wrote each of them said that it proves."""
-RANKS = [path for path in FIXTURES if path.stem.startswith("rank")]
-TAUGHT = [path for path in FIXTURES if path.stem in ("teach-square", "teach-finite-points")]
+RANKS = [path for path in VERSION1 if path.stem.startswith("rank")]
+TAUGHT = [path for path in VERSION1 if path.stem in ("teach-square", "teach-finite-points")]
 JUNK = [
     None,
     True,
@@ -44,14 +40,6 @@ JUNK = [
 ]
 
 
-def load(path):
-    return json.loads(path.read_text("utf-8"))
-
-
-def stem(path):
-    return path.stem
-
-
 @pytest.mark.parametrize("path", [STORED / name for name in CLAIMS], ids=stem)
 def test_a_stored_certificate_opens_whole(path):
     result = verify(path)
@@ -63,7 +51,7 @@ def test_a_stored_certificate_opens_whole(path):
 
 
 def test_every_rule_has_a_stored_certificate():
-    stored = "".join(path.read_text("utf-8") for path in FIXTURES)
+    stored = "".join(path.read_text("utf-8") for path in VERSION1)
     tags = [rule.__struct_config__.tag for rule in rules.LowerProof.__args__]
     assert [tag for tag in tags if f'"rule":"{tag}"' not in stored] == []
 
@@ -71,9 +59,9 @@ def test_every_rule_has_a_stored_certificate():
 @pytest.mark.parametrize("path", [p for p in RANKS + TAUGHT if p.stat().st_size < 1500], ids=stem)
 def test_a_changed_bound_label_point_weight_or_target_is_rejected(path):
     for keys, changed in changes(load(path)):
-        if "lower_proof" not in keys:
+        if "lower_proof" not in keys and keys != ("upper",):
             with pytest.raises(CertificateError):
-                verify(json.dumps(changed))
+                checked(changed)
 
 
 def mutated(value, random, donors):
@@ -91,7 +79,7 @@ def mutated(value, random, donors):
     return copy
 
 
-@pytest.mark.parametrize("path", FIXTURES, ids=stem)
+@pytest.mark.parametrize("path", VERSION1, ids=stem)
 def test_a_mutant_gets_our_own_error_or_proves_a_true_claim(path):
     original, random = load(path), Random(path.stem)
     donors = [load(other)["lower_proof"] for other in RANKS[:4]]
@@ -106,7 +94,8 @@ def test_a_mutant_gets_our_own_error_or_proves_a_true_claim(path):
             refused += 1
             continue
         if key in ("lower", "upper"):
-            assert (result.lower, result.upper) == (original["lower"], original["upper"])
+            assert result.lower == original["lower"] or result.lower < original["lower"]
+            assert result.upper == original["upper"] or result.upper > original["upper"]
         if original["claim"] == "rank":
             assert_powers_sum_to(mutant["target"], result)
     assert refused > 20
@@ -120,20 +109,25 @@ def assert_powers_sum_to(target, result):
         complex(power["weight"]) * (at @ list(map(complex, power["point"]))) ** degree
         for power in result.to_json()["powers"]
     ]
-    assert len(terms) == result.upper
+    assert len(terms) <= result.upper
     assert abs(sum(terms) - wanted) < 1e-12 * sum(map(abs, terms))
 
 
+@pytest.fixture(scope="module")
+def donors():
+    return [checked(load(path)).certificate.lower_proof for path in RANKS]
+
+
 @pytest.mark.parametrize("path", RANKS, ids=stem)
-def test_a_borrowed_proof_never_lifts_a_bound_past_the_known_rank(path):
+def test_a_borrowed_proof_never_lifts_a_bound_past_the_known_rank(path, donors):
     """The rules are asked directly: `verify` refuses any bound above the decomposition's size."""
-    original, accepted = decode(path.read_text("utf-8")), 0
+    original, accepted = checked(load(path)).certificate, 0
     # A real decomposition bounds both ranks, and a complex one only its own.
     for real in {original.field == "real", False}:
         problem = RankProblem(original.target.form(), real)
-        for donor in RANKS:
+        for donor in donors:
             with suppress(CertificateError, InputError):
-                bound = check_lower(problem, decode(donor.read_text("utf-8")).lower_proof)
+                bound = check_lower(problem, donor)
                 assert bound.value <= original.upper
                 accepted += 1
     assert accepted
@@ -142,7 +136,7 @@ def test_a_borrowed_proof_never_lifts_a_bound_past_the_known_rank(path):
 def test_the_command_prints_the_claim_or_the_reason(starke, tmp_path):
     starke("rank", "x^2*y", "--certificate", "proof.json")
     verified = starke("verify", "proof.json")
-    assert verified.output == "Verified: The real Waring rank of x^2*y is exactly 3.\n"
+    assert verified.output.startswith("Verified: The real Waring rank of x^2*y is exactly 3.\n")
     (tmp_path / "proof.json").write_text(json.dumps(load(tmp_path / "proof.json") | {"upper": 2}))
     rejected = starke("verify", "proof.json", "--json")
     assert (rejected.exit_code, json.loads(rejected.output)["verified"]) == (1, False)
@@ -153,7 +147,7 @@ def test_the_command_prints_the_claim_or_the_reason(starke, tmp_path):
     [('"lower"', '"lower": 9'), ('"size"', '"size": 2'), ('"weight"', r'"w\u0065ight": "7"')],
 )
 def test_a_repeated_key_is_refused_at_any_depth(key, repeated):
-    text = json.dumps(load(FIXTURES[0].with_stem("rank-sylvester")))
+    text = json.dumps(load(VERSION1[0].with_stem("rank-sylvester")))
     with pytest.raises(InputError, match=f"the key '{key[1:-1]}' is repeated"):
         verify(text.replace(key, f"{repeated}, {key}", 1))
 

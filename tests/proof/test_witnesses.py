@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from starke_symbolic import CertificateError, waring_rank
 from starke_symbolic.algebra.decimals import to_float
-from starke_symbolic.proof.kernel.encoding import decode
+from starke_symbolic.certificates.reading import read_theorem
 from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
 from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms, RationalTerm, RootTerms
 from tests.rank.forms import problem, rows
@@ -25,7 +25,7 @@ def roots(polynomial, weight=(1,)):
 @pytest.fixture(scope="module")
 def boxed():
     result = waring_rank(QUARTIC)
-    (box,) = decode(result.certificate).decomposition
+    (box,) = read_theorem(result.certificate).certificate.decomposition
     assert isinstance(box, BoxTerms)
     return result, box
 
