@@ -1,7 +1,8 @@
-"""`pytest --every-require`: some test must make each `require` of the checker fire.
+"""`pytest --every-require`: each condition of each `require` must be the only false one in a test.
 
-A call that no certificate can fail has a comment `# Cannot fire: REASON` on or just above it.
-A partial run lists the calls that it missed, and does not fail for them.
+The conditions are the parts of an `and`, of a `not (… or …)` and of a chain of comparisons.
+One that no certificate can fail by itself has a comment `# Cannot fire: REASON` on or just above
+it, or above its call. A partial run lists what it missed, and does not fail for that.
 """
 
 import ast
@@ -9,6 +10,8 @@ import os
 import re
 import sys
 import tempfile
+from contextlib import suppress
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -36,17 +39,56 @@ def pytest_configure(config):
         config.add_cleanup(folder.cleanup)
         (log := Path(folder.name, "firings")).touch()
         config.pluginmanager.register(Judge(log))
-    error, seen = reasons.CertificateError, set()
+    error, seen, judging = reasons.CertificateError, set(), []
 
     def logged_error(complaint):
         caller = sys._getframe(2)
-        if (place := (caller.f_code.co_filename, caller.f_lineno)) not in seen:
-            seen.add(place)
-            with open(log, "a", encoding="utf-8") as file:
-                file.write(f"{os.path.realpath(place[0])}:{place[1]}\n")
+        path = Path(caller.f_code.co_filename).resolve()
+        for call in () if judging else requires(path):
+            places = [f"{path}:{call.lineno}:{i}" for i in range(len(conditions(call.args[0])))]
+            if call.lineno <= caller.f_lineno <= call.end_lineno and not seen >= set(places):
+                judging.append(call)
+                try:
+                    false = false_places(places, conditions(call.args[0]), caller)
+                finally:
+                    judging.pop()
+                if len(false) == 1 and false[0] not in seen:
+                    seen.add(false[0])
+                    with open(log, "a", encoding="utf-8") as file:
+                        file.write(f"{false[0]}\n")
         return error(complaint)
 
     reasons.CertificateError = logged_error
+
+
+def false_places(places, parts, frame):
+    """A condition that raises is guarded by an earlier one, and does not count as false."""
+    if len(parts) == 1:
+        return places
+    false = []
+    for place, part in zip(places, parts, strict=True):
+        with suppress(Exception):
+            if not eval(f"({ast.unparse(part)})", frame.f_globals | frame.f_locals):
+                false.append(place)
+    return false
+
+
+def conditions(test):
+    match test:
+        case ast.BoolOp(ast.And(), parts):
+            return [condition for part in parts for condition in conditions(part)]
+        case ast.UnaryOp(ast.Not(), ast.BoolOp(ast.Or(), parts)):
+            return [ast.copy_location(ast.UnaryOp(ast.Not(), part), part) for part in parts]
+        case ast.Compare(first, signs, others):
+            links = zip([first, *others], signs, others, strict=False)
+            return [ast.copy_location(ast.Compare(a, [sign], [b]), test) for a, sign, b in links]
+    return [test]
+
+
+@cache
+def requires(path):
+    calls = filter(is_require, ast.walk(ast.parse(path.read_text("utf-8"))))
+    return sorted(calls, key=lambda call: call.lineno)
 
 
 class Judge:
@@ -78,15 +120,20 @@ def is_whole_suite(config):
 
 def complaints(fired):
     for path in sorted(CHECKER.rglob("*.py")):
-        source = path.read_text("utf-8")
-        lines = source.splitlines()
-        for call in sorted(filter(is_require, ast.walk(ast.parse(source))), key=lambda c: c.lineno):
-            span = range(call.lineno, call.end_lineno + 1)
-            above = takewhile(lambda s: s.lstrip().startswith("#"), reversed(lines[: span[0] - 1]))
-            is_excused = any(map(EXCUSE.search, [*above, *lines[span[0] - 1 : span[-1]]]))
-            if is_excused == any(f"{path}:{line}" in fired for line in span):
-                fault = "fired, against its comment" if is_excused else "never fired"
-                yield f"{path.relative_to(CHECKER.parents[1])}:{call.lineno}: this require {fault}"
+        lines = path.read_text("utf-8").splitlines()
+        for call in requires(path):
+            for i, part in enumerate(conditions(call.args[0])):
+                comments = [*above(lines, call), *above(lines, part), lines[part.end_lineno - 1]]
+                is_excused = any(map(EXCUSE.search, comments))
+                if is_excused == (f"{path}:{call.lineno}:{i}" in fired):
+                    fault = "fired, against its comment" if is_excused else "never fired alone"
+                    place = f"{path.relative_to(CHECKER.parents[1])}:{part.lineno}"
+                    yield f"{place}: this condition {fault}: {ast.unparse(part)}"
+
+
+def above(lines, node):
+    earlier = reversed(lines[: node.lineno - 1])
+    return takewhile(lambda line: line.lstrip().startswith("#"), earlier)
 
 
 def is_require(node):

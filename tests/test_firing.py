@@ -21,6 +21,11 @@ def check(n):
     require(n * n >= 0, "negative")
     require(n != 3, "three")  # Cannot fire:
     require(n != 4, "four")  # Cannot fire: but it does.
+    require(
+        -5 < n < 7
+        and n % 8 != 0,
+        "either",
+    )
 """
 TESTS = """import pytest
 from starke_symbolic.errors import CertificateError
@@ -35,11 +40,11 @@ def test(n):
 @pytest.mark.parametrize(
     ("numbers", "arguments", "status", "named"),
     [
-        ([1, 4], ["-n", "2"], 1, [6, 10, 11]),
-        ([1, 2, 3], [], 0, []),
-        ([1, 2], ["tests"], 1, [10]),
-        ([1, 2, 3], ["-k", "1"], 0, [6, 10]),
-        ([1, 2], ["tests/test_rule.py"], 0, [10]),
+        ([1, 4, -5, 8], ["-n", "2"], 1, [6, 10, 11, 13, 14]),
+        ([1, 2, 3, -5, 7, 0], [], 0, []),
+        ([1, 2, -5, 7, 0], ["tests"], 1, [10]),
+        ([1, 2, 3], ["-k", "1"], 0, [6, 10, 13, 13, 14]),
+        ([1, 2, 7, 0], ["tests/test_rule.py"], 0, [10, 13]),
     ],
 )
 def test_only_a_whole_run_fails_for_the_calls_it_names(tmp_path, numbers, arguments, status, named):
@@ -60,6 +65,6 @@ def test_only_a_whole_run_fails_for_the_calls_it_names(tmp_path, numbers, argume
         capture_output=True,
         text=True,
     )
-    places = [line.split(": ")[0] for line in done.stdout.splitlines() if "this require" in line]
+    places = [line.split(": ")[0] for line in done.stdout.splitlines() if "this condition" in line]
     assert places == [f"starke_symbolic/proof/rule.py:{line}" for line in named]
     assert done.returncode == status
