@@ -6,7 +6,6 @@ it, or above its call. A partial run lists what it missed, and does not fail for
 """
 
 import ast
-import os
 import re
 import sys
 import tempfile
