@@ -15,7 +15,6 @@ import signal
 import time
 from collections import Counter
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from flint import fmpq
@@ -24,8 +23,8 @@ from peers import text as text_of
 
 import starke_symbolic
 from starke_symbolic.algebra.matrices import matrix
-from starke_symbolic.api.forms import read_form
-from starke_symbolic.api.rank import _search as search
+from starke_symbolic.api.questions import Question
+from starke_symbolic.api.rank import search
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.text.polynomials import read_polynomial
 
@@ -45,7 +44,10 @@ def in_random_coordinates(text, generator):
 
 
 def theorems(text, field, seed):
-    return search(partial(read_form, text, None, None, None), field, seed)
+    question = Question(
+        target=text, field=field, seed=seed, variables=None, weights=None, degree=None
+    )
+    return (result._theorem for result in search(question))
 
 
 def _send(produce, seconds, sender):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.losses.loss import SmoothLoss
+from starke_symbolic.learners.loss_families import SmoothLoss
 
 Facts = dict[str, str]
 """Each that holds, with the words that name it in a refusal."""

@@ -98,7 +98,7 @@ def test_a_family_with_one_case_says_so_in_words():
     ("target", "options", "cause"),
     [
         ("c*x", {"regularizer": "t^^2"}, "the regularizer"),
-        ("x", {"regularizer": "c*t", "loss": "perceptron"}, "does not go with --parameter"),
+        ("x", {"regularizer": "c*t", "loss": "perceptron"}, "does not go with `parameter`"),
     ],
 )
 def test_a_parameter_is_refused_for_the_true_cause(target, options, cause):

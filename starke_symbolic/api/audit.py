@@ -1,61 +1,14 @@
 """`audit`: the statements and printed numbers of the two papers, checked afresh."""
 
 import re
-from collections import Counter
-from dataclasses import asdict, dataclass
 from difflib import get_close_matches
 from functools import partial
-from typing import Any, get_args
 
 from starke_symbolic.claims.catalogue import CLAIMS
-from starke_symbolic.claims.claim import KINDS, STANDARD, Finding, Verdict
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
-from starke_symbolic.learners.wording import counted
-from starke_symbolic.render.report import Fact, Report
-from starke_symbolic.results.base import Result
+from starke_symbolic.results.audit import AuditResult
 from starke_symbolic.time_limits import within
-
-
-@dataclass(frozen=True, repr=False)
-class AuditResult(Result):
-    """The verdicts. Each of `claims` has the attributes that the JSON has as keys."""
-
-    claims: tuple[Finding, ...]
-
-    def _json(self, digits: int) -> dict[str, Any]:
-        return {"claims": list(map(asdict, self.claims))}
-
-    def _report(self) -> Report:
-        if len(self.claims) == 1:
-            (finding,) = self.claims
-            facts: list[tuple[str, Fact]] = [
-                ("claim", f"{finding.id} of {finding.paper}"),
-                ("verdict", _verdict(finding)),
-                ("kind", f"{finding.kind}. {KINDS[finding.kind][1]}"),
-                *finding.passages(),
-            ]
-            return Report(facts + [("reproduce", finding.command or "")] * bool(finding.command))
-        counts = Counter(finding.verdict for finding in self.claims)
-        kinds = {finding.kind for finding in self.claims}
-        summary = ", ".join(f"{name} {counts[name]}" for name in get_args(Verdict) if counts[name])
-        return Report(
-            [("verdicts", summary)],
-            ["claim", "verdict", "kind", "about"],
-            [[each.id, _verdict(each), each.kind, each.title] for each in self.claims],
-            [
-                STANDARD,
-                *(f"{kind}: {meaning}" for kind, (_, meaning) in KINDS.items() if kind in kinds),
-                "`starke audit CLAIM` shows the statement, the evidence and the mend.",
-            ],
-            is_prose=True,
-        )
-
-
-def _verdict(finding: Finding) -> str:
-    if finding.verdict != "holds" or finding.instances is None:
-        return finding.verdict
-    return f"{finding.verdict} on {counted(finding.instances, 'instance')}"
 
 
 def audit(claim: str | None = None, *, time_limit: float | None = None) -> AuditResult:

@@ -1,43 +1,35 @@
 """`check`: whether a given set teaches a target."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack, overload
 
 from flint import fmpq
 
-from starke_symbolic.algebra.decimals import decimal, to_float
+from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.api.conditions import ConditionResult
-from starke_symbolic.api.parameters import check_condition, require_without
-from starke_symbolic.api.train import Trained
+from starke_symbolic.api.parameters import check_condition
+from starke_symbolic.api.questions import Question
+from starke_symbolic.conflicts import SEVERAL_OUTPUTS, facts_of, refuse_conflicts
 from starke_symbolic.effort import giving_up_after
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
-from starke_symbolic.learners.targets import Target
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
-from starke_symbolic.parsing.files.whole import FilePath, write_files
-from starke_symbolic.parsing.learners import LearnerOptions, whole_number
+from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.pools import Pool
 from starke_symbolic.parsing.sets import further_names, read_set
-from starke_symbolic.parsing.text.polynomials import read_rational
-from starke_symbolic.proof.kernel.encoding import encode
-from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.functions import callers_symbols, function_text
-from starke_symbolic.render.report import Fact, Report, read_digits
-from starke_symbolic.results.base import Proved
-from starke_symbolic.results.examples import ExampleTable, HasExamples
+from starke_symbolic.render.functions import callers_symbols
+from starke_symbolic.results.check import CheckResult
 from starke_symbolic.tasks.claimed import Claimed, read_claimed
 from starke_symbolic.tasks.models import read_model
 from starke_symbolic.tasks.pools import pool_rows
@@ -53,177 +45,7 @@ from starke_symbolic.training.settled import KEPT_DIGITS, Learned
 _SEARCH_SECONDS = 10
 """How long the search for a smaller set may hold up a verdict."""
 
-NO_CERTIFICATE = (
-    "only a set that teaches one output exactly has a certificate, and a direction only if its "
-    "multiple is found in closed form"
-)
-
 Bounds = tuple[int | None, int | None]
-
-
-@dataclass(frozen=True, repr=False)
-class CheckResult(Trained):
-    """A verdict on a set. It is true in a condition exactly when the set teaches the target."""
-
-    _target: Target | Outputs | Learned
-    _decision: Decision
-    _tolerance: fmpq | None
-    lower: int | None = 0
-    """For a set that teaches: a proved lower bound on TD, or None if nothing teaches exactly."""
-    upper: int | None = None
-    """For a set that teaches: the size of the smallest exact teaching set that is known."""
-    interrupted: bool = False
-    """Whether a limit on time cut short the explanation, or the search for a smaller set."""
-    _pool: Rows = ()
-
-    def __bool__(self) -> bool:
-        return self.teaches
-
-    @property
-    def teaches(self) -> bool:
-        return self._decision.teaches
-
-    @property
-    def exact(self) -> bool:
-        """False if the verdict is about the tolerance, or holds up to the cells' rounding."""
-        return self._decision.exact
-
-    @property
-    def reason(self) -> str:
-        return self._decision.reason
-
-    @property
-    def faulty_example(self) -> int | None:
-        """The example that the reason names, counted from 1."""
-        return self._decision.example
-
-    @property
-    def relative_distance(self) -> float | None:
-        """From the output to the target, in the kernel's norm, relative to the target's norm."""
-        return None if self._decision.distance is None else to_float(self._decision.distance)
-
-    @property
-    def scale(self) -> float | None:
-        """For a set that teaches: the multiple of the target that it does."""
-        return None if self._decision.scale is None else to_float(self._decision.scale)
-
-    @property
-    def suggested_tolerance(self) -> float | None:
-        """For a set that fails by no more than rounding might: a tolerance at which it passes."""
-        passing = self._decision.suggested_tolerance
-        return None if passing is None else to_float(passing)
-
-    @property
-    def minimal(self) -> bool | None:
-        """Whether no smaller set teaches the target exactly; None if that is not known."""
-        if not self.teaches or self.lower is None:
-            return None
-        if self.size <= self.lower:
-            return True
-        return False if self.upper is not None and self.upper < self.size else None
-
-    @property
-    def certificate(self) -> str | None:
-        """That the set teaches the target, as JSON text that `verify` accepts; None unless it does
-        so exactly."""
-        theorem = self._decision.theorem
-        return None if theorem is None else encode(theorem.certificate)
-
-    def save_certificate(self, path: FilePath) -> None:
-        if (text := self.certificate) is None:
-            raise InputError(NO_CERTIFICATE)
-        write_files({path: text})
-
-    def _json(self, digits: int) -> dict[str, Any]:
-        decision, kept = self._decision, min(digits, self._digits)
-        numbers = {
-            "relative_distance": decision.distance,
-            "scale": decision.scale,
-            "tolerance": self._tolerance,
-            "suggested_tolerance": decision.suggested_tolerance,
-        }
-        return {
-            "teaches": self.teaches,
-            "exact": self.exact,
-            "reason": self.reason,
-            "faulty_example": self.faulty_example,
-            **{key: None if x is None else decimal(x, kept) for key, x in numbers.items()},
-            "minimal": self.minimal,
-            "lower": self.lower,
-            "upper": self.upper,
-            "interrupted": self.interrupted,
-            **super()._json(digits),
-        }
-
-    def _report(self) -> Report:
-        decision, target = self._decision, self._target
-        what = "the target's direction" if self._learner.seeks_direction else "the target"
-        verdict = f"the set {'teaches' if self.teaches else 'does not teach'} {what}"
-        if self._tolerance is not None and not self.exact:
-            tolerance = decimal(self._tolerance, 10)
-            if decision.rounding:
-                verdict += " up to the rounding of its decimals:"
-            if self._learner.loss.learns_direction:
-                # This bounds how far the examples move, and no distance between minimizers.
-                verdict += f" once examples within {tolerance} of the boundary are moved onto it"
-            else:
-                verdict += f" to within {tolerance}"
-        shown = target.brief() if isinstance(target, Outputs) else target
-        facts: list[tuple[str, Fact]] = [
-            ("target", function_text(shown) if isinstance(shown, Learned) else shown),
-            *self._setting_facts(),
-            *[("pool", counted(len(self._pool), "point"))] * bool(self._pool),
-            ("result", f"{verdict}, exactly" if self.teaches and self.exact else verdict),
-            ("why", self.reason),
-        ]
-        if decision.scale is not None and decision.scale != 1:
-            facts.append(("taught", f"{decimal(decision.scale, 10)} × the target"))
-        if not self.teaches:
-            facts += self._output_facts()
-        if decision.distance is not None and decision.distance != 0:
-            facts.append(("distance", f"{decimal(decision.distance, 3)}, relative to the target"))
-        if self.teaches:
-            facts.append(("minimal", self._minimality()))
-        notes = []
-        if decision.suggested_tolerance is not None:
-            passing = decimal(decision.suggested_tolerance, 1)
-            notes.append(f"If the set is rounded: it passes with --tolerance {passing}")
-        if self.interrupted:
-            cut = "search for a smaller set" if self.teaches else "explanation"
-            notes.append(f"The verdict is final, but the {cut} was stopped early.")
-        return Report(facts, notes=notes)
-
-    def _minimality(self) -> str:
-        lower, upper = self.lower, self.upper
-        if lower is None:
-            return "no set teaches this target exactly"
-        known = f"TD = {lower}" if lower == upper else f"{lower} ≤ TD ≤ {upper}"
-        # The search ends once the lower bound is reached, however poor its upper one still is.
-        if upper is None or self.size <= lower < upper:
-            known = f"TD ≥ {lower}"
-        if self.size < lower:
-            return f"smaller than any exact teaching set: {known}"
-        if self.minimal is None:
-            return f"not known: {known}"
-        if self.minimal or upper is None:
-            return f"yes: {known}"
-        return f"no: {known}, and `teach` gives a set that is smaller by {self.size - upper}"
-
-
-class VerifiedSet(Proved[SetCertificate], HasExamples):
-    """What `verify` gives for the certificate of a `check`."""
-
-    @property
-    def _table(self) -> ExampleTable:
-        theorem = self._theorem
-        return ExampleTable(theorem.certificate.target.variables, theorem.findings.examples)
-
-    def _json(self, digits: int) -> dict[str, Any]:
-        examples = self._table.json(digits, distinct=True)
-        return {"claim": self.claim, "variables": list(self.variables), "examples": examples}
-
-    def _report(self) -> Report:
-        return Report([("result", self.claim)], *self._table.cells())
 
 
 @overload
@@ -259,25 +81,18 @@ def check(  # type: ignore[misc]
 
     With a `parameter`, or several, the result is the condition on them under which the set teaches.
     """
+    question = Question.of("check", locals())
     if parameter is not None:
-        require_without({"tolerance": tolerance, "pool": pool})
         return check_condition(
             target, examples, y, parameter, variables, weights, time_limit, learner
         )
-    started, seed = time.monotonic(), whole_number("seed", seed, 0)
-    allowed = None if tolerance is None else read_rational(tolerance, "tolerance")
-    if allowed is not None and allowed < 0:
-        raise InputError(f"the tolerance must be 0 or positive, not {allowed}")
-    target = as_file(target)
+    started = time.monotonic()
+    question.target = target = as_file(target)
     if isinstance(examples, str | os.PathLike):
-        examples = InputFile.of(examples)
-    read = partial(_read_target, target, examples, y, variables, weights, learner)
-    read_pool = None if pool is None else partial(_pool_rows, Pool(pool), target, variables)
-    work = partial(_verdicts, read, examples, y, read_pool, allowed, read_digits(digits))
-    result, interrupted = best_answer(work, time_limit)
-    result = replace(result, interrupted=interrupted, _symbols=callers_symbols(target, variables))
+        question.examples = InputFile.of(examples)
+    result = replace(question.best(_verdicts), _symbols=callers_symbols(target, variables))
     seconds = _SEARCH_SECONDS if time_limit is None else started + time_limit - time.monotonic()
-    if not result.teaches or seconds <= 0 or interrupted:
+    if not result.teaches or seconds <= 0 or result.interrupted:
         return result
     read_again = None
     if isinstance(result._target, Learned):
@@ -287,7 +102,12 @@ def check(  # type: ignore[misc]
     # The verdict stands even if `teach` cannot take this target.
     with suppress(UndecidedError, InputError):
         search = partial(
-            _bounds, read_again or result._target, result._learner, result._pool, result.size, seed
+            _bounds,
+            read_again or result._target,
+            result._learner,
+            result._pool,
+            result.size,
+            question.seed,
         )
         seconds = min(seconds, _SEARCH_SECONDS)
         if time_limit is None:
@@ -327,15 +147,10 @@ def _pool_rows(
     return pool_rows(pool, variables, read_model(target, listed, None))
 
 
-def _verdicts(
-    read: partial[Claimed],
-    examples: Any,
-    y: Any,
-    read_pool: partial[Rows] | None,
-    tolerance: fmpq | None,
-    digits: int,
-) -> Iterator[CheckResult]:
-    claimed = read()
+def _verdicts(question: Question) -> Iterator[CheckResult]:
+    examples, y, listed = question.examples, question.y, question.variables
+    tolerance, digits = question.tolerance, question.digits
+    claimed = _read_target(question.target, examples, y, listed, question.weights, question.learner)
     (target, *others), learner = claimed.outputs, claimed.learner
     given = read_set(examples, y, target.variables)
     if learner.loss.is_classifier:
@@ -347,10 +162,12 @@ def _verdicts(
             f"the target has {counted(len(claimed.outputs), 'output')}, and the set has labels "
             f"for {labelled}"
         )
-    if others and read_pool:
-        raise InputError("--pool does not go with a model of several outputs")
+    if others:
+        question.refuse_conflicts(SEVERAL_OUTPUTS)
     shown = claimed.rational or Learned.of(target, digits)
-    rows = read_pool(target.variables) if read_pool else ()
+    rows: Rows = ()
+    if question.pool is not None:
+        rows = _pool_rows(Pool(question.pool), question.target, listed, target.variables)
     pairs = zip(claimed.outputs, outputs, strict=True)
     streams = [_decisions(learner, *pair, rows, tolerance, digits) for pair in pairs]
     # One output's verdict is told at once, and its explanation follows.
@@ -426,6 +243,7 @@ def _bounds(given: Any, learner: Learner, pool: Rows, size: int, seed: int) -> I
     if pool:
         from starke_symbolic.teaching.pool.driver import pool_bounds
 
+        refuse_conflicts(facts_of("teach", "--pool", learner))
         yield from pool_bounds(target, learner, pool, size, seed)
         return
     for certificate in certificates(target, learner, seed):

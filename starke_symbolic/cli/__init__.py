@@ -1,1 +1,1 @@
-"""The starke command, one file a subcommand. All printing lives here."""
+"""The starke command. All printing lives here."""

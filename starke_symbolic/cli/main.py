@@ -12,16 +12,8 @@ from typing import Any
 import click
 
 from starke_symbolic import __version__
-from starke_symbolic.cli.approximate import approximate
-from starke_symbolic.cli.audit import audit
-from starke_symbolic.cli.check import check
-from starke_symbolic.cli.groebner import groebner
+from starke_symbolic.cli.commands import COMMANDS
 from starke_symbolic.cli.output import note, start_clock
-from starke_symbolic.cli.perceptron import perceptron
-from starke_symbolic.cli.rank import rank
-from starke_symbolic.cli.space import space
-from starke_symbolic.cli.teach import teach
-from starke_symbolic.cli.verify import verify
 from starke_symbolic.errors import InputError, StarkeError, UndecidedError, on_command_line
 from starke_symbolic.time_limits import hearing_warnings
 
@@ -83,7 +75,7 @@ class _Starke(click.Group):
 
 @click.group(
     cls=_Starke,
-    commands=[teach, rank, verify, check, approximate, perceptron, space, groebner, audit],
+    commands=COMMANDS,
     epilog="\b\nExample:\n  starke teach 'x^3 - 3*x*y^2'\n\n"
     "`starke COMMAND --help` lists a command's options.\n\n"
     "Exit status: 0 an answer, 1 a check says no, 2 bad input, 3 undecided.",

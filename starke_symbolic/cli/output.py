@@ -47,40 +47,47 @@ def note(text: str) -> None:
         sys.stderr = io.StringIO()
 
 
-def emit(
-    result: Result,
-    *,
-    as_json: bool,
-    digits: int = 17,
-    files: Mapping[str | None, Maker] | None = None,
-    **json_options: Any,
-) -> None:
-    """Print the result, and write the files that were asked for.
+def asked(option: str) -> Any:
+    """The value of one of the command's options, or None if it has no such option."""
+    return click.get_current_context().params.get(option)
 
-    `files` maps a path, or None if its option was not given, to what makes its content.
-    """
+
+def emit(result: Result, *, has_certificate: bool = True) -> None:
+    """Print the result, and write the files that were asked for."""
+    digits, distinct = asked("digits") or 17, bool(asked("distinct"))
     is_terminal = sys.stdout and sys.stdout.isatty()
     width = min(shutil.get_terminal_size((100, 0)).columns, 100) if is_terminal else 100
-    show = (
-        partial(_json_text, result, digits, json_options)
-        if as_json
-        else partial(result.to_text, digits, width)
-    )
-    wanted = {path: make for path, make in (files or {}).items() if path is not None}
-    deliver(show, result._verdict, wanted, as_json=as_json)
+    show = partial(result.to_text, digits, width)
+    if asked("json"):
+        show = partial(_json_text, result, digits, distinct)
+    files: dict[str, Maker] = {}
+    if asked("output") is not None:
+        files[asked("output")] = _csv_maker(result, distinct)
+    if asked("certificate") is not None and has_certificate:
+        files[asked("certificate")] = partial(getattr, result, "certificate")
+    if asked("plot") is not None:
+        files[asked("plot")] = partial(_picture, result, asked("plot"))
+    deliver(show, result._verdict, files)
 
 
-def deliver(
-    show: Maker, verdict: Callable[[], dict[str, Any]], files: Mapping[str, Maker], *, as_json: bool
-) -> None:
+def _csv_maker(result: Any, distinct: bool) -> Maker:
+    from starke_symbolic.results.training_sets import HasExamples
+
+    if not isinstance(result, HasExamples):
+        return partial(result.to_csv)
+    source = click.get_current_context().get_parameter_source("digits")
+    digits = None if source is click.core.ParameterSource.DEFAULT else asked("digits")
+    return partial(result._checked_csv, digits, exact=bool(asked("exact")), distinct=distinct)
+
+
+def deliver(show: Maker, verdict: Callable[[], dict[str, Any]], files: Mapping[str, Maker]) -> None:
     """Whatever fails, the verdict is printed, and an old file is replaced only if nothing does."""
-    context = click.get_current_context()
-    proof = context.params.get("certificate")
+    proof, as_json = asked("certificate"), asked("json")
     # The certificate is quick to write and holds all the rest, so it comes first.
     makers = (
         {path: make for path, make in files.items() if path == proof} | {None: show} | {**files}
     )
-    seconds = max(_seconds_left(context), _LEAST_SECONDS_TO_WRITE)
+    seconds = max(_seconds_left(click.get_current_context()), _LEAST_SECONDS_TO_WRITE)
     made: dict[Any, str | bytes] = {}
     hint = ""
     with _telling_on_failure(verdict), showing_progress(), suppress(KeyboardInterrupt):
@@ -123,14 +130,14 @@ def _lines(verdict: dict[str, Any]) -> str:
     return verdict.get("claim") or "\n".join(f"{name}: {fact}" for name, fact in verdict.items())
 
 
-def picture_of(result: Any, path: Any) -> bytes:
+def _picture(result: Any, path: Any) -> bytes:
     from starke_symbolic.render.figures import picture
 
     return picture(result.plot(), path)
 
 
-def _json_text(result: Result, digits: int, options: dict[str, Any]) -> str:
-    return json.dumps(result.to_json(digits, **options))
+def _json_text(result: Result, digits: int, distinct: bool) -> str:
+    return json.dumps(result.to_json(digits, distinct=distinct))
 
 
 def _made(makers: Mapping[Any, Maker]) -> Iterator[tuple[Any, str | bytes]]:

@@ -13,10 +13,11 @@ from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.learners.kernels import Kernel, RadialKernel
 from starke_symbolic.learners.wording import counted, monomial_text
 from starke_symbolic.render.report import exact_text, short_exact_text
-from starke_symbolic.training.settled import Learned
 
 if TYPE_CHECKING:
     import sympy
+
+    from starke_symbolic.training.settled import Learned
 
 _SHOWN_TERMS = 12
 _SHOWN_DIGITS = 10

@@ -30,7 +30,7 @@ def as_text(report: Report, digits: int, width: int = 100) -> str:
     width = max(width, max((len(name) for name, _ in report.facts), default=0) + _NARROWEST)
     blocks = [_rendered(facts, width)]
     header, rows, notes = abridged(report)
-    if report.is_prose:
+    if rows and report.is_prose:
         blocks.append(_table(header, [list(map(str, row)) for row in rows], is_prose=True))
     elif rows:
         rows = [[shortened(c) if isinstance(c, str) else c for c in row] for row in rows]

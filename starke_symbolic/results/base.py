@@ -10,12 +10,11 @@ from msgspec import UNSET
 from starke_symbolic.effort import Attempts
 from starke_symbolic.parsing.files.whole import FilePath, write_files
 from starke_symbolic.proof.kernel.encoding import encode
-from starke_symbolic.proof.kernel.reasons import Step
 from starke_symbolic.proof.kernel.tags import tag_of
 from starke_symbolic.proof.kernel.theorem import Certificate, Theorem
 from starke_symbolic.render.lemmas import sentence, sentences
 from starke_symbolic.render.report import DIGITS, Cell, Fact, Report, read_digits
-from starke_symbolic.results.fields import Field, as_json
+from starke_symbolic.results.fields import Field, as_json, keys
 from starke_symbolic.turns import TakesTurns
 
 Status = Literal["exact", "bounded", "unteachable"]
@@ -23,14 +22,16 @@ Grid = tuple[Sequence[str], Sequence[Sequence[Cell]]]
 """A header, and rows."""
 Count = TypeVar("Count", bound=int | None)
 
+STOPPED = "the search was stopped early"
+
 _RESULTS = {
-    "rank": "api.rank:RankResult",
+    "rank": "results.rank:RankResult",
     "teach": "results.teach:TeachResult",
     "teach-outputs": "results.teach:TeachResult",
-    "check": "api.check:VerifiedSet",
-    "approximate": "api.approximate:ApproximateResult",
-    "approximate-outputs": "api.approximate:ApproximateResult",
-    "perceptron": "api.perceptron:PerceptronResult",
+    "check": "results.check:VerifiedSet",
+    "approximate": "results.approximate:ApproximateResult",
+    "approximate-outputs": "results.approximate:ApproximateResult",
+    "perceptron": "results.perceptron:PerceptronResult",
     # With a parameter:
     "rank-family": "api.families:FamilyResult",
     "teach-family": "api.families:FamilyResult",
@@ -92,9 +93,13 @@ class Result(TakesTurns):
     def _rows(self) -> list[tuple[str, Fact]]:
         rows = []
         for each in self._fields():
-            if each.label is not None and self._value(each) is not None:
-                rows.append((each.label, each.text(self._value(each))))
-        return [(label, text) for label, text in rows if text is not None and text != ""]
+            if each.label is None:
+                continue
+            value = self._value(each)
+            text = None if value is None else each.text(value)
+            if text is not None and text != "":
+                rows.append((each.label, text))
+        return rows
 
     def _report(self) -> Report:
         return Report(self._rows(), *self._grid(), self._footnotes(), self._grid_is_prose)
@@ -188,17 +193,32 @@ class Bounded(Proved[Certificate], Generic[Certificate, Count]):
             return None
         return self._attempts.ending == "stopped"
 
-    def _gap_facts(self) -> list[tuple[str, Fact]]:
-        if self._attempts is None or self.status != "bounded":
-            return []
-        tried = "; ".join(self.tried) or "the direct constructions alone"
-        return [("tried", tried), ("more time", self._attempts.outlook)]
+    def _bounds_fields(self, quantity: str) -> list[Field]:
+        """The verdict on the least count, and why it is no smaller."""
+        lower, upper = self.lower, self.upper
+        if lower is None:
+            verdict = "unteachable, proved"
+        elif lower == upper:
+            verdict = f"{quantity} = {lower}, proved"
+        else:
+            ending = STOPPED if self.interrupted else "the bounds do not meet"
+            verdict = f"{lower} ≤ {quantity} ≤ {upper}, both proved; {ending}"
+        why = "why" if lower is None else f"why not {lower - 1 if lower <= 10**9 else 'fewer'}"
+        return [
+            Field("status", "result", lambda _: verdict),
+            *keys("lower", "upper", "claim"),
+            Field("reason", None if lower == 0 else why),
+            Field("interrupted"),
+        ]
 
-    def _gap_json(self) -> dict[str, Any]:
-        return {"tried": list(self.tried), "more_time_may_help": self.more_time_may_help}
-
-    def _bounds_json(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in ("status", "lower", "upper", "claim", "reason")}
+    def _gap_fields(self) -> list[Field]:
+        attempts = self._attempts
+        if attempts is None or self.status != "bounded":
+            return keys("tried", "more_time_may_help")
+        return [
+            Field("tried", "tried", lambda did: "; ".join(did) or "the direct constructions alone"),
+            Field("more_time_may_help", "more time", lambda _: attempts.outlook),
+        ]
 
 
 def result_of(theorem: Theorem[Any], **known: Any) -> Proved[Any]:
@@ -212,24 +232,3 @@ def status_of(lower: int | None, upper: int | None) -> Status:
     if lower is None:
         return "unteachable"
     return "exact" if lower == upper else "bounded"
-
-
-def bounds_facts(
-    quantity: str,
-    lower: int | None,
-    upper: int | None,
-    reasons: tuple[Step, ...],
-    *,
-    interrupted: bool,
-) -> list[tuple[str, Fact]]:
-    """The verdict on a least count, and why it is no smaller."""
-    if lower is None:
-        return [("result", "unteachable, proved"), ("why", sentences(reasons))]
-    if lower == upper:
-        verdict = f"{quantity} = {lower}, proved"
-    else:
-        ending = "the search was stopped early" if interrupted else "the bounds do not meet"
-        verdict = f"{lower} ≤ {quantity} ≤ {upper}, both proved; {ending}"
-    fewer = lower - 1 if lower <= 10**9 else "fewer"
-    because = [(f"why not {fewer}", sentences(reasons))] if lower else []
-    return [("result", verdict), *because]

@@ -1,8 +1,8 @@
-"""What `teach` gives. It loads no search, so that `verify` can give it too."""
+"""What `teach` gives."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,24 +14,20 @@ from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.errors import InputError
 from starke_symbolic.extras import require_library
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
-from starke_symbolic.render.report import DIGITS, Report, read_digits
-from starke_symbolic.results.base import Bounded, bounds_facts
+from starke_symbolic.results.base import Bounded
 from starke_symbolic.results.examples import ExampleTable
+from starke_symbolic.results.fields import Field, keys, row
 from starke_symbolic.results.rounded_targets import rounding_notes
-from starke_symbolic.results.stand_ins import StandsIn
+from starke_symbolic.results.training_sets import StandsIn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from starke_symbolic.estimators.fitted import FittedModel
     from starke_symbolic.estimators.refits import Refit
 
 
 _NOTABLE_ERROR = 1e-5
-
-
 _MOST_REFITTED_ROWS = 10_000
 """Past this, scikit-learn's fit needs gigabytes, so nobody is made to wait for it unasked."""
 
@@ -39,8 +35,6 @@ _MOST_REFITTED_ROWS = 10_000
 @dataclass(frozen=True, repr=False)
 class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
     """A teaching set of `upper` examples, with a proof that none has fewer than `lower`."""
-
-    _model: FittedModel | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def scale(self) -> float | None:
@@ -110,10 +104,6 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
             raise InputError("a picture shows one function, and this model has several outputs")
         return draw(self._theorem, self._model)
 
-    def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
-        """The object that `--json` prints. `distinct` lists a repeated example once."""
-        return self._json(read_digits(digits), distinct=distinct)
-
     @property
     def _table(self) -> ExampleTable:
         return ExampleTable.of(self._theorem)
@@ -140,37 +130,29 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
         except InputError:
             return None
 
-    def _json(self, digits: int, *, distinct: bool = False) -> dict[str, Any]:
-        return {
-            **self._bounds_json(),
-            "scale": None if self.lower is None else decimal(self._theorem.findings.scale, digits),
-            "interrupted": self.interrupted,
-            **self._gap_json(),
-            "refit_error": self.refit_error,
-            "notes": list(self.notes),
-            "learner": to_plain(self._theorem.certificate.learner),
-            "variables": list(self.variables),
-            "examples": self._table.json(digits, distinct=distinct),
-            "exact_examples": self._table.exact_json(),
-        }
+    def _fields(self) -> list[Field]:
+        certificate = self._theorem.certificate
+        pool = getattr(certificate, "pool", None)
+        scale = None if self.lower is None else self._theorem.findings.scale
+        taught = None if certificate.learner.goal is UNSET else "taught"
+        verdict, *bounds = self._bounds_fields("TD")
+        return [
+            row("target", certificate.target if self._model is None else self._model),
+            Field("learner", "learner", value=certificate.learner),
+            row("pool", counted(len(pool), "point") if pool else None),
+            verdict,
+            Field("scale", taught, lambda x: f"{decimal(x, 10)} × the target", scale),
+            *bounds,
+            *self._gap_fields(),
+            Field("refit_error", "refit", self._refit_text),
+            *keys("notes", "variables"),
+            Field("examples", value=self._table),
+            Field("exact_examples", json=lambda _: self._table.exact_json()),
+        ]
 
-    def _report(self) -> Report:
-        certificate, steps = self._theorem.certificate, self._theorem.findings.lower_steps
-        verdict = bounds_facts("TD", self.lower, self.upper, steps, interrupted=self.interrupted)
-        verdict += self._gap_facts()
-        if pool := getattr(certificate, "pool", None):
-            verdict.insert(0, ("pool", counted(len(pool), "point")))
-        if certificate.learner.goal is not UNSET and self.lower is not None:
-            verdict.insert(
-                1, ("taught", f"{decimal(self._theorem.findings.scale, 10)} × the target")
-            )
-        if self.refit_error is not None:
-            gap = f"relative error {self.refit_error:.1e}"
-            gap += " from the multiple taught" * bool(self._multiple)
-            verdict.append(("refit", f"{gap}, measured with scikit-learn in float64"))
-        target = certificate.target if self._model is None else str(self._model)
-        return Report(
-            [("target", target), ("learner", str(certificate.learner)), *verdict],
-            *self._table.cells(),
-            [*["The set is empty."] * (self.upper == 0), *self.notes],
-        )
+    def _refit_text(self, error: float) -> str:
+        origin = " from the multiple taught" if self._multiple else ""
+        return f"relative error {error:.1e}{origin}, measured with scikit-learn in float64"
+
+    def _footnotes(self) -> tuple[str, ...]:
+        return ("The set is empty.", *self.notes) if self.upper == 0 else self.notes

@@ -127,8 +127,8 @@ def test_a_long_search_shows_progress_and_keeps_its_best_set(monkeypatch, capsys
     ("arguments", "message"),
     [
         ({"size": 2}, "each of its 3 classes"),
-        ({"size": None, "epsilon": 1}, "estimator does not go with epsilon"),
-        ({"sigma": 1}, "estimator does not go with sigma"),
+        ({"size": None, "epsilon": 1}, "`estimator` does not go with `epsilon`"),
+        ({"sigma": 1}, "`estimator` does not go with `sigma`"),
         ({"estimator": SVC}, "one of scikit-learn's"),
         ({"estimator": SVC(C=-1)}, "cannot be fitted"),
         ({"estimator": NuSVC(nu=0.1)}, "pass it as the target"),

@@ -1,39 +1,44 @@
-"""What every subcommand shares: help in groups, and refusing early what would go wrong later."""
+"""The runner of the commands: their help, and refusing early what would go wrong later."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import click
 
+from starke_symbolic.cli.options import HEADING_OF, HEADINGS, OPTIONS
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.files.whole import destination
 from starke_symbolic.parsing.penalties import advice
 
-_OUTPUTS = ("--output", "--certificate", "--plot")
-# The first heading also takes every option that no other lists.
-_HEADINGS = {
-    "The question": "",
-    "The kernel": "kernel degree gamma coef0 sigma norm",
-    "The learner": "loss loss-width regularizer labels bias start start-norm rate",
-    "The teacher": "goal radius max-label pool bounds on-rows",
-    "Output": "output exact distinct plot certificate proof json digits",
-    "Running": "method draws time-limit seed help",
-}
+_FILES = ("--output", "--certificate", "--plot")
 
 
-class Subcommand(click.Command):
+def command(example: str, *listed: str | click.Parameter) -> Callable[[Any], click.Command]:
+    """A command, with its arguments and the flags of its options.
+
+    A `varied` option takes the place of its flag. The decorated function gets the arguments for
+    the public function, and `asked` gives it the options for output.
+    """
+    parameters: dict[str, click.Parameter] = {}
+    for each in listed:
+        found = [OPTIONS[flag] for flag in each.split()] if isinstance(each, str) else [each]
+        parameters |= {parameter.opts[0]: parameter for parameter in found}
+    epilog = f"\b\nExample:\n  {example}"
+    return click.command(cls=_Subcommand, params=list(parameters.values()), epilog=epilog)
+
+
+class _Subcommand(click.Command):
     """Only -h has one dash, so that a target such as -x^2 is an argument."""
 
     ignore_unknown_options = True
     allow_extra_args = True
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in _HEADINGS}
+        groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in HEADINGS}
         for parameter in self.get_params(ctx):
             if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                flag = parameter.opts[0].lstrip("-")
-                listed = (heading for heading, flags in _HEADINGS.items() if flag in flags.split())
-                groups[next(listed, "The question")].append(record)
+                groups[HEADING_OF.get(parameter.opts[0], "Running")].append(record)
         for heading, records in groups.items():
             if records:
                 with formatter.section(heading):
@@ -58,7 +63,19 @@ class Subcommand(click.Command):
                 ctx,
             )
         self._protect_files(ctx)
-        return super().invoke(ctx)
+        self._refuse_conflicts(ctx)
+        names = [each.name for each in self.params if HEADING_OF.get(each.opts[0]) != "Output"]
+        assert self.callback
+        return ctx.invoke(self.callback, **{name: ctx.params[name] for name in names if name})
+
+    def _refuse_conflicts(self, ctx: click.Context) -> None:
+        from starke_symbolic.conflicts import facts_of, refuse_conflicts
+
+        refuse_conflicts(facts_of(str(self.name), ctx.params))
+        if ctx.params.get("plot") is not None:
+            from starke_symbolic.render.figures import picture_format
+
+            picture_format(ctx.params["plot"])
 
     def _protect_files(self, ctx: click.Context) -> None:
         """Any text but an output's name counts as an input's, so no option can be overlooked."""
@@ -68,7 +85,7 @@ class Subcommand(click.Command):
             name, value = parameter.opts[0], ctx.params.get(parameter.name or "")
             role = name if name.startswith("-") else f"the {name}"
             for text in value if isinstance(value, tuple) else [value]:
-                if isinstance(text, str) and name in _OUTPUTS:
+                if isinstance(text, str) and name in _FILES:
                     outputs[role] = text
                 elif isinstance(text, str) and (text == "-" or os.path.exists(text)):
                     taken[0 if text == "-" else text] = role

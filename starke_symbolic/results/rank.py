@@ -1,0 +1,163 @@
+"""What `waring_rank` gives."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from starke_symbolic.algebra.apolar_ideal import apolar_generators
+from starke_symbolic.algebra.forms import Form, ring, terms_of
+from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.errors import InputError
+from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.proof.kernel.encoding import encode
+from starke_symbolic.proof.kernel.ranks.claim import RankCertificate
+from starke_symbolic.proof.kernel.ranks.rules import OnlyOne
+from starke_symbolic.proof.kernel.ranks.witnesses import Term
+from starke_symbolic.proof.kernel.theorem import Theorem
+from starke_symbolic.render.lemmas import sentence
+from starke_symbolic.render.report import exact_text
+from starke_symbolic.results.base import Bounded, Grid
+from starke_symbolic.results.fields import Field, keys, row
+from starke_symbolic.results.rounded_targets import rounding_notes
+
+if TYPE_CHECKING:
+    import sympy
+
+_SHORT_BITS, _MOST_BITS, _MOST_DEGREE = 20, 35_000, 40
+_LONGEST_IDEAL = 250
+
+
+class Power(NamedTuple):
+    """weight·⟨point, z⟩ᵖ, in exact sympy numbers; 30-digit Floats where there is no closed form."""
+
+    weight: sympy.Expr
+    point: tuple[sympy.Expr, ...]
+
+
+class RankResult(Bounded[RankCertificate, int]):
+    """A decomposition into `upper` powers, with a proof that none has fewer than `lower`."""
+
+    @property
+    def field(self) -> Literal["real", "complex"]:
+        return self._theorem.certificate.field
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self._theorem.certificate.target.variables
+
+    @property
+    def powers(self) -> tuple[Power, ...]:
+        from starke_symbolic.render.symbolic import symbolic
+
+        terms = self._theorem.findings.terms
+        return tuple(Power(symbolic(t.weight), tuple(map(symbolic, t.point))) for t in terms)
+
+    @property
+    def hilbert_function(self) -> tuple[int, ...]:
+        """For k from 0 to the degree, the number of independent derivatives of order k."""
+        return self._form.hilbert_function
+
+    @property
+    def apolar_generators(self) -> tuple[sympy.Expr, ...]:
+        """Minimal generators of the polynomials that send the form to 0, with ∂/∂x put for x."""
+        import sympy
+
+        names = [sympy.Symbol(name) for name in self.variables]
+        return tuple(
+            sympy.Poly.from_dict({e: int(c) for e, c in generator.terms}, names).as_expr()
+            for generator in self._generators
+        )
+
+    @property
+    def unique(self) -> bool | None:
+        """Whether no other decomposition over the field is as short; None if that is unknown."""
+        return self._uniqueness[0]
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """For coefficients that look rounded: whether a form of lower rank is very near."""
+        return tuple(rounding_notes(self._theorem.certificate.target, self.upper))
+
+    @cached_property
+    def _form(self) -> Form:
+        return self._theorem.certificate.target.form()
+
+    @cached_property
+    def _generators(self) -> list[Polynomial]:
+        form = self._form
+        if not form.is_rational:
+            raise InputError("the apolar ideal is given only for a form with rational coefficients")
+        found = apolar_generators(form) if form.moments else [ring(form.dimension).constant(1)]
+        return [Polynomial(self.variables, terms_of(generator)) for generator in found]
+
+    @property
+    def certificate(self) -> str:
+        """As JSON text that `verify` accepts. It holds the proof of `unique` too."""
+        return encode(self._with_uniqueness.certificate)
+
+    @cached_property
+    def _with_uniqueness(self) -> Theorem[RankCertificate]:
+        from starke_symbolic.certificates.uniqueness import with_uniqueness
+
+        return with_uniqueness(self._theorem)
+
+    @property
+    def _uniqueness(self) -> tuple[bool | None, str]:
+        if self.status != "exact":
+            return None, "The rank is not settled."
+        proved = self._with_uniqueness
+        if proved.findings.uniqueness is None:
+            return None, "No criterion applies."
+        return isinstance(proved.certificate.unique, OnlyOne), sentence(proved.findings.uniqueness)
+
+    @property
+    def _is_small(self) -> bool:
+        """Whether the apolar ideal is quick to compute, as it must be to be printed unasked."""
+        form = self._form
+        if not form.is_rational:
+            return False
+        bits = max((moment.height_bits() for moment in form.moments.values()), default=0)
+        size = count_monomials(form.dimension, form.degree) * form.dimension
+        return size * max(bits, _SHORT_BITS) <= _MOST_BITS and form.degree <= _MOST_DEGREE
+
+    def _fields(self) -> list[Field]:
+        terms, is_small = self._theorem.findings.terms, self._is_small
+        unique, why = self._uniqueness
+        verdict = {True: "yes, proved", False: "no, proved", None: "unknown"}[unique]
+        hilbert = self.hilbert_function if is_small else None
+        generators = list(map(str, self._generators)) if is_small else None
+        return [
+            row("target", self._theorem.certificate.target),
+            *self._bounds_fields(f"{self.field} rank"),
+            *self._gap_fields(),
+            *keys("notes", "field", "variables", "unique"),
+            Field("unique_reason", value=why),
+            row("unique", f"{verdict}. {why}" if self.status == "exact" else None),
+            Field("hilbert_function", "Hilbert", lambda h: ", ".join(map(str, h)), hilbert),
+            Field("apolar_generators", "apolar", self._ideal_text, generators),
+            Field("powers", value=[{"weight": t.weight, "point": t.point} for t in terms]),
+            Field("exact_powers", json=lambda _: list(map(_exact_power, terms))),
+        ]
+
+    def _ideal_text(self, generators: list[str]) -> str:
+        ideal = f"({', '.join(generators)})"
+        if len(ideal) <= _LONGEST_IDEAL:
+            return ideal
+        counts = Counter(generator.degree for generator in self._generators)
+        degrees = ", ".join(f"{count} of degree {k}" for k, count in counts.items())
+        return f"generators: {degrees}; the JSON lists them"
+
+    def _grid(self) -> Grid:
+        terms = self._theorem.findings.terms
+        return [*self.variables, "weight"], [[*term.point, term.weight] for term in terms]
+
+    def _footnotes(self) -> tuple[str, ...]:
+        degree = self._theorem.certificate.target.degree
+        note = f"The target is the sum over the rows of weight × (linear form)^{degree}."
+        return (note, *self.notes) if self._theorem.findings.terms else self.notes
+
+
+def _exact_power(term: Term) -> dict[str, Any]:
+    return {"weight": exact_text(term.weight), "point": list(map(exact_text, term.point))}
