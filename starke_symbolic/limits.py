@@ -52,5 +52,9 @@ FITTED_ROWS = Limit("rows to fit in memory (fit a model elsewhere, and pass that
 POOL_ROWS = Limit("rows in a pool", 100_000)
 POOL_TREE = Limit("steps to check a pool's branches (nodes times rows)", 10_000_000)
 POOL_SUBSETS = Limit("steps to try a pool's subsets", 100_000_000)
+SHARE_CELLS = Limit(
+    "cells to bound a binary form's shares in (its degree, squared for each unknown)", 625
+)
+CONIC_BITS = Limit("bits in a coefficient of a ternary cubic whose shares are bounded", 128)
 CENTRES = Limit("centres in an approximation", 1_000)
 DRAWS = Limit("random draws", 100_000)
