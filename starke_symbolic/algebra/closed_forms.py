@@ -6,11 +6,10 @@ import sympy
 from flint import acb, ctx, fmpq, fmpq_poly
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import Scalar
+from starke_symbolic.algebra.domains import Scalar
 from starke_symbolic.algebra.number_fields import as_root, principal_root, value_of
 from starke_symbolic.algebra.numbers import sign
-from starke_symbolic.algebra.rational_functions import irreducible_factors
-from starke_symbolic.algebra.roots import Root
+from starke_symbolic.algebra.roots import Root, irreducible_factors
 
 _DIGITS = 17
 

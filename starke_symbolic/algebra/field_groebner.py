@@ -8,13 +8,13 @@ from flint import fmpq, fmpq_poly
 from sympy.polys.groebnertools import groebner
 
 from starke_symbolic.algebra.closed_forms import rational, root_expression
-from starke_symbolic.algebra.fields import Scalar, generator_of, quotient, value_at
-from starke_symbolic.algebra.forms import Terms
+from starke_symbolic.algebra.domains import Scalar, quotient
+from starke_symbolic.algebra.forms import Terms, domain_of, value_at
 
 
 def field_basis(polynomials: Sequence[Terms], names: Sequence[str]) -> list[Terms]:
     """The reduced degree-lexicographic basis: monic, and largest first."""
-    generator = generator_of(c for terms in polynomials for _, c in terms)
+    generator = domain_of(c for terms in polynomials for _, c in terms).generator
     if not names:
         return [(((), fmpq(1)),)] * any(c for terms in polynomials for _, c in terms)
     minimal = sympy.Poly(list(map(rational, generator.root.polynomial[::-1])), sympy.Dummy())

@@ -7,8 +7,8 @@ f = Σ wᵢ⟨xᵢ, z⟩ᵖ reads m_β = Σ wᵢxᵢ^β.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, compress
 from math import prod
@@ -19,16 +19,17 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.dense_moments import dense_moments, suits_products
-from starke_symbolic.algebra.fields import (
-    FieldMatrix,
-    FieldPolynomial,
-    Scalar,
-    embedded,
-    generator_of,
-    quotient,
-    value_at,
+from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar, quotient
+from starke_symbolic.algebra.matrices import (
+    Rows,
+    Vector,
+    identity,
+    matrix,
+    rank,
+    rank_at_least,
+    row_basis,
+    unit_vector,
 )
-from starke_symbolic.algebra.matrices import Rows, Vector, matrix, rank, row_basis
 from starke_symbolic.algebra.monomials import (
     Exponent,
     count_monomials,
@@ -40,12 +41,28 @@ from starke_symbolic.algebra.monomials import (
     shifted,
 )
 from starke_symbolic.algebra.numbers import Algebraic
-from starke_symbolic.algebra.rational_functions import RationalFunction
 from starke_symbolic.errors import InputError
 
 Terms = tuple[tuple[Exponent, fmpq], ...]
 
 _ZERO = fmpq(0)
+
+
+def domain_of(scalars: Iterable[Scalar]) -> Domain:
+    """The least that holds these scalars of one domain."""
+    for scalar in scalars:
+        if isinstance(scalar, Algebraic):
+            from starke_symbolic.algebra.number_fields import NumberField  # Few targets need it.
+
+            return NumberField(scalar.root)
+        if hasattr(scalar, "domain"):
+            return cast(Domain, scalar.domain)
+    return RATIONALS
+
+
+def value_at(polynomial: fmpq_poly, value: Scalar) -> Scalar:
+    """The value is rational, or the generator of its domain."""
+    return polynomial(value) if isinstance(value, fmpq) else domain_of([value]).element(polynomial)
 
 
 def ring(dimension: int) -> fmpq_mpoly_ctx:
@@ -61,21 +78,20 @@ def linear_polynomial(coefficients: Sequence[fmpq]) -> fmpq_mpoly:
     return sum((space.gen(i) * c for i, c in enumerate(coefficients) if c), space.constant(0))
 
 
-def terms_over(polynomial: fmpq_mpoly, generator: Scalar) -> dict[Exponent, Scalar]:
-    """Its terms, once the last variable is taken for a number field's generator. Some may be 0."""
+def terms_over(polynomial: fmpq_mpoly, domain: Domain) -> dict[Exponent, Scalar]:
+    """Its terms, once the last variable is taken for the domain's generator. Some may be 0."""
     parts: defaultdict[Exponent, fmpq_poly] = defaultdict(fmpq_poly)
     for exponent, coefficient in terms_of(polynomial):
         parts[exponent[:-1]][exponent[-1]] = coefficient
-    return {exponent: value_at(part, generator) for exponent, part in parts.items()}
+    return {exponent: domain.element(part) for exponent, part in parts.items()}
 
 
-def on_line(terms: Terms, x: Vector, direction: Vector) -> FieldPolynomial:
-    """A polynomial's value at x + t·direction."""
+def on_line(terms: Terms, x: Vector, direction: Vector) -> fmpq_poly:
+    """A polynomial's value at x + t·direction, over the domain of its coefficients."""
+    domain = domain_of(c for _, c in terms)
     line = [fmpq_poly(list(pair)) for pair in zip(x, direction, strict=True)]
-    values = [(fmpq_poly(monomial_value(e, line)), c) for e, c in terms]
-    rational = sum((value * c for value, c in values if isinstance(c, fmpq)), fmpq_poly([]))
-    others = (FieldPolynomial(v.coeffs()) * c for v, c in values if not isinstance(c, fmpq))
-    return sum(others, FieldPolynomial(rational.coeffs()))
+    values = (domain.polynomial(fmpq_poly(monomial_value(e, line)).coeffs()) * c for e, c in terms)
+    return sum(values, domain.polynomial([]))
 
 
 def enforce_digits(count: int, degree: int, factors: Iterable[fmpq], scale: fmpq = _ZERO) -> None:
@@ -89,11 +105,13 @@ class Form:
     dimension: int
     degree: int
     moments: Mapping[Exponent, fmpq]
-    """Only the nonzero ones. They may be scalars of fields.py, which `is_rational` tells."""
+    """Only those that are not identically 0. They are scalars of the domain."""
+    domain: Domain = field(default=RATIONALS, compare=False)
 
     @staticmethod
     def from_terms(dimension: int, degree: int, terms: Iterable[tuple[Exponent, fmpq]]) -> Form:
-        return Form(dimension, degree, {e: c / multinomial(e) for e, c in terms if c})
+        """Over the least domain that holds the coefficients."""
+        return Form(dimension, degree, {e: c / multinomial(e) for e, c in terms if c}).narrowed()
 
     @staticmethod
     def stated(dimension: int, terms: Terms) -> Form:
@@ -132,10 +150,23 @@ class Form:
     def terms(self) -> Terms:
         return tuple((e, moment * multinomial(e)) for e, moment in self.moments.items())
 
-    @cached_property
+    @property
     def is_rational(self) -> bool:
-        """If not, the form has no FLINT polynomial, and its matrices are `FieldMatrix`es."""
-        return {Algebraic, RationalFunction}.isdisjoint(map(type, self.moments.values()))
+        """If not, the form has no FLINT polynomial."""
+        return self.domain.is_rational
+
+    def with_moments(self, degree: int, moments: Mapping[Exponent, Scalar]) -> Form:
+        """A form in as many variables, over the same domain. Moments that are 0 are dropped."""
+        return Form(self.dimension, degree, {e: m for e, m in moments.items() if m}, self.domain)
+
+    def narrowed(self) -> Form:
+        """The same form over the least domain that holds its moments."""
+        return Form(self.dimension, self.degree, self.moments, domain_of(self.moments.values()))
+
+    def converted(self, image: Callable[[Scalar], Scalar]) -> Form:
+        """The form with the images of these moments, over the least domain that holds them."""
+        moments = {e: image(moment) for e, moment in self.moments.items()}
+        return self.with_moments(self.degree, moments).narrowed()
 
     def polynomial(self) -> fmpq_mpoly:
         return ring(self.dimension).from_dict(dict(self.terms))
@@ -157,17 +188,18 @@ class Form:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the cached properties, since FLINT's polynomials do not pickle."""
-        return Form, (self.dimension, self.degree, self.moments)
+        return Form, (self.dimension, self.degree, self.moments, self.domain)
 
     def __add__(self, other: Form) -> Form:
         total = dict(self.moments)
         for exponent, moment in other.moments.items():
             total[exponent] = total.get(exponent, _ZERO) + moment
-        return Form(self.dimension, self.degree, {e: m for e, m in total.items() if m})
+        return (other if self.is_rational else self).with_moments(self.degree, total)
 
     def __mul__(self, factor: fmpq) -> Form:
         moments = {e: m * factor for e, m in self.moments.items() if factor}
-        return Form(self.dimension, self.degree, moments)
+        domain = domain_of([factor]) if self.is_rational else self.domain
+        return Form(self.dimension, self.degree, moments, domain)
 
     def __sub__(self, other: Form) -> Form:
         return self + other * fmpq(-1)
@@ -180,15 +212,15 @@ class Form:
             for i, step in steps:
                 if exponent[i]:
                     moments[shifted(exponent, i, -1)] += step * moment
-        return Form(self.dimension, self.degree - 1, {e: m for e, m in moments.items() if m})
+        return self.with_moments(self.degree - 1, moments)
 
     def mapped(self, rows: Rows) -> Form:
         """The form whose points are A·x, for the points x of this one and A with these rows."""
         if not self.is_rational:
-            if isinstance(generator := generator_of(chain.from_iterable(rows)), Algebraic):
-                return self._mapped_over(generator, rows)
+            if domain_of(chain.from_iterable(rows)).degree > 1:
+                return self._mapped_in_field(rows)
             images = (part.mapped(rows) * factor for factor, part in self.rational_parts())
-            return sum(images, Form(len(rows), self.degree, {}))
+            return sum(images, Form(len(rows), self.degree, {})).narrowed()
         columns = [tuple(row[j] for row in rows) for j in range(self.dimension)]
         if not rows or not self.moments:
             return Form(len(rows), self.degree, {})
@@ -215,15 +247,27 @@ class Form:
             found.append((factor, Form(self.dimension, self.degree, moments)))
         return found
 
-    def embedded(self, image: Scalar) -> Form:
-        """The same form over a larger number field, where its generator is `image`."""
-        moments = {e: embedded(moment, image) for e, moment in self.moments.items()}
-        return Form(self.dimension, self.degree, moments)
-
     def restricted(self, variables: Sequence[int]) -> Form:
         """The form in these variables, with the others set to 0."""
         kept = ((tuple(e[i] for i in variables), moment) for e, moment in self.moments.items())
-        return Form(len(variables), self.degree, {e: m for e, m in kept if sum(e) == self.degree})
+        moments = {e: moment for e, moment in kept if sum(e) == self.degree}
+        return Form(len(variables), self.degree, moments, self.domain)
+
+    def essential_basis(self, *, keep_last: bool = False) -> dict[int, Vector]:
+        """A basis B of the space of the form's points, by the variable at which each alone is 1.
+
+        Then f(z) = g(B·z), where g is f restricted to those variables, and the two have the same
+        ranks. The last variable is among them unless f lacks it, and even then if it is to be kept.
+        """
+        axes = monomials(self.dimension, 1)[::-1]
+        derivatives = self.hankel(self.divisors(self.degree - 1), axes)
+        if rank_at_least(derivatives) == self.dimension:
+            return dict(enumerate(identity(self.dimension)))
+        rows = [row[::-1] for row in reversed(row_basis(derivatives))]
+        basis = {max(i for i, entry in enumerate(row) if entry): row for row in rows}
+        if keep_last:
+            basis.setdefault(self.dimension - 1, unit_vector(self.dimension, self.dimension - 1))
+        return basis
 
     def divisors(self, degree: int) -> tuple[Exponent, ...]:
         """The monomials of one degree that divide a monomial of the form."""
@@ -240,12 +284,8 @@ class Form:
         limits.MATRIX_ENTRIES.enforce(len(rows) * len(columns))
         moment = self._moments_by_code.get
         row_codes, column_codes = map(self._code, rows), list(map(self._code, columns))
-        entries = [moment(a + b, _ZERO) for a in row_codes for b in column_codes]
-        if self.is_rational:
-            return fmpq_mat(len(rows), len(columns), entries)
-        width = len(columns)
-        table = [entries[i * width : (i + 1) * width] for i in range(len(rows))]
-        return cast(fmpq_mat, FieldMatrix(table, width))
+        table = [[moment(a + b, _ZERO) for b in column_codes] for a in row_codes]
+        return self.domain.matrix(table, len(columns))
 
     def catalecticant(self, order: int) -> fmpq_mat:
         """Cat_order, without the rows and columns that are zero."""
@@ -261,13 +301,13 @@ class Form:
     def apolar_length(self) -> int:
         return sum(self.hilbert_function)
 
-    def _mapped_over(self, generator: Algebraic, rows: Rows) -> Form:
+    def _mapped_in_field(self, rows: Rows) -> Form:
         enforce_size(count_monomials(len(rows), self.degree), len(rows))
         columns = (zip(monomials(len(rows), 1), c, strict=True) for c in zip(*rows, strict=True))
         images = (Form.from_terms(len(rows), 1, column).lifted() for column in columns)
         larger = ring(len(rows) + 1)
         image = self.lifted().compose(*images, larger.gen(len(rows)), ctx=larger)
-        return Form.from_terms(len(rows), self.degree, terms_over(image, generator).items())
+        return Form.from_terms(len(rows), self.degree, terms_over(image, self.domain).items())
 
     def _code(self, exponent: Exponent) -> int:
         """One integer for a monomial, such that multiplying monomials adds their codes."""

@@ -5,30 +5,38 @@ from collections.abc import Iterable, Sequence
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.forms import Form, ring, terms_of
+from starke_symbolic.algebra.domains import RATIONALS, Domain
+from starke_symbolic.algebra.forms import Form, Terms, ring, terms_of
 from starke_symbolic.algebra.matrices import Rows, kernel, matrix
 from starke_symbolic.algebra.monomials import count_monomials, monomials, product, shifted
 
 
-def apolar_forms(form: Form, degree: int) -> list[fmpq_mpoly]:
+def apolar_terms(form: Form, degree: int) -> list[Terms]:
     """A basis of the kernel of Cat_degree. Any form that vanishes at the points is in it."""
     exponents = monomials(form.dimension, degree)
     vectors = kernel(form.hankel(form.divisors(form.degree - degree), exponents))
-    space = ring(form.dimension)
-    return [
-        space.from_dict({e: c for e, c in zip(exponents, v, strict=True) if c}) for v in vectors
-    ]
+    return [tuple((e, c) for e, c in zip(exponents, v, strict=True) if c) for v in vectors]
 
 
-def multiples(generators: Iterable[fmpq_mpoly], dimension: int, degree: int) -> fmpq_mat:
+def apolar_forms(form: Form, degree: int) -> list[fmpq_mpoly]:
+    """The same as FLINT's polynomials, for a rational form."""
+    return [ring(form.dimension).from_dict(dict(terms)) for terms in apolar_terms(form, degree)]
+
+
+def multiples(
+    generators: Iterable[fmpq_mpoly | Terms],
+    dimension: int,
+    degree: int,
+    domain: Domain = RATIONALS,
+) -> fmpq_mat:
     """Macaulay's matrix: a row for each monomial multiple, in this degree, of a generator."""
-    shifts = [(g, degree - int(g.total_degree())) for g in generators if g]
+    listed = (g if isinstance(g, tuple) else terms_of(g) for g in generators if g)
+    shifts = [(terms, degree - sum(terms[0][0])) for terms in listed]
     height = sum(count_monomials(dimension, shift) for _, shift in shifts)
     limits.MATRIX_ENTRIES.enforce(height * count_monomials(dimension, degree))
     column = {exponent: j for j, exponent in enumerate(monomials(dimension, degree))}
-    entries, row = fmpq_mat(height, len(column)), 0
-    for generator, shift in shifts:
-        terms = terms_of(generator)
+    entries, row = domain.zeros(height, len(column)), 0
+    for terms, shift in shifts:
         for factor in monomials(dimension, shift):
             for exponent, coefficient in terms:
                 entries[row, column[product(exponent, factor)]] = coefficient

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from starke_symbolic.algebra.fields import FieldMatrix, Scalar, Scalars, side
+from starke_symbolic.algebra.domains import Scalar, Scalars
+from starke_symbolic.algebra.forms import domain_of
 from starke_symbolic.algebra.numbers import ZERO
 
 
@@ -16,11 +17,12 @@ def roots_beyond(polynomial: fmpq_poly, point: fmpq) -> tuple[int, int]:
     return above, below
 
 
-def inertia(symmetric: fmpq_mat | FieldMatrix) -> tuple[int, int]:
-    """How many are positive, and how many negative."""
+def inertia(symmetric: fmpq_mat) -> tuple[int, int]:
+    """How many are positive, and how many negative, over any real domain."""
     if isinstance(symmetric, fmpq_mat):
         return roots_beyond(symmetric.charpoly(), ZERO)
-    signs = [side(weight) for weight, _ in completed_squares(symmetric.rows)]
+    weights = [weight for weight, _ in completed_squares(symmetric.tolist())]
+    signs = list(map(domain_of(weights).sign, weights))
     return signs.count(1), signs.count(-1)
 
 

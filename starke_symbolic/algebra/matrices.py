@@ -1,4 +1,4 @@
-"""Exact linear algebra over the rationals."""
+"""Exact linear algebra. Ranks, echelon forms and kernels take a matrix over any domain."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, starmap

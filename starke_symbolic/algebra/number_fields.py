@@ -1,30 +1,120 @@
 """Number fields Q(a): joining two, and the roots and factors of a polynomial over one."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
+from itertools import count, pairwise
+from typing import Any, cast
 
-from flint import acb, acb_poly, ctx, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
+from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.discriminants import in_variable, univariate
-from starke_symbolic.algebra.fields import (
-    PLANE,
-    FieldPolynomial,
-    Scalar,
-    Scalars,
-    embedded,
-    field_degree,
-    generator_of,
-    quotient,
-    value_at,
-)
+from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar, Scalars, quotient
+from starke_symbolic.algebra.field_matrices import FieldMatrix, full_pivots
+from starke_symbolic.algebra.field_polynomials import PLANE, FieldPolynomial, lifted, monic
 from starke_symbolic.algebra.matrices import Vector, solve
-from starke_symbolic.algebra.numbers import ONE, ZERO, Algebraic, algebraic, enclose
-from starke_symbolic.algebra.rational_functions import irreducible_factors
-from starke_symbolic.algebra.roots import Root
+from starke_symbolic.algebra.modular import rank_at_root
+from starke_symbolic.algebra.numbers import ONE, Algebraic, algebraic, enclose, sign
+from starke_symbolic.algebra.roots import Root, ends, irreducible_factors, points_between
 
 _T = fmpq_poly([0, 1])
+_FIRST_BITS = 256
+
+
+@dataclass(frozen=True)
+class NumberField(Domain):
+    root: Root
+
+    def element(self, polynomial: fmpq_poly) -> Scalar:
+        return algebraic(self.root, polynomial)
+
+    def matrix(self, rows: Sequence[Scalars], width: int) -> fmpq_mat:
+        return cast(fmpq_mat, FieldMatrix(list(map(list, rows)), width, self._rank))
+
+    def polynomial(self, coefficients: Iterable[Scalar]) -> fmpq_poly:
+        return cast(fmpq_poly, FieldPolynomial(coefficients))
+
+    def real_root_count(self, polynomial: fmpq_poly) -> int:
+        if polynomial.degree() < 2:
+            return polynomial.degree()
+        # Sturm's chain swells, and balls decide unless roots are repeated or close.
+        spans = _real_spans(polynomial, _FIRST_BITS)
+        if spans is not None:
+            return len(spans)
+        chain = [monic(polynomial)]
+        rest = chain[0].derivative()
+        while rest:
+            chain.append(monic(rest) * sign(rest.leading_coefficient()))
+            rest = chain[-2] % chain[-1] * -1
+        above = [p.leading_coefficient() for p in chain]
+        below = [p.leading_coefficient() * (-1) ** p.degree() for p in chain]
+        changes = [sum(a != b for a, b in pairwise(signs)) for signs in (below, above)]
+        return changes[0] - changes[1] + self.real_root_count(chain[-1])
+
+    @property
+    def degree(self) -> int:
+        return len(self.root.polynomial) - 1
+
+    @property
+    def is_real(self) -> bool:
+        return self.root.is_real
+
+    def factors(self, polynomial: Any) -> list[fmpq_poly]:
+        """By Trager's algorithm. They are monic."""
+        if polynomial.degree() < 2:
+            return [monic(polynomial)]
+        k, multiple = _separated(polynomial, self)
+        found, shift = irreducible_factors(multiple), FieldPolynomial([self.generator * k, ONE])
+        if len(found) == 1:
+            return [monic(polynomial)]
+        return [polynomial.gcd(FieldPolynomial(factor)(shift) % polynomial) for factor in found]
+
+    def norm(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
+        *others, last = polynomial.context().gens()
+        modulus = in_variable(fmpq_poly(list(self.root.polynomial)), last)
+        return (polynomial % modulus).resultant(modulus, len(others))
+
+    def points_between_roots(self, polynomial: fmpq_poly) -> list[fmpq]:
+        bits = _FIRST_BITS
+        spans = _real_spans(polynomial, bits)
+        if spans is None:
+            polynomial //= polynomial.gcd(polynomial.derivative())
+        while spans is None:
+            spans, bits = _real_spans(polynomial, bits), 2 * bits
+        return points_between(spans)
+
+    def _rank(self, rows: Sequence[Scalars]) -> int:
+        full = min(len(rows), len(rows[0])) if rows else 0
+        if not full or rank_at_root(rows, self.root.polynomial) == full:
+            return full
+        return len(full_pivots(rows))
+
+
+def _real_spans(polynomial: fmpq_poly, bits: int) -> list[tuple[fmpq, fmpq]] | None:
+    """Disjoint intervals round the real roots, if this precision proves all roots distinct."""
+    with ctx.workprec(bits):
+        try:
+            roots = acb_poly(list(map(enclose, polynomial.coeffs()))).roots(arb(2) ** (-bits // 4))
+        except ValueError:
+            return None
+        # The conjugate of a root is a root, and so is the root itself if it is near no other.
+        near = [root for root in roots if root.imag.contains(0)]
+        if any(sum(map(root.conjugate().overlaps, roots)) > 1 for root in near):
+            return None
+    spans = sorted(ends(root.real) for root in near)
+    is_apart = all(left[1] < right[0] for left, right in pairwise(spans))
+    return spans if is_apart and len(roots) == polynomial.degree() else None
+
+
+def norm(polynomial: Any, field: Domain) -> fmpq_poly:
+    """The product of its conjugates, up to a constant."""
+    return univariate(field.norm(lifted(polynomial, *PLANE.gens())))
+
+
+def embedded(scalar: Scalar, image: Scalar) -> Scalar:
+    """The same number in a larger number field, where its generator is `image`."""
+    return FieldPolynomial(scalar.coefficients)(image) if isinstance(scalar, Algebraic) else scalar
 
 
 def value_of(root: Root) -> Scalar:
@@ -39,22 +129,6 @@ def is_valid(root: Root) -> bool:
     return found == [root.polynomial] and 0 <= root.index < len(root.polynomial) - 1
 
 
-def norm(polynomial: FieldPolynomial, generator: Scalar) -> fmpq_poly:
-    """The product of its conjugates, up to a constant."""
-    if not isinstance(generator, Algebraic):
-        return fmpq_poly(polynomial.coefficients)
-    return univariate(norm_in(polynomial.lifted(*PLANE.gens()), generator))
-
-
-def norm_in(polynomial: fmpq_mpoly, generator: Scalar) -> fmpq_mpoly:
-    """The same, where the last variable of the ring stands for a number field's generator."""
-    if not isinstance(generator, Algebraic):
-        return polynomial
-    *others, last = polynomial.context().gens()
-    modulus = in_variable(fmpq_poly(list(generator.root.polynomial)), last)
-    return (polynomial % modulus).resultant(modulus, len(others))
-
-
 def _sifted(polynomial: fmpq_poly, may_be: Callable[[acb], bool], wanted: int) -> list[Root]:
     """The roots that pass a test at every precision, if exactly so many are known to."""
     roots = [Root(f, i) for f in irreducible_factors(polynomial) for i in range(len(f) - 1)]
@@ -66,14 +140,14 @@ def _sifted(polynomial: fmpq_poly, may_be: Callable[[acb], bool], wanted: int) -
     return roots
 
 
-def roots_of(polynomial: FieldPolynomial) -> list[Root]:
+def roots_of(polynomial: Any) -> list[Root]:
     """Those of a squarefree polynomial over a number field, as roots of rational polynomials."""
 
     def may_vanish(ball: acb) -> bool:
-        return bool(acb_poly(list(map(enclose, polynomial.coefficients)))(ball).contains(0))
+        return bool(acb_poly(list(map(enclose, polynomial.coeffs())))(ball).contains(0))
 
-    multiple = norm(polynomial, generator_of(polynomial.coefficients))
-    return _sifted(multiple, may_vanish, polynomial.degree)
+    multiple = norm(polynomial, _field_of(polynomial.coeffs()))
+    return _sifted(multiple, may_vanish, polynomial.degree())
 
 
 def as_root(number: Scalar) -> Root:
@@ -91,24 +165,13 @@ def principal_root(number: Scalar, degree: int) -> Scalar:
     return value_of(_sifted(polynomial, lambda b: b.overlaps(root.ball().root(degree)), 1)[0])
 
 
-def _separated(polynomial: FieldPolynomial, generator: Algebraic) -> tuple[int, fmpq_poly]:
+def _separated(polynomial: FieldPolynomial, field: Domain) -> tuple[int, fmpq_poly]:
     """A k for which the numbers root + k·a differ for all conjugates, and their polynomial."""
     for k in count():
-        multiple = norm(polynomial(FieldPolynomial([generator * -k, ONE])), generator)
+        multiple = norm(polynomial(FieldPolynomial([field.generator * -k, ONE])), field)
         if multiple.gcd(multiple.derivative()).is_one():
             break
     return k, multiple
-
-
-def factors(polynomial: FieldPolynomial, generator: Scalar) -> list[FieldPolynomial]:
-    """The monic irreducible factors of a squarefree polynomial, by Trager's algorithm."""
-    if not isinstance(generator, Algebraic) or polynomial.degree < 2:
-        return [polynomial.monic()]
-    k, multiple = _separated(polynomial, generator)
-    found, shift = irreducible_factors(multiple), FieldPolynomial([generator * k, ONE])
-    if len(found) == 1:
-        return [polynomial.monic()]
-    return [polynomial.gcd(FieldPolynomial(factor)(shift) % polynomial) for factor in found]
 
 
 @lru_cache(maxsize=256)
@@ -116,7 +179,7 @@ def _joined(first: Root, second: Root) -> tuple[Scalar, Scalar]:
     """Both, in the first's field if it holds the second, and else in that of second + k·first."""
     limits.FIELD_DEGREE.enforce((len(first.polynomial) - 1) * (len(second.polynomial) - 1) // 2)
     own, other = FieldPolynomial(first.polynomial), FieldPolynomial(second.polynomial)
-    k, multiple = _separated(other, value_of(first))
+    k, multiple = _separated(other, NumberField(first))
     (root,) = _sifted(multiple, lambda ball: ball.overlaps(second.ball() + k * first.ball()), 1)
     limits.NUMBER_FIELD.enforce(len(root.polynomial) - 1)
     if len(root.polynomial) == len(first.polynomial):
@@ -142,8 +205,7 @@ def in_one_field(numbers: Iterable[Scalar]) -> list[Scalar]:
 
 def in_real_field(numbers: Sequence[Scalar]) -> list[Scalar]:
     """Numbers of one field. If all are real, so is the field in which they come back."""
-    generator = generator_of(numbers)
-    if generator is ZERO or generator.root.is_real:
+    if _field_of(numbers).is_real:
         return list(numbers)
     roots = list(map(as_root, numbers))
     is_real = all(root.is_real for root in roots)
@@ -153,7 +215,7 @@ def in_real_field(numbers: Sequence[Scalar]) -> list[Scalar]:
 def components(vector: Scalars) -> list[Vector]:
     """The rational vectors whose multiples by the generator's powers sum to this one."""
     parts = [quotient(entry)[0] for entry in vector]
-    return [tuple(part[k] for part in parts) for k in range(field_degree(vector))]
+    return [tuple(part[k] for part in parts) for k in range(_field_of(vector).degree)]
 
 
 def solve_in_field(entries: fmpq_mat, wanted: Scalars) -> list[Scalar] | None:
@@ -161,8 +223,12 @@ def solve_in_field(entries: fmpq_mat, wanted: Scalars) -> list[Scalar] | None:
     solutions = [solve(entries, part) for part in components(wanted)]
     if None in solutions:
         return None
-    generator = generator_of(wanted)
-    return [value_at(fmpq_poly(list(each)), generator) for each in zip(*solutions, strict=True)]
+    field = _field_of(wanted)
+    return [field.element(fmpq_poly(list(each))) for each in zip(*solutions, strict=True)]
+
+
+def _field_of(numbers: Scalars) -> Domain:
+    return next((NumberField(x.root) for x in numbers if isinstance(x, Algebraic)), RATIONALS)
 
 
 def _roots_in(numbers: Iterable[Scalar]) -> list[Root]:

@@ -95,6 +95,7 @@ class Algebraic(Enclosed):
     root: Root
     coefficients: Vector
     most_bits = EXPLICIT_BITS
+    denominator = fmpq_poly([1])
 
     def ball(self) -> acb:
         return acb_poly([acb(c) for c in self.coefficients])(self.root.ball())
@@ -102,28 +103,28 @@ class Algebraic(Enclosed):
     def __add__(self, other: Number | int) -> Number:
         if (element := self._in_field(other)) is None:
             return super().__add__(other)
-        return algebraic(self.root, self._polynomial + element)
+        return algebraic(self.root, self.numerator + element)
 
     def __mul__(self, other: Number | int) -> Number:
         if (element := self._in_field(other)) is None:
             return super().__mul__(other)
-        return algebraic(self.root, self._polynomial * element)
+        return algebraic(self.root, self.numerator * element)
 
     def __pow__(self, power: int) -> Number:
-        base = self._polynomial
+        base = self.numerator
         if power < 0:
             base = inverse_modulo(base, fmpq_poly(list(self.root.polynomial)))
         return algebraic(self.root, base ** abs(power))
 
     @property
-    def _polynomial(self) -> fmpq_poly:
+    def numerator(self) -> fmpq_poly:
         return fmpq_poly(list(self.coefficients))
 
     def _in_field(self, other: Number | int) -> fmpq_poly | None:
         if not isinstance(other, Enclosed):
             return fmpq_poly([other])
         is_alike = isinstance(other, Algebraic) and other.root == self.root
-        return other._polynomial if isinstance(other, Algebraic) and is_alike else None
+        return other.numerator if isinstance(other, Algebraic) and is_alike else None
 
 
 Kind = Literal["dot", "power", "exp", "call", "unexpanded"]

@@ -1,4 +1,4 @@
-"""Sums of powers over all the roots of a polynomial. Such a sum has rational coefficients."""
+"""Sums of powers over all the roots of a polynomial. Such a sum stays in its domain."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from flint import fmpq, fmpq_poly
 
+from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar
 from starke_symbolic.algebra.forms import Form, enforce_digits
 from starke_symbolic.algebra.matrices import Rows, Vector, dot
 from starke_symbolic.algebra.monomials import (
@@ -16,10 +17,9 @@ from starke_symbolic.algebra.monomials import (
     monomials,
     shifted,
 )
-from starke_symbolic.algebra.roots import real_roots
+from starke_symbolic.algebra.numbers import ONE, ZERO
 
 T = fmpq_poly([0, 1])
-_ONE = fmpq_poly([1])
 
 
 @dataclass(frozen=True)
@@ -31,16 +31,27 @@ class Orbit:
     weight: fmpq_poly
     over_derivative: bool = False
     """Whether w is `weight` divided by the polynomial's derivative, which can be far shorter."""
+    domain: Domain = RATIONALS
 
     @staticmethod
-    def rational(point: Iterable[fmpq | int], weight: fmpq | int = 1) -> Orbit:
-        return Orbit(T, tuple(fmpq_poly([c]) for c in point), fmpq_poly([weight]))
+    def rational(
+        point: Iterable[Scalar], weight: Scalar = ONE, domain: Domain = RATIONALS
+    ) -> Orbit:
+        """One term, whose numbers lie in the domain."""
+        coordinates = tuple(domain.polynomial([c]) for c in point)
+        t = domain.polynomial([ZERO, ONE])
+        return Orbit(t, coordinates, domain.polynomial([weight]), domain=domain)
 
     @staticmethod
-    def split(polynomial: fmpq_poly, point: Sequence[fmpq_poly]) -> list[Orbit]:
-        """One orbit of weight 1 for each irreducible factor."""
-        factors = [factor for factor, _ in polynomial.factor()[1]]
-        return [Orbit(factor, tuple(x % factor for x in point), _ONE) for factor in factors]
+    def split(
+        polynomial: fmpq_poly, point: Sequence[fmpq_poly], domain: Domain = RATIONALS
+    ) -> list[Orbit]:
+        """One orbit of weight 1 for each factor."""
+        one = domain.polynomial([ONE])
+        return [
+            Orbit(factor, tuple(x % factor for x in point), one, domain=domain)
+            for factor in domain.factors(polynomial)
+        ]
 
     @property
     def size(self) -> int:
@@ -48,7 +59,7 @@ class Orbit:
 
     @property
     def is_real(self) -> bool:
-        return self.size == 1 or len(real_roots(self.polynomial)) == self.size
+        return self.size == 1 or self.domain.real_root_count(self.polynomial) == self.size
 
     @property
     def rational_point(self) -> Vector:
@@ -56,8 +67,9 @@ class Orbit:
 
     def lifted(self, basis: Rows) -> Orbit:
         """The orbit whose point is the combination of the basis with this one's coordinates."""
+        zero = self.domain.polynomial([])
         point = tuple(
-            sum((x * c for x, c in zip(self.point, column, strict=True) if c), fmpq_poly([]))
+            sum((x * c for x, c in zip(self.point, column, strict=True) if c), zero)
             for column in zip(*basis, strict=True)
         )
         return replace(self, point=point)
@@ -75,7 +87,7 @@ class Orbit:
 
     def monomial_values(self, exponents: Iterable[Exponent]) -> list[fmpq_poly]:
         """x(t)^β for each β, up to a multiple of the polynomial."""
-        known = {(0,) * len(self.point): _ONE}
+        known = {(0,) * len(self.point): self.domain.polynomial([ONE])}
         # Reducing shortens a product, but swells its coefficients. Along a line that does not pay.
         is_on_a_line = all(x.degree() <= 1 for x in self.point)
 
@@ -93,18 +105,21 @@ class Orbit:
         count, exponents = count_monomials(len(support), degree), []
         enforce_size(count, len(self.point))
         parts = (self.polynomial, self.weight, *self.point)
-        enforce_digits(count, degree, (c for part in parts for c in part.coeffs()))
+        numbers = (c for part in parts for c in part.coeffs())
+        enforce_digits(count, degree, (c for c in numbers if isinstance(c, fmpq)))
         for powers in monomials(len(support), degree):
             placed = dict(zip(support, powers, strict=True))
             exponents.append(tuple(placed.get(i, 0) for i in range(len(self.point))))
         values = [value.coeffs() for value in self.monomial_values(exponents)]
         sums = self.power_sums(max(map(len, values), default=0))
         moments = zip(exponents, (dot(value, sums[: len(value)]) for value in values), strict=True)
-        return Form(len(self.point), degree, {e: moment for e, moment in moments if moment})
+        return Form(
+            len(self.point), degree, {e: moment for e, moment in moments if moment}, self.domain
+        )
 
 
 def sum_of_orbits(dimension: int, degree: int, orbits: Sequence[Orbit]) -> Form:
-    """The coordinates and weight of each orbit must be reduced modulo its polynomial."""
+    """Over the rationals. Each coordinate and weight must be reduced modulo its polynomial."""
     powers = [(orbit.weight[0], orbit.rational_point) for orbit in orbits if orbit.size == 1]
     rational = Form.from_powers(dimension, degree, powers)
     return sum((orbit.form(degree) for orbit in orbits if orbit.size > 1), rational)

@@ -7,19 +7,33 @@ of the parameter in the region. One that cannot raises `Vanishes`, which says wh
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, cmp_to_key, lru_cache
 from itertools import pairwise
-from typing import Any
+from math import prod
+from typing import Any, cast
 
-from flint import arb, ctx, fmpq, fmpq_poly
+from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
-from starke_symbolic.algebra.matrices import Vector, primitive
-from starke_symbolic.algebra.roots import Root, ends, real_roots, simplest_between
+from starke_symbolic.algebra.discriminants import discriminant, without_repeats
+from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar, Scalars, quotient
+from starke_symbolic.algebra.field_matrices import FieldMatrix, full_pivots
+from starke_symbolic.algebra.field_polynomials import PLANE, FieldPolynomial, lifted
+from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.algebra.modular import rank_at_root
+from starke_symbolic.algebra.roots import (
+    Root,
+    ends,
+    irreducible_factors,
+    real_roots,
+    simplest_between,
+)
 
 _ONE = fmpq_poly([1])
 _FIRST_BITS = 64
+_Key = tuple[str, ...]
+"""A scalar as text, which hashes far quicker than FLINT's numbers do."""
 
 
 class Vanishes(Exception):
@@ -27,11 +41,6 @@ class Vanishes(Exception):
 
     def __init__(self, zeros: Sequence[Root]) -> None:
         self.zeros = zeros
-
-
-def irreducible_factors(polynomial: fmpq_poly) -> list[Vector]:
-    """With coprime integer coefficients and the leading one positive, so that equal ones are ==."""
-    return [primitive(factor.coeffs()[::-1])[::-1] for factor, _ in polynomial.factor()[1]]
 
 
 def apart(first: Root, second: Root) -> tuple[arb, arb]:
@@ -55,7 +64,6 @@ def compare(first: Root, second: Root) -> int:
 
 @lru_cache(maxsize=1024)
 def _real_zeros(text: str) -> list[tuple[Root, arb]]:
-    """The key is text, which hashes far quicker than FLINT's numbers do."""
     factors = irreducible_factors(fmpq_poly(list(map(fmpq, text.split()))))
     roots = [Root(f, i) for f in factors for i in range(len(real_roots(fmpq_poly(list(f)))))]
     return [(root, root.ball().real) for root in roots]
@@ -79,6 +87,9 @@ class Interval:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Interval, (self.low, self.high)
+
+    def __contains__(self, value: fmpq) -> bool:
+        return bool(self.zeros_of(fmpq_poly([-value, 1])))
 
     def zeros_of(self, polynomial: fmpq_poly) -> list[Root]:
         """In ascending order."""
@@ -131,9 +142,9 @@ class RationalFunction:
     denominator: fmpq_poly
     region: Region | None = field(compare=False)
 
-    @staticmethod
-    def parameter(region: Region | None) -> RationalFunction:
-        return RationalFunction(fmpq_poly([0, 1]), _ONE, region)
+    @property
+    def domain(self) -> FunctionField:
+        return FunctionField(self.region)
 
     def __add__(self, other: Any) -> Any:
         top, bottom = self.numerator, self.denominator
@@ -153,7 +164,7 @@ class RationalFunction:
     def __pow__(self, power: int) -> Any:
         if power >= 0:
             return self._reduced(self.numerator**power, self.denominator**power)
-        self.require_nonzero()
+        require_no_zero(self.numerator, self.region)
         lead = self.numerator.leading_coefficient()
         return self._reduced((self.denominator / lead) ** -power, (self.numerator / lead) ** -power)
 
@@ -178,17 +189,6 @@ class RationalFunction:
         """FLINT's polynomials do not pickle."""
         return _restored, (self.numerator.coeffs(), self.denominator.coeffs(), self.region)
 
-    def __call__(self, value: fmpq) -> fmpq:
-        return self.numerator(value) / self.denominator(value)
-
-    def require_nonzero(self) -> None:
-        require_no_zero(self.numerator, self.region)
-
-    def sign(self) -> int:
-        assert isinstance(self.region, Interval)
-        self.require_nonzero()
-        return 1 if self(self.region.sample) > 0 else -1
-
     def _reduced(self, top: fmpq_poly, bottom: fmpq_poly) -> Any:
         if not bottom.is_one() and not (common := top.gcd(bottom)).is_one():
             top, bottom = top // common, bottom // common
@@ -199,3 +199,90 @@ class RationalFunction:
 
 def _restored(top: list[fmpq], bottom: list[fmpq], region: Region) -> RationalFunction:
     return RationalFunction(fmpq_poly(top), fmpq_poly(bottom), region)
+
+
+@dataclass(frozen=True)
+class FunctionField(Domain):
+    """Q(t). With no region, nothing stops a division, and a result holds for almost every t."""
+
+    region: Region | None
+    is_family = True
+
+    def element(self, polynomial: fmpq_poly) -> Scalar:
+        if polynomial.degree() < 1:
+            return polynomial[0]
+        return RationalFunction(polynomial, _ONE, self.region)
+
+    def matrix(self, rows: Sequence[Scalars], width: int) -> fmpq_mat:
+        return cast(fmpq_mat, FieldMatrix(list(map(list, rows)), width, self._rank))
+
+    def polynomial(self, coefficients: Iterable[Scalar]) -> fmpq_poly:
+        return cast(fmpq_poly, FieldPolynomial(coefficients))
+
+    def real_root_count(self, polynomial: fmpq_poly) -> int:
+        self._distinct_roots(polynomial)
+        return RATIONALS.real_root_count(fmpq_poly(list(map(self._sample, polynomial.coeffs()))))
+
+    @property
+    def is_real(self) -> bool:
+        return isinstance(self.region, Interval)
+
+    def sign(self, scalar: Scalar) -> int:
+        self.require_nonzero(scalar)
+        return RATIONALS.sign(self._sample(scalar))
+
+    def require_nonzero(self, scalar: Scalar) -> None:
+        require_no_zero(quotient(scalar)[0], self.region)
+
+    def is_squarefree(self, polynomial: fmpq_poly) -> bool:
+        return self._distinct_roots(polynomial) == polynomial.degree()
+
+    def _sample(self, scalar: Scalar) -> fmpq:
+        assert isinstance(self.region, Interval)
+        top, below = quotient(scalar)
+        return top(self.region.sample) / below(self.region.sample)
+
+    def _rank(self, rows: Sequence[Scalars]) -> int:
+        rank, minors = generic_rank(rows)
+        require_no_zero(minors, self.region)
+        return rank
+
+    def _distinct_roots(self, polynomial: fmpq_poly) -> int:
+        """How many, once none are shown to meet, part or escape in the region."""
+        distinct, boundary = _generic_roots(tuple(map(_key, polynomial.coeffs())))
+        require_no_zero(boundary, self.region)
+        return distinct
+
+
+def generic_rank(rows: Sequence[Scalars]) -> tuple[int, fmpq_poly]:
+    """The rank over Q(t), and a polynomial that is 0 wherever the rank is less."""
+    return _generic_rank(tuple(tuple(map(_key, row)) for row in rows))
+
+
+@lru_cache(maxsize=256)
+def _generic_rank(keys: tuple[tuple[_Key, ...], ...]) -> tuple[int, fmpq_poly]:
+    """The rank can drop only at a zero of one largest minor, and a prime clears most of those."""
+    rows = [list(map(_scalar, row)) for row in keys]
+    pivots = full_pivots(rows)
+    factors = irreducible_factors(quotient(prod(pivots))[0])
+    kept = (factor for factor in factors if rank_at_root(rows, factor) < len(pivots))
+    return len(pivots), prod((fmpq_poly(list(factor)) for factor in kept), start=_ONE)
+
+
+@lru_cache(maxsize=256)
+def _generic_roots(keys: tuple[_Key, ...]) -> tuple[int, fmpq_poly]:
+    """The number of distinct roots over Q(t), and a polynomial that is 0 wherever it is less."""
+    polynomial = FieldPolynomial(map(_scalar, keys))
+    distinct = without_repeats(lifted(polynomial, *PLANE.gens()), 0)
+    lead = quotient(polynomial.leading_coefficient())[0]
+    return int(distinct.degrees()[0]), lead * discriminant(distinct, 0)
+
+
+def _key(scalar: Scalar) -> _Key:
+    return tuple(" ".join(map(str, part.coeffs())) for part in quotient(scalar))
+
+
+def _scalar(key: _Key) -> Scalar:
+    """On no region."""
+    top, below = (fmpq_poly(list(map(fmpq, text.split()))) for text in key)
+    return RationalFunction(top, below, None) if len(top) > 1 or len(below) > 1 else top[0]

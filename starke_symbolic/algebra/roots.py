@@ -10,7 +10,7 @@ from typing import cast
 from flint import acb, arb, ctx, fmpq, fmpq_poly
 
 from starke_symbolic.algebra.close_roots import close_roots, may_have_close_roots
-from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.algebra.matrices import Vector, primitive
 from starke_symbolic.errors import UndecidedError
 
 _FIRST_BITS = 64
@@ -118,3 +118,8 @@ def rounded_up(ball: arb) -> fmpq | None:
     reach = _RANGE_BITS + ctx.prec
     ball += arb(0, (1, -reach))
     return exact_value(ball.upper()) if abs(ball) < arb((1, reach)) else None
+
+
+def irreducible_factors(polynomial: fmpq_poly) -> list[Vector]:
+    """With coprime integer coefficients and the leading one positive, so that equal ones are ==."""
+    return [primitive(factor.coeffs()[::-1])[::-1] for factor, _ in polynomial.factor()[1]]

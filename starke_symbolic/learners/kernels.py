@@ -105,7 +105,7 @@ class PolynomialKernel(
             moments[exponent] = (
                 moment / self.gamma ** (self.degree - constant) / self.coef0**constant
             )
-        return Form(form.dimension, form.degree, moments)
+        return form.with_moments(form.degree, moments)
 
     def squared_norm(self, form: Form) -> fmpq:
         return sum((c * form.moments[e] for e, c in self.dual_form(form).terms), fmpq(0))

@@ -9,8 +9,8 @@ from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import Scalar, generator_of
-from starke_symbolic.algebra.forms import Form, Terms
+from starke_symbolic.algebra.domains import Scalar
+from starke_symbolic.algebra.forms import Form, Terms, domain_of
 from starke_symbolic.algebra.matrices import Rows, Vector
 from starke_symbolic.algebra.monomials import Exponent, enforce_size
 from starke_symbolic.algebra.numbers import Algebraic
@@ -119,7 +119,7 @@ class AlgebraicPolynomial(Polynomial, frozen=True, tag="algebraic"):
 
     @property
     def is_real(self) -> bool:
-        return bool(generator_of(c for _, c in self.terms).root.is_real)
+        return domain_of(c for _, c in self.terms).is_real
 
     def _text(self, count: int) -> str:
         from starke_symbolic.algebra.closed_forms import simplest_expression

@@ -1,17 +1,14 @@
 """Dropping to the essential variables, which changes no rank."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from starke_symbolic.algebra.matrices import (
     Rows,
     identity,
     matrix,
-    rank_at_least,
-    row_basis,
     rows_of,
     unit_vector,
 )
-from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Flattening, Restriction
 from starke_symbolic.rank.parts import LowerBound, Parts, lift
@@ -61,17 +58,9 @@ def changed(problem: RankProblem, rows: Rows) -> Reduction:
 
 def essential(problem: RankProblem) -> Reduction:
     """The form is not 0. An affine problem keeps its last coordinate, essential or not."""
-    form, dimension = problem.form, problem.form.dimension
-    # With the columns reversed, the last coordinate is a pivot unless the form lacks it.
-    first_derivatives = form.hankel(form.divisors(form.degree - 1), monomials(dimension, 1)[::-1])
-    if rank_at_least(first_derivatives) == dimension:
-        return Reduction(problem, identity(dimension), identity(dimension))
-    basis = [row[::-1] for row in reversed(row_basis(first_derivatives))]
-    if problem.affine and basis[-1][-1] == 0:
-        basis.append(unit_vector(dimension, dimension - 1))
-    kept = [max(i for i, entry in enumerate(row) if entry) for row in basis]
-    return Reduction(
-        RankProblem(form.restricted(kept), problem.real, problem.affine),
-        tuple(unit_vector(dimension, i) for i in kept),
-        tuple(basis),
-    )
+    basis = problem.form.essential_basis(keep_last=problem.affine)
+    dimension = problem.form.dimension
+    if len(basis) < dimension:
+        problem = replace(problem, form=problem.form.restricted(list(basis)))
+    projection = tuple(unit_vector(dimension, i) for i in basis)
+    return Reduction(problem, projection, tuple(basis.values()))

@@ -11,7 +11,7 @@ import sympy
 from flint import fmpq, fmpq_poly
 
 from starke_symbolic.algebra.closed_forms import rational, root_expression, simplest_expression
-from starke_symbolic.algebra.fields import Scalar, quotient
+from starke_symbolic.algebra.domains import Scalar, quotient
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.number_fields import value_of
 from starke_symbolic.algebra.numbers import ZERO

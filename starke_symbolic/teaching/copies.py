@@ -33,8 +33,7 @@ from starke_symbolic.proof.kernel.teaching.supply import copies_needed
 from starke_symbolic.proof.kernel.teaching.terms import constant_examples, powers_of
 from starke_symbolic.rank.fields.driver import over_field_of
 from starke_symbolic.rank.to_witnesses import witnesses
-from starke_symbolic.rank.upper.residues import weighted
-from starke_symbolic.rank.upper.sylvester import orbits_of
+from starke_symbolic.rank.upper.sylvester import orbits_of, weighted
 from starke_symbolic.teaching.refutations import Refuter, has_apolar_search, share_near_capacity
 from starke_symbolic.teaching.request import Found, Request, by_rank
 from starke_symbolic.teaching.semidefinite import whole_squares

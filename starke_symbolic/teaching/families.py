@@ -5,8 +5,7 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from starke_symbolic.algebra.fields import generator_of
-from starke_symbolic.algebra.rational_functions import RationalFunction
+from starke_symbolic.algebra.forms import domain_of
 from starke_symbolic.errors import CertificateError, InputError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
@@ -42,7 +41,7 @@ def _proof(
     problem = penalized_rank(target, learner)
     if not needs_copies(learner):
         return rank_proof(problem, seed, is_patient)
-    if not isinstance(generator_of(c for _, c in target.terms), RationalFunction):
+    if not domain_of(c for _, c in target.terms).is_family:
         found = first_or_last(certificates(target, learner, seed), is_patient)
         assert found.lower is not None and found.upper is not None and found.evidence is not None
         return TeachProof(found.lower, found.upper, found.evidence, found.argument)

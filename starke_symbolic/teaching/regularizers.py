@@ -10,14 +10,13 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from starke_symbolic.algebra.decimals import rational_near, to_float
-from starke_symbolic.algebra.fields import Scalars, inner
+from starke_symbolic.algebra.domains import Scalars, inner
 from starke_symbolic.algebra.inertia import less_square
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.numbers import ONE, ZERO, inverse_modulo, sign
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, UndecidedError
-from starke_symbolic.proof.extensions.fields.classification import essential
 from starke_symbolic.proof.extensions.parameters.blocks import MOST_SQUARES, Block, Shares, Square
 from starke_symbolic.proof.extensions.parameters.polynomial import PolynomialEvidence, checked_block
 from starke_symbolic.proof.extensions.parameters.scaled_blocks import (
@@ -148,7 +147,7 @@ def _completed_squares(shares: Shares, random: Random, steps: int) -> Decomposit
     form, kernel = shares.condition.problem.form, shares.condition.learner.polynomial_kernel
     rows: Sequence[Scalars] = moment_matrix(form).tolist()
     terms, scales = [], kernel.power_point((ONE,) * len(shares.target.variables))
-    if kernel.is_affine and not essential(shares.condition.problem)[2]:
+    if kernel.is_affine and not any(rows[-1]):
         # Every square of the form itself is at infinity, so one finite term goes first.
         side, reach = random.choice((1, -1)), 2
         if isinstance(shares, OneSignShares):

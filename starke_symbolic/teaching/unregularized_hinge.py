@@ -13,9 +13,9 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from starke_symbolic.algebra.binary import dehomogenized
+from starke_symbolic.algebra.binary import BinaryForm
 from starke_symbolic.algebra.decimals import approximate, rational_near
-from starke_symbolic.algebra.fields import Scalar, generator_of
+from starke_symbolic.algebra.domains import Scalar
 from starke_symbolic.algebra.matrices import Vector, content, matrix
 from starke_symbolic.algebra.monomials import monomials, multinomial
 from starke_symbolic.algebra.number_fields import norm
@@ -126,8 +126,8 @@ def _binary(space: Space) -> Proposal:
     Each of θ's own changes of sign gives one, and each misclassified point gives two.
     The weights are R(tⱼ)/Π(tⱼ − tᵢ), where R has a root between neighbours of the same sign.
     """
-    theta = dehomogenized(space.form)
-    first, *samples = points_between_roots(norm(theta, generator_of(theta.coefficients)))
+    theta = BinaryForm.of(space.form).polynomial
+    first, *samples = points_between_roots(norm(theta, space.form.domain))
     nodes = [first, *(b for a, b in pairwise([first, *samples]) if sign(theta(a) * theta(b)) < 0)]
     start = max([first, *samples])
     roles = [1] * len(nodes) + [(-1) ** k for k in range(1, space.degree + 3 - len(nodes))]

@@ -10,9 +10,8 @@ from itertools import count, cycle, islice
 from math import isqrt
 from random import Random
 
-from flint import arb, arb_mat, ctx, fmpq, fmpq_poly
+from flint import arb, arb_mat, ctx, fmpq
 
-from starke_symbolic.algebra.fields import generator_of
 from starke_symbolic.algebra.forms import Form, on_line
 from starke_symbolic.algebra.matrices import Vector, matrix, primitive, solve, unit_vector
 from starke_symbolic.algebra.number_fields import norm, roots_of
@@ -104,7 +103,7 @@ def _zeros_on(space: Space, x: Vector, direction: Vector) -> Iterator[Zero]:
         roots = roots_of(distinct // distinct.gcd(repeated)) if distinct else ()
         yield from (Zero(x, 1, direction, r.polynomial, r.index) for r in roots if r.is_real)
         return
-    for factor, multiplicity in fmpq_poly(restricted.coefficients).factor()[1]:
+    for factor, multiplicity in restricted.factor()[1]:
         polynomial = primitive(factor.coeffs()[::-1])[::-1]
         for root in range(len(real_roots(factor)) if multiplicity == 1 else 0):
             yield Zero(x, 1, direction, polynomial, root)
@@ -158,5 +157,5 @@ def _probes(factor: Form, random: Random) -> Iterator[Vector]:
         report("looking for a change of sign")
         pairs = [random_point(2, 1 + height, random) for _ in range(width)]
         if restricted := on_line(factor.terms, *zip(*pairs, strict=True)):
-            for t in points_between_roots(norm(restricted, generator_of(restricted.coefficients))):
+            for t in points_between_roots(norm(restricted, factor.domain)):
                 yield tuple(x + t * step for x, step in pairs)

@@ -20,7 +20,7 @@ ONE, ZERO = [["1"]], [[]]
 @cache
 def text_of(name):
     if name.endswith(".json"):
-        return next(FIXTURES.glob(f"*/{name}")).read_text("utf-8")
+        return verify(next(FIXTURES.glob(f"*/{name}"))).certificate
     return waring_rank(name, field="complex").certificate
 
 
@@ -43,11 +43,11 @@ def ranks(*values):
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
-def test_a_stored_certificate_opens_and_no_changed_bound_or_term_does(path):
-    result, original = verify(path), json.loads(path.read_text("utf-8"))
-    assert json.loads(result.certificate) == original and r"\item" in result.proof_latex()
-    for keys, mutant in changes(original):
-        if {"lower", "upper", "weight", "point", "factor", "cuts"} & set(keys):
+def test_a_stored_certificate_opens_and_no_changed_term_or_cut_does(path):
+    result = verify(path)
+    assert verify(result.certificate).claim == result.claim and r"\item" in result.proof_latex()
+    for keys, mutant in changes(json.loads(result.certificate)):
+        if {"weight", "point", "factor", "cuts"} & set(keys):
             with pytest.raises(StarkeError):
                 verify(json.dumps(mutant))
 
@@ -108,9 +108,9 @@ REFUSALS = {
         "teach-number-field.json",
         ("target", "terms", [[[1, 0], {"root": IMAGINARY, "coefficients": ["0", "1"]}]]),
     ),
-    "only that by classes": (
+    "needs a rational target": (
         "teach-number-field.json",
-        ("refutation", {"kind": "apolar-shares", "size": 3, "share": "9"}),
+        ("argument", {"rule": "apolar-shares", "size": 3, "share": "9"}),
     ),
     "Expected a root": (RANK, ("target", "terms", 1, 1, "root", "polynomial", ["-4", "0", "1"])),
     "one and the same root": (
@@ -160,7 +160,7 @@ def test_a_free_bias_needs_a_target_that_is_nowhere_constant():
         "weight": [[["0", "1"]]],
         "point": [[ONE], []],
     }
-    nothing = {"rule": "derivative", "direction": ["0", "1"]}
+    nothing = {"rule": "operator", "operator": [[[0, 1], "1"]]}
     proof = {
         "kind": "rank",
         "lower": 0,

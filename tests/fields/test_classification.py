@@ -9,9 +9,9 @@ from flint import fmpq
 
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.rational_functions import Interval, RationalFunction, Vanishes
+from starke_symbolic.algebra.rational_functions import FunctionField, Interval, Vanishes
 from starke_symbolic.algebra.roots import Root
-from starke_symbolic.proof.extensions.fields.classification import classify
+from starke_symbolic.certificates import classification
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.driver import narrow
 
@@ -24,11 +24,12 @@ def agrees(dimension, degree, terms, random):
     pairs = ((e, fmpq(random.choice((-3, -1, 1, 1, 2)))) for e in exponents)
     problem = RankProblem(Form.from_terms(dimension, degree, pairs), real=True)
     for each in (problem, replace(problem, real=False), replace(problem, affine=True)):
-        if (found := classify(each)) and found[1] is not None:
+        found = classification.classified(each, range(degree))
+        if found and found.upper is not None:
             bounds = next(
-                b for b in narrow(each, 0) if b.lower.value == b.upper or b.upper <= found[1]
+                b for b in narrow(each, 0) if b.lower.value == b.upper or b.upper <= found.upper
             )
-            assert bounds.lower.value <= found[0].value == found[1] == bounds.upper, each
+            assert bounds.lower.value <= found.lower == found.upper == bounds.upper, each
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
@@ -57,8 +58,7 @@ CUBICS = {
 
 
 def classified(form, real):
-    lower, upper = classify(RankProblem(form, real))
-    return lower.value, upper
+    return classification.classified(RankProblem(form, real), ())[:2]
 
 
 @pytest.mark.parametrize("real", [True, False])
@@ -72,7 +72,7 @@ def test_other_rules_and_a_decomposition_give_each_orbit_its_classified_rank(nam
 
 def test_a_classification_that_holds_on_an_interval_holds_at_its_special_member():
     near_zero = Interval(*(Root((fmpq(end), fmpq(1000)), 0) for end in (1, -1)))
-    t, held = RationalFunction.parameter(near_zero), []
+    t, held = FunctionField(near_zero).generator, []
     for cubic in CUBICS.values():
         for step in (x**3, z**3, x * y * z):
             form, direction = (Form.from_polynomial(each, 3) for each in (cubic, step))

@@ -8,7 +8,7 @@ import sympy
 from flint import fmpq
 
 from starke_symbolic import CertificateError, teach, verify
-from starke_symbolic.algebra.fields import FieldMatrix
+from starke_symbolic.algebra.forms import domain_of
 from starke_symbolic.algebra.inertia import inertia
 from starke_symbolic.algebra.number_fields import value_of
 from starke_symbolic.algebra.roots import Root
@@ -106,7 +106,7 @@ def test_a_zero_of_a_conjugate_is_no_zero_of_the_target():
     zero = certificate["evidence"]["examples"][0]
     (root,) = (x["root"] for x in zero["x"] if isinstance(x, dict))
     root["index"] = 1 - root["index"]
-    with pytest.raises(CertificateError, match="pins nothing|does not supply"):
+    with pytest.raises(CertificateError, match=r"pins nothing|does not supply"):
         verify(json.dumps(certificate))
 
 
@@ -130,4 +130,7 @@ def test_inertia_over_a_field_is_that_of_the_eigenvalues(seed):
         for pair in zip(a, b, strict=True)
     ]
     values = np.linalg.eigvalsh(a + b * 2**0.5)
-    assert inertia(FieldMatrix(rows, 4)) == (sum(values > 1e-9), sum(values < -1e-9))
+    assert inertia(domain_of(x for row in rows for x in row).matrix(rows, 4)) == (
+        sum(values > 1e-9),
+        sum(values < -1e-9),
+    )

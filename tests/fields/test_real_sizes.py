@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from starke_symbolic import CertificateError, verify, waring_rank
 from starke_symbolic.algebra.discriminants import discriminant, in_variable, univariate
+from starke_symbolic.algebra.domains import RATIONALS
 from starke_symbolic.algebra.forms import Form, ring
-from starke_symbolic.algebra.numbers import ZERO
-from starke_symbolic.proof.extensions.fields.classification import classify
+from starke_symbolic.certificates.classification import classified
 from starke_symbolic.proof.extensions.fields.polars import PARAMETER, closing_gaps
-from starke_symbolic.proof.extensions.fields.real_sizes import has_real_member
+from starke_symbolic.proof.extensions.fields.real_sizes import has_no_real_member
 from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Sylvester
@@ -40,7 +40,7 @@ def test_a_general_family_meets_the_published_boundaries(degree, total):
     """They are the duals of the loci of forms with two distinct roots, and have these degrees."""
     random = Random(degree)
     lines = [fmpq_poly([random.randint(-9, 9), random.randint(1, 9)]) for _ in range(degree + 1)]
-    critical = closing_gaps([in_variable(line, PARAMETER) for line in lines], ZERO)
+    critical = closing_gaps([in_variable(line, PARAMETER) for line in lines], RATIONALS)
     assert critical.degree() == total
 
 
@@ -62,7 +62,7 @@ def test_a_general_family_meets_the_published_boundaries(degree, total):
 def test_the_cells_of_a_net_agree_on_septics_with_a_run_of_zero_moments(moments):
     form = binary_form(moments)
     is_refuted = LowerBound.attempt(RankProblem(form, real=True), Sylvester(5)) is not None
-    assert has_real_member(form, 5) != is_refuted
+    assert has_no_real_member(form, 5, nearby=False) == is_refuted
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -74,8 +74,8 @@ def test_no_planted_sum_is_refuted(seed):
         (fmpq((-1) ** k * (comb(5, k) + random.randint(0, 1))), (node, fmpq(1)))
         for k, node in enumerate(nodes)
     ]
-    lower, upper = classify(RankProblem(Form.from_powers(2, 8, terms), real=True))
-    assert lower.value == upper <= 6
+    lower, upper, _ = classified(RankProblem(Form.from_powers(2, 8, terms), real=True), range(8))
+    assert lower == upper <= 6
 
 
 @pytest.mark.parametrize(
@@ -93,9 +93,9 @@ def test_each_member_of_a_septic_or_octic_has_the_rank_of_its_case(family):
 def test_a_trinomials_bound_is_that_of_descartes_rule(degree, middle):
     form = binary_form([int(k in (0, middle, degree)) for k in range(degree + 1)])
     problem, size = RankProblem(form, real=True), degree - 3
-    lower = classify(problem, ())[0]
+    lower = classified(problem, ()).lower
     rules = (Sylvester(size, (k, size - 1 - k)) for k in range(size))
-    assert lower.value == size + 1 and any(LowerBound.attempt(problem, rule) for rule in rules)
+    assert lower == size + 1 and any(LowerBound.attempt(problem, rule) for rule in rules)
 
 
 def test_an_interval_across_a_change_of_rank_is_refused():
@@ -109,7 +109,7 @@ def test_an_interval_across_a_change_of_rank_is_refused():
             *certificate.proofs[k + 2 :],
         )
         cuts = (*certificate.cuts[: k // 2], *certificate.cuts[k // 2 + 1 :])
-        with pytest.raises(CertificateError, match="does not hold on all"):
+        with pytest.raises(CertificateError, match=r"do not cover|may have distinct"):
             verify(encode(replace(certificate, cuts=cuts, proofs=proofs)))
 
 

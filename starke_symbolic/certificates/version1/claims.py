@@ -11,6 +11,7 @@ from starke_symbolic.algebra.number_fields import is_valid
 from starke_symbolic.algebra.numbers import Algebraic, Number, total
 from starke_symbolic.algebra.rational_functions import REAL_LINE
 from starke_symbolic.certificates.version1 import format as old
+from starke_symbolic.certificates.version1.classification import completed_claim
 from starke_symbolic.certificates.version1.ranks import with_current_rules
 from starke_symbolic.certificates.version1.teaching import teach_certificate
 from starke_symbolic.errors import CertificateError, InputError, LimitError, UndecidedError
@@ -42,8 +43,8 @@ def migrated(entries: dict[str, Any]) -> Theorem[Header]:
         _require_equal(labels, [example.y for example in theorem.findings.examples])
         return theorem
     if claim == "teach-family":
-        return Theorem(_teach_family(entries))
-    return Theorem(decode(entries))
+        return Theorem(completed_claim(_teach_family(entries)))
+    return Theorem(completed_claim(decode(entries)))
 
 
 def _translated(given: old.Teach) -> TeachCertificate:

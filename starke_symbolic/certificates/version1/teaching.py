@@ -19,6 +19,7 @@ from starke_symbolic.certificates.arguments import argued
 from starke_symbolic.certificates.sets import Zero
 from starke_symbolic.certificates.uniqueness import unique_shares
 from starke_symbolic.certificates.version1 import format as old
+from starke_symbolic.certificates.version1.classification import completed
 from starke_symbolic.proof.kernel.encoding import read_part
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import require
@@ -134,7 +135,7 @@ def _argument(condition: Condition, given: old.Teach) -> parts.Argument | None:
     rank = None
     proof = getattr(evidence, "lower_proof", None)
     if proof is not None and condition.learner.family == "polynomial":
-        rank = argued(condition, parts.Representer(proof))
+        rank = argued(condition, parts.Representer(completed(condition.problem, proof)))
     bounds = [arguments.direct_bound(condition, rank, getattr(evidence, "decomposition", ()))]
     if isinstance(evidence, old.BiasedHinge | old.BiasedLogistic) and bounds[0].value < inf:
         count, tilt = int(bounds[0].value), getattr(evidence, "tilt", ONE)

@@ -7,8 +7,8 @@ from lark import Token
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.discriminants import in_variable, univariate
-from starke_symbolic.algebra.fields import Scalar, generator_of, quotient, value_at
-from starke_symbolic.algebra.forms import ring, terms_over
+from starke_symbolic.algebra.domains import Scalar, quotient
+from starke_symbolic.algebra.forms import domain_of, ring, terms_over, value_at
 from starke_symbolic.algebra.number_fields import (
     as_root,
     in_one_field,
@@ -45,15 +45,15 @@ class AlgebraicArithmetic(PolynomialArithmetic):
         self.modulus = in_variable(minimal, self.generators[-1])
 
     def target(self, value: fmpq_mpoly) -> Polynomial:
-        parts = terms_over(value, self.generator)
+        parts = terms_over(value, domain_of([self.generator]))
         exponents = sorted(parts, key=lambda e: (sum(e), e), reverse=True)
         coefficients = in_real_field([parts[e] for e in exponents])
         return polynomial_of(self.variables.names, zip(exponents, coefficients, strict=True))
 
     def number(self, value: Scalar) -> fmpq_mpoly:
         generator, image = in_one_field([self.generator, value])
-        if generator_of([generator, image]) != self.generator:
-            raise _LargerField(generator_of([generator, image]))
+        if domain_of([generator, image]).generator != self.generator:
+            raise _LargerField(domain_of([generator, image]).generator)
         return in_variable(quotient(image)[0], self.generators[-1])
 
     def root(self, token: Token) -> fmpq_mpoly:

@@ -21,7 +21,7 @@ from starke_symbolic.proof.extensions.fields.family_claim import (
 from starke_symbolic.proof.kernel.ranks.claim import Field
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.driver import narrow
-from starke_symbolic.rank.fields.classified import classifications
+from starke_symbolic.rank.fields.driver import classifications
 
 Found = TypeVar("Found")
 Solver = Callable[[Polynomial, bool], Any]
@@ -59,8 +59,8 @@ def covers(
 
 def rank_proof(problem: RankProblem, seed: int, is_patient: bool) -> RankProof:
     known = list(islice(classifications(problem), 1 + is_patient))
-    if known and (upper := known[-1][1]) is not None:
-        proof = RankProof(known[-1][0].value, upper, known[-1][0].proof, None)
+    if known and known[-1].upper is not None:
+        proof = RankProof(known[-1].lower, known[-1].upper, known[-1].rule, None)
         if proof.lower == proof.upper or not (is_patient and problem.form.is_rational):
             return proof
     bounds = first_or_last(narrow(problem, seed), is_patient)

@@ -1,100 +1,65 @@
-"""Decompositions over a field, at the common zeros of some apolar forms."""
+"""Decompositions over any domain, at the common zeros of some apolar forms."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
-from flint import fmpq
-
-from starke_symbolic import limits
-from starke_symbolic.algebra.fields import (
-    FieldMatrix,
-    FieldPolynomial,
-    Scalars,
-    field_degree,
-    generator_of,
-    inner,
-)
+from starke_symbolic.algebra.domains import Scalars, inner
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.matrices import kernel, pivots, row_basis
+from starke_symbolic.algebra.ideals import multiples
+from starke_symbolic.algebra.matrices import dot, kernel, pivots, row_basis
 from starke_symbolic.algebra.monomials import count_monomials, monomials, shifted
-from starke_symbolic.algebra.number_fields import factors
-from starke_symbolic.algebra.numbers import ONE, ZERO
-from starke_symbolic.proof.extensions.fields.decomposition import FieldOrbit
+from starke_symbolic.algebra.numbers import ONE
+from starke_symbolic.algebra.orbits import Orbit
+from starke_symbolic.proof.extensions.fields.decomposition import is_allowed
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.rank.upper.sylvester import factored
+from starke_symbolic.rank.zeros import random_vector
 
-Orbits = list[FieldOrbit]
+Orbits = tuple[Orbit, ...]
 
 _TRIES = 6
 _MOST_MONOMIALS = 130
-_MOST_FACTORED = 100
-"""The degree of a polynomial times that of its field."""
-
-
-def weighted(problem: RankProblem, orbits: Orbits) -> Orbits | None:
-    """The decomposition at these points, if they are allowed and there is one."""
-    if not all(orbit.is_allowed(problem) for orbit in orbits):
-        return None
-    form, columns = problem.form, []
-    orbits = [part for orbit in orbits for part in _split(orbit, form)]
-    for orbit in orbits:
-        h, values = orbit.polynomial, orbit.monomials(form.degree)
-        for _ in range(h.degree):
-            columns.append({e: value[h.degree - 1] for e, value in values.items()})
-            values = {e: FieldPolynomial([ZERO, *v.coefficients]) % h for e, v in values.items()}
-    columns.append(dict(form.moments))
-    rows = [[column.get(e, ZERO) for column in columns] for e in sorted(set().union(*columns))]
-    solutions = [v for v in kernel(FieldMatrix(rows, len(columns))) if v[-1]]  # type: ignore[arg-type]
-    if not solutions:
-        return None
-    weights = iter(solutions[0])
-    found = (
-        replace(o, weight=FieldPolynomial(-next(weights) for _ in range(o.polynomial.degree)))
-        for o in orbits
-    )
-    return [part for orbit in found if (part := _without_zero_weights(orbit)).polynomial.degree]
-
-
-def _split(orbit: FieldOrbit, form: Form) -> Iterator[FieldOrbit]:
-    """A point that lies in the field is shown as such."""
-    generator, h = generator_of(form.moments.values()), orbit.polynomial
-    size = field_degree([generator])
-    for factor in factors(h, generator) if size * h.degree <= _MOST_FACTORED else [h]:
-        point = [x % factor for x in orbit.point]
-        if factor.degree == 1 and size > 1:
-            scale = ONE / next(x[0] for x in point if x)
-            yield FieldOrbit.single(ONE, [x[0] * scale for x in point])
-        else:
-            yield FieldOrbit(factor, point, FieldPolynomial([ONE]))
-
-
-def _without_zero_weights(orbit: FieldOrbit) -> FieldOrbit:
-    common = orbit.polynomial.gcd(orbit.weight) if orbit.polynomial.degree > 1 else None
-    if not orbit.weight:
-        common = orbit.polynomial
-    if common is None:
-        return orbit
-    return FieldOrbit(orbit.polynomial // common, orbit.point, orbit.weight // common)
 
 
 def at_zeros(
     problem: RankProblem, functionals: Sequence[Scalars], degree: int, random: Random
 ) -> Orbits | None:
     """The decomposition at the points whose values on forms of this degree span the functionals."""
-    found = eigenpoints(functionals, problem.form.dimension, degree, random)
-    orbit = next((orbit for orbit in found if orbit.polynomial.is_squarefree()), None)
-    return weighted(problem, [orbit]) if orbit else None
+    for orbit in eigenpoints(problem.form, functionals, degree, random):
+        if orbit.domain.is_squarefree(orbit.polynomial):
+            return _weighted(problem.form, factored(orbit)) if is_allowed(problem, orbit) else None
+    return None
+
+
+def _weighted(form: Form, orbits: Sequence[Orbit]) -> Orbits | None:
+    """Unknown j of an orbit is the coefficient of tʲ in its weight times its polynomial's slope."""
+    exponents, columns = monomials(form.dimension, form.degree), []
+    orbits = [replace(orbit, over_derivative=True) for orbit in orbits]
+    for orbit in orbits:
+        values = [value.coeffs() for value in orbit.monomial_values(exponents)]
+        sums = orbit.power_sums(orbit.size + max(map(len, values)))
+        columns += [[dot(v, sums[j : j + len(v)]) for v in values] for j in range(orbit.size)]
+    columns.append([-form.moment(e) for e in exponents])
+    table = form.domain.matrix(columns, len(exponents)).transpose()
+    solution = next((vector for vector in kernel(table) if vector[-1]), None)
+    if solution is None:
+        return None
+    unknowns = iter(solution)
+    weights = [form.domain.polynomial(islice(unknowns, orbit.size)) for orbit in orbits]
+    return tuple(replace(o, weight=w) for o, w in zip(orbits, weights, strict=True) if w)
 
 
 def eigenpoints(
-    functionals: Sequence[Scalars], dimension: int, degree: int, random: Random
-) -> Iterator[FieldOrbit]:
+    form: Form, functionals: Sequence[Scalars], degree: int, random: Random
+) -> Iterator[Orbit]:
     """Those points, in a few random ways; some may fail to tell two points apart.
 
     If the points are independent one degree lower, their coordinates over a linear form's value are
     the eigenvalues of commuting matrices, and so are polynomials in a general one of those.
     """
-    size = len(functionals)
+    size, dimension, domain = len(functionals), form.dimension, form.domain
     place = {exponent: j for j, exponent in enumerate(monomials(dimension, degree))}
     lower = monomials(dimension, degree - 1)
     slices = [
@@ -103,39 +68,33 @@ def eigenpoints(
     ]
     for reach in range(2, 2 + _TRIES):
         a, b, start = (random_vector(n, random, reach**2) for n in (dimension, dimension, size))
-        chart = FieldMatrix([[inner(a, entry) for entry in row] for row in slices], len(lower))
-        chosen = pivots(*chart.rref())  # type: ignore[arg-type]
+        chart = domain.matrix([[inner(a, entry) for entry in row] for row in slices], len(lower))
+        chosen = pivots(*chart.rref())
         if len(chosen) < size:
             continue
         table = [
             [chart[i, k] for k in chosen] + [row[k][j] for j in range(dimension) for k in chosen]
             for i, row in enumerate(slices)
         ]
-        solved = FieldMatrix(table, size * (dimension + 1)).rref()[0].rows
+        solved = row_basis(domain.matrix(table, size * (dimension + 1)))
         general = [[inner(b, row[size + k :: size]) for k in range(size)] for row in solved]
         vectors: list[Scalars] = [start]
         for _ in range(size):
             vectors.append([inner(row, vectors[-1]) for row in general])
         for j in range(1, dimension + 1):
             vectors.append([inner(row[j * size : (j + 1) * size], start) for row in solved])
-        basis, count = FieldMatrix(list(zip(*vectors, strict=True)), len(vectors)).rref()
-        if count == size and basis[size - 1, size - 1]:
-            power, *point = ([row[j] for row in basis.rows] for j in range(size, len(vectors)))
-            h = FieldPolynomial([*(-c for c in power), ONE])
-            yield FieldOrbit(h, list(map(FieldPolynomial, point)), FieldPolynomial([ONE]))
+        basis = row_basis(domain.matrix(vectors, size).transpose())
+        if len(basis) == size and basis[-1][size - 1]:
+            power, *point = ([row[j] for row in basis] for j in range(size, len(vectors)))
+            h, one = domain.polynomial([*(-c for c in power), ONE]), domain.polynomial([ONE])
+            yield Orbit(h, tuple(map(domain.polynomial, point)), one, domain=domain)
 
 
-def annihilator(forms: Sequence[Scalars], dimension: int, degree: int) -> Sequence[Scalars]:
+def annihilator(form: Form, vectors: Sequence[Scalars], degree: int) -> Sequence[Scalars]:
     """The functionals that vanish on each variable times each of these forms of this degree."""
-    above, own = monomials(dimension, degree + 1), monomials(dimension, degree)
-    limits.MATRIX_ENTRIES.enforce(len(forms) * dimension * len(above))
-    multiples = (
-        {shifted(e, j): c for e, c in zip(own, form, strict=True)}
-        for form in forms
-        for j in range(dimension)
-    )
-    rows = [[multiple.get(e, ZERO) for e in above] for multiple in multiples]
-    return kernel(FieldMatrix(rows, len(above)))  # type: ignore[arg-type]
+    exponents = monomials(form.dimension, degree)
+    generators = (tuple(zip(exponents, vector, strict=True)) for vector in vectors)
+    return kernel(multiples(generators, form.dimension, degree + 1, form.domain))
 
 
 def of_low_rank(problem: RankProblem, random: Random) -> Orbits | None:
@@ -150,10 +109,6 @@ def of_low_rank(problem: RankProblem, random: Random) -> Orbits | None:
         return at_zeros(problem, row_basis(hankel), order + 1, random)
     if count_monomials(dimension, order + 1) > _MOST_MONOMIALS:
         return None
-    functionals = annihilator(kernel(hankel), dimension, order)
+    functionals = annihilator(form, kernel(hankel), order)
     is_finite = len(functionals) == ranks[order]
     return at_zeros(problem, functionals, order + 1, random) if is_finite else None
-
-
-def random_vector(size: int, random: Random, reach: int) -> list[fmpq]:
-    return [fmpq(random.randint(1, reach) * random.choice((-1, 1))) for _ in range(size)]

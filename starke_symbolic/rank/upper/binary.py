@@ -1,17 +1,14 @@
 """The order in which Sylvester's algorithm tries sizes for a binary form."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from flint import fmpq_poly
+from msgspec.structs import replace
 
-from starke_symbolic.algebra.binary import BinaryForm, BinarySpace
+from starke_symbolic.algebra.binary import BinarySpace
 from starke_symbolic.algebra.matrices import rank_at_least
+from starke_symbolic.certificates.classification import classified
 from starke_symbolic.effort import report
-from starke_symbolic.proof.extensions.fields.apolar_space import real_members
-from starke_symbolic.proof.extensions.fields.polars import OutOfReach
-from starke_symbolic.proof.kernel.ranks.rules import Classification, RealRoots, Sylvester
-from starke_symbolic.proof.kernel.ranks.sylvester import is_within_reach
+from starke_symbolic.proof.kernel.ranks.rules import RealRoots, Sylvester
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.upper import sylvester
@@ -63,7 +60,7 @@ def by_trial(search: Search) -> Iterator[Found]:
 def by_cells(search: Search) -> Iterator[Found]:
     """Upward from the lower bound, deciding each size in full."""
     problem = search.problem
-    while is_within_reach(space := BinarySpace.apolar(problem.form, search.lower.value)):
+    while sylvester.is_within_reach(space := BinarySpace.apolar(problem.form, search.lower.value)):
         report(f"going through the apolar forms of degree {space.degree}")
         lower = LowerBound.attempt(problem, Sylvester(space.degree))
         yield lower or sylvester.in_cells(problem, space, search.random)
@@ -76,11 +73,8 @@ def by_polars(search: Search) -> Iterator[Found]:
     problem, size = search.problem, search.problem.form.degree - 2
     if not (problem.real and search.lower.value <= size < search.upper):
         return
-    yield LowerBound.by(problem, Classification((size,)))
-    space = BinarySpace.apolar(problem.form, size)
-    with suppress(OutOfReach):
-        for h in real_members(problem.form, size) if search.lower.value <= size else ():
-            member = BinaryForm(fmpq_poly(h.coefficients), size)
-            yield sylvester.near(problem, space, member, search.random)
-            if search.upper <= size:
-                return
+    found = classified(problem, (size,))
+    assert found is not None
+    yield LowerBound(found.lower, replace(found.rule, split=()))
+    if found.rule.split:
+        yield sylvester.by_real_members(problem, size, search.random)

@@ -1,15 +1,23 @@
-"""Binary forms, by Sylvester's algorithm: the points are the roots of an apolar form."""
+"""Binary forms, by Sylvester's algorithm: the points are the roots of an apolar form.
+
+If h has the points (t, 1) as roots, then Σ mₖ/z^(k+1) = Σ weight/(z − t) = n/h for a polynomial n,
+and the weight at t is the residue n(t)/h′(t). No linear system is solved.
+"""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, islice
 from math import prod, tan
 from random import Random
 
 from flint import acb, fmpq, fmpq_poly
 
-from starke_symbolic.algebra.binary import BinaryForm, BinarySpace
+from starke_symbolic.algebra.binary import BinaryForm, BinarySpace, moments_of
 from starke_symbolic.algebra.cells import on_fibre
-from starke_symbolic.algebra.matrices import identity, kernel, matrix
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import dot, identity, kernel
+from starke_symbolic.algebra.numbers import ONE, ZERO, inverse_modulo
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.algebra.roots import (
     complex_roots,
@@ -17,10 +25,10 @@ from starke_symbolic.algebra.roots import (
     points_between_roots,
     simplest_between,
 )
+from starke_symbolic.certificates.classification import split_members
 from starke_symbolic.effort import report
+from starke_symbolic.errors import LimitError, UndecidedError
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.proof.kernel.ranks.sylvester import is_within_reach
-from starke_symbolic.rank.upper.residues import weighted
 
 Node = fmpq | None
 """The point (t, 1), or (1, 0) for None."""
@@ -33,6 +41,26 @@ _MANY_POINTS = 20
 """Nobody reads so many, so little is spent on making them tidy."""
 _MOST_DERIVED = 24
 """Choosing a derivative takes a discriminant, which is slow for more points than this."""
+_LARGEST_DEGREE = {3: 8, 4: 5}
+"""By the dimension of the space: the time for its cells grows doubly exponentially with that."""
+_LARGEST_PENCIL = 250_000
+"""Its degree times the bits in its basis. Such a pencil's discriminant takes about a second."""
+_LONGEST_PLAIN_BITS = 2_000
+"""Carrying out the division by h′ gives coefficients of about deg h times the length of h's."""
+_MOST_FACTORED, _MOST_CONJUGATES = 8, 100
+"""Over a number field: the degree of a polynomial that is factored, and that times the field's."""
+
+
+def is_within_reach(space: BinarySpace) -> bool:
+    """Whether to go through the cells of a rational space."""
+    dimension = len(space.basis)
+    if dimension <= 1:
+        return True
+    moving = space.without_common_factor()
+    if dimension == 2:
+        bits = sum(c.height_bits() for member in moving.basis for c in member.coeffs() if c != 0)
+        return moving.degree * bits <= _LARGEST_PENCIL or moving.degree <= _LARGEST_DEGREE[3]
+    return moving.degree <= _LARGEST_DEGREE.get(dimension, 0)
 
 
 def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | None:
@@ -49,8 +77,7 @@ def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | No
     )
     best: list[Orbit] | None = None
     for chosen in islice(choices, _TIDY_TRIES if size < _MANY_POINTS else 4) if spare else [()]:
-        through = _through(space, chosen)
-        member = through.member([1] * len(through.basis))
+        member = member_through(space, chosen)
         # Factoring a short member is quicker than locating its roots.
         if (
             best
@@ -61,6 +88,8 @@ def with_small_points(problem: RankProblem, size: int) -> tuple[Orbit, ...] | No
             continue
         if member.splits(real=problem.real, finite=problem.affine):
             orbits = orbits_of(member)
+            if not space.domain.is_rational:
+                return weighted(problem.form, orbits)
             best = orbits if best is None else min(best, orbits, key=_ugliness)
             if len(orbits) == size and _ugliness(orbits)[1] <= 2:
                 break
@@ -89,7 +118,7 @@ def with_random_points(
             step = (spread or fmpq(1)) / 64
             low = centre + step * round(32 * tan(random.uniform(-1.5, 1.5)))
             nodes.add(simplest_between(low, low + step))
-        found = in_cells(problem, _through(space, sorted(nodes)), random)
+        found = in_cells(problem, through(space, sorted(nodes)), random)
         if found is not None or spare == 0:
             return found
     return None
@@ -113,7 +142,7 @@ def with_fewest_real_roots(
         derivatives = [(t, form.derivative((fmpq(1), -t))) for t in points_between_roots(avoided)]
         node, form = min(derivatives, key=lambda pair: BinaryForm.of(pair[1]).real_root_count)
         nodes.append(node)
-    return in_cells(problem, _through(space, nodes), random) if space.basis else None
+    return in_cells(problem, through(space, nodes), random) if space.basis else None
 
 
 def in_cells(problem: RankProblem, space: BinarySpace, random: Random) -> tuple[Orbit, ...] | None:
@@ -128,8 +157,18 @@ def in_cells(problem: RankProblem, space: BinarySpace, random: Random) -> tuple[
         moving.representatives() if problem.real else [moving.member([1] * len(moving.basis))]
     ):
         if not problem.real or member.real_root_count == member.degree:
-            whole = BinaryForm(member.polynomial * common.polynomial, space.degree)
+            whole = BinaryForm(member.polynomial * common.polynomial, space.degree, space.domain)
             if found := near(problem, space, whole, random):
+                return found
+    return None
+
+
+def by_real_members(problem: RankProblem, size: int, random: Random) -> tuple[Orbit, ...] | None:
+    """From the cells or the polars, over Q or a number field."""
+    space = BinarySpace.apolar(problem.form, size)
+    with suppress(LimitError, UndecidedError):
+        for member in split_members(problem.form, size):
+            if found := near(problem, space, member, random):
                 return found
     return None
 
@@ -140,8 +179,8 @@ def near(
     """A root may be repeated or at infinity, and a small enough nudge keeps the others real."""
     for halvings in range(200):
         nudge = space.member([random.randint(-9, 9) * bool(halvings) for _ in space.basis])
-        moved = BinaryForm(member.polynomial + nudge.polynomial / 2**halvings, space.degree)
-        if moved.polynomial and moved.splits(real=problem.real, finite=problem.affine):
+        moved = replace(nudge, polynomial=nudge.polynomial / 2**halvings + member.polynomial)
+        if moved.splits(real=problem.real, finite=problem.affine):
             return weighted(problem.form, orbits_of(moved))
     return None
 
@@ -155,16 +194,58 @@ def _small_nodes(*, finite: bool) -> Iterator[Node]:
         value = value.next(signed=True)
 
 
-def _through(space: BinarySpace, nodes: Sequence[Node]) -> BinarySpace:
+def through(space: BinarySpace, nodes: Sequence[Node]) -> BinarySpace:
     """The members that vanish at the nodes."""
     values = [[b[space.degree] if t is None else b(t) for b in space.basis] for t in nodes]
-    members = map(space.member, kernel(matrix(values, len(space.basis))))
-    return BinarySpace(tuple(member.polynomial for member in members), space.degree)
+    members = map(space.member, kernel(space.domain.matrix(values, len(space.basis))))
+    return replace(space, basis=tuple(member.polynomial for member in members))
+
+
+def member_through(space: BinarySpace, nodes: Sequence[Node]) -> BinaryForm:
+    members = through(space, nodes)
+    return members.member([1] * len(members.basis))
 
 
 def orbits_of(member: BinaryForm) -> list[Orbit]:
-    at_infinity = [Orbit.rational((1, 0))] * member.roots_at_infinity
-    return at_infinity + Orbit.split(member.polynomial, (T, fmpq_poly([1])))
+    domain = member.domain
+    point = (domain.polynomial([ZERO, ONE]), domain.polynomial([ONE]))
+    at_infinity = [Orbit.rational((ONE, ZERO), domain=domain)] * member.roots_at_infinity
+    return at_infinity + factored(Orbit(member.polynomial, point, point[1], domain=domain))
+
+
+def factored(orbit: Orbit) -> list[Orbit]:
+    """A point that lies in the domain is shown as such, if it is quick to find."""
+    is_large = orbit.size > _MOST_FACTORED or orbit.size * orbit.domain.degree > _MOST_CONJUGATES
+    if is_large and not orbit.domain.is_rational:
+        return [orbit]
+    return Orbit.split(orbit.polynomial, orbit.point, orbit.domain) if orbit.size else []
+
+
+def weighted(form: Form, orbits: Sequence[Orbit]) -> tuple[Orbit, ...]:
+    """The orbits are those of the points (t, 1), and perhaps (1, 0). Weight 0 is dropped."""
+    domain, moments = form.domain, moments_of(form)
+    whole = prod((o.polynomial for o in orbits if o.point[1]), start=domain.polynomial([ONE]))
+    count = whole.degree()
+    numerator = (whole * domain.polynomial(moments[:count][::-1])).right_shift(count)
+    found = []
+    for orbit in orbits:
+        if orbit.point[1]:
+            found.append(_at_finite_roots(orbit, numerator, whole))
+        else:
+            # Only the last moment feels (1, 0), so the weight is what the recurrence misses there.
+            missed = dot(whole.coeffs(), moments[form.degree - count :])
+            found.append(Orbit.rational((ONE, ZERO), missed / whole.leading_coefficient(), domain))
+    return tuple(orbit for orbit in found if orbit.weight)
+
+
+def _at_finite_roots(orbit: Orbit, numerator: fmpq_poly, whole: fmpq_poly) -> Orbit:
+    factor = orbit.polynomial
+    is_long = not orbit.domain.is_rational or (
+        orbit.size > 2 and orbit.size * factor.numer().height_bits() > _LONGEST_PLAIN_BITS
+    )
+    divisor = whole // factor if is_long else whole.derivative()
+    weight = numerator * inverse_modulo(divisor % factor, factor) % factor
+    return replace(orbit, weight=weight, over_derivative=is_long)
 
 
 def _ugliness(orbits: list[Orbit]) -> tuple[int, int]:

@@ -5,11 +5,12 @@ from typing import Any
 
 from flint import fmpq_poly
 
-from starke_symbolic.algebra.fields import Scalar, generator_of, value_at
-from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.binary import BinarySpace
+from starke_symbolic.algebra.domains import Scalar
+from starke_symbolic.algebra.field_polynomials import monic
+from starke_symbolic.algebra.forms import Form, domain_of, value_at
 from starke_symbolic.algebra.matrices import rank
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.extensions.fields.apolar_space import ApolarSpace
 from starke_symbolic.proof.extensions.fields.classification import essential
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.witnesses import Extension, FieldTerms, Multiple, Quotient
@@ -129,7 +130,7 @@ def _core(page: Page, whole: RankProblem, core: RankProblem) -> Math:
 
 
 def _show_apolar(page: Page, symbol: Math, form: Form, size: int) -> None:
-    terms = enumerate(ApolarSpace.of(form, size).common.coefficients)
+    terms = enumerate(monic(BinarySpace.apolar(form, size).common_factor().polynomial).coeffs())
     page.say(
         "The forms of degree {k} that are apolar to {F} (@catalecticant) are the multiples of $h$.",
         k=size,
@@ -272,7 +273,7 @@ def classified_sum_in_full(at: Objects, page: Page) -> None:
             + " Their points can be taken not to end in $0$, once one such term is taken away if "
             "need be." * whole.affine
         )
-    elif (core := essential(whole)[0]).form.dimension == 1:
+    elif (core := essential(whole)).form.dimension == 1:
         page.say("The form is one term.")
     elif core.form.dimension == 2:
         _binary_sum(page, _core(page, whole, core), core, at.count)
@@ -329,10 +330,10 @@ def field_sum(at: Objects) -> str:
 @in_full
 def field_sum_in_full(at: Objects, page: Page) -> None:
     problem, symbol = page.named[0]
-    generator, parts = generator_of(problem.form.moments.values()), at.decomposition
+    generator, parts = problem.form.domain.generator, at.decomposition
     page.say("The form {F} is a sum of {terms}.", F=symbol, terms=counted(at.count, "term"))
     if isinstance(larger := parts[0], Extension):
-        generator, parts = generator_of([larger.generator]), larger.terms
+        generator, parts = domain_of([larger.generator]).generator, larger.terms
         page.say(
             "In this step, we work in a larger field, where the old generator is {old}.",
             old=scalar(larger.generator),

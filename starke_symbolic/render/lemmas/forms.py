@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
-from starke_symbolic.algebra.fields import Scalar, generator_of, quotient
+from starke_symbolic.algebra.domains import Scalar, quotient
 from starke_symbolic.algebra.forms import Form, terms_of
 from starke_symbolic.algebra.ideals import apolar_forms
 from starke_symbolic.algebra.matrices import columns_at, independent_columns, pivots
@@ -125,7 +125,7 @@ def introduce(page: Page, problem: RankProblem, how: str, **objects: Any) -> Mat
     page.named.append((problem, symbol))
     page.say(how, F=symbol, **objects)
     page.show("{F}", polynomial(problem.form), F=symbol)
-    state_generator(page, generator_of(problem.form.moments.values()))
+    state_generator(page, problem.form.domain.generator)
     page.say(
         "It has $p = {form.degree}$ and $n = {form.dimension}$ (@decomposition). Let $R({F})$ be "
         "the least length of its {of}.",
@@ -202,7 +202,7 @@ def _field_minor(table: Sequence[Sequence[Scalar]], size: int) -> tuple[Any, Any
         minor = _determinant([[table[i][j] for j in columns] for i in rows])
         with suppress(Vanishes):
             if isinstance(minor, RationalFunction):
-                minor.require_nonzero()
+                minor.domain.require_nonzero(minor)
             if minor:
                 return rows, columns, scalar(minor)
     return None

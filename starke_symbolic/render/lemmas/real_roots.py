@@ -119,7 +119,7 @@ def _no_cell_splits(page: Page, space: BinarySpace, is_divided: bool) -> None:
         "$0$."
     )
     discriminant = space.discriminant()
-    page.show("Δ", polynomial(discriminant, [*names, "s"]))
+    page.show("Δ", polynomial(discriminant, [*names, "s", "τ"]))
     page.say(
         "At the samples of @cells, fewer than {n} roots are real, by Sturm's theorem.",
         n=space.degree,

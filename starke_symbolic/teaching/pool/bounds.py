@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from starke_symbolic.algebra.decimals import rational_near
-from starke_symbolic.algebra.fields import inner
+from starke_symbolic.algebra.domains import inner
 from starke_symbolic.algebra.matrices import Vector, kernel, matrix, row_basis, solve, unit_vector
 from starke_symbolic.algebra.number_fields import components, solve_in_field
 from starke_symbolic.algebra.numbers import sign

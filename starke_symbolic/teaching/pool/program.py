@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import fmpq
 from msgspec import UNSET, structs
 
-from starke_symbolic.algebra.fields import Scalar
+from starke_symbolic.algebra.domains import Scalar
 from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, ceiling, is_exact, magnitude, sign
 from starke_symbolic.certificates.sets import pool_example

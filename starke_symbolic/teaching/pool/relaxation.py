@@ -15,7 +15,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from starke_symbolic.algebra.decimals import from_float, rational_near
-from starke_symbolic.algebra.fields import inner
+from starke_symbolic.algebra.domains import inner
 from starke_symbolic.algebra.matrices import Vector, dot, independent_columns, matrix, solve
 from starke_symbolic.algebra.number_fields import solve_in_field
 from starke_symbolic.algebra.numbers import ZERO, is_exact, sign

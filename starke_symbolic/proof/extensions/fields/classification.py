@@ -2,17 +2,11 @@
 
 Setting the inessential variables to 0 changes no rank. A form of degree 1 or 2 has the rank of its
 matrix. If points must be finite and none in the matrix's column space is, it takes the bound of
-lower/finite_points.py: subtract one finite term, and the rest has finite points.
+kernel/ranks/operators.py: subtract one finite term, and the rest has finite points.
 """
 
-from collections.abc import Container
 from dataclasses import replace
 
-from starke_symbolic.algebra.fields import Scalars, generator_of
-from starke_symbolic.algebra.matrices import identity, rank, row_basis, unit_vector
-from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.numbers import Algebraic
-from starke_symbolic.algebra.rational_functions import RationalFunction
 from starke_symbolic.proof.extensions.fields.binary import binary_ranks
 from starke_symbolic.proof.extensions.fields.cubics import cubic_ranks
 from starke_symbolic.proof.kernel.ranks import rules
@@ -24,32 +18,19 @@ from starke_symbolic.proof.kernel.reasons import Bound, Step, require
 
 
 def require_real(problem: RankProblem) -> None:
-    generator = generator_of(problem.form.moments.values())
     require(
-        not (problem.real and isinstance(generator, Algebraic)) or generator.root.is_real,
+        problem.form.domain.is_real or not problem.real,
         "a form whose coefficients are not real has no real rank",
     )
 
 
-def essential(problem: RankProblem) -> tuple[RankProblem, list[Scalars], bool]:
-    """The problem in fewest variables, the basis of its points, and whether all are essential.
-
-    The form is not identically 0. An affine problem keeps its last variable, essential or not.
-    """
-    form, dimension = problem.form, problem.form.dimension
-    derivatives = form.hankel(form.divisors(form.degree - 1), monomials(dimension, 1)[::-1])
-    if rank(derivatives) == dimension:
-        return problem, list(identity(dimension)), True
-    basis: list[Scalars] = [row[::-1] for row in reversed(row_basis(derivatives))]
-    is_concise = not problem.affine or bool(basis[-1][-1])
-    basis += [unit_vector(dimension, dimension - 1)] * (not is_concise)
-    kept = [max(i for i, entry in enumerate(row) if entry) for row in basis]
-    return replace(problem, form=form.restricted(kept)), basis, is_concise
+def essential(problem: RankProblem) -> RankProblem:
+    """For a form that is not identically 0. An affine problem keeps its last variable."""
+    kept = problem.form.essential_basis(keep_last=problem.affine)
+    return replace(problem, form=problem.form.restricted(list(kept)).narrowed())
 
 
-def classify(
-    problem: RankProblem, sizes: Container[int] | None = None
-) -> tuple[Bound, int | None] | None:
+def classify(problem: RankProblem, rule: rules.Classification) -> tuple[Bound, int | None] | None:
     """None for a form of any other kind."""
     require_real(problem)
     if problem.form.degree <= 2 or not problem.form.moments:
@@ -58,13 +39,13 @@ def classify(
         else:
             lower = check_flattening(problem, rules.Flattening(1))
         return lower, lower.value
-    core, _, is_concise = essential(problem)
+    core = essential(problem)
     if core.form.dimension == 1:
         return Bound.by(1, "nonzero", problem=problem), 1
     if core.form.dimension == 2:
-        lower, upper = binary_ranks(core, sizes)
+        lower, upper = binary_ranks(core, rule)
         return _about(problem, lower), upper
-    if (core.form.dimension, core.form.degree) != (3, 3) or not is_concise:
+    if (core.form.degree, core.form.dimension, len(core.form.divisors(1))) != (3, 3, 3):
         return None
     lower, most = cubic_ranks(core)
     return _about(problem, lower), most
@@ -78,7 +59,7 @@ def _about(whole: RankProblem, bound: Bound) -> Bound:
 
 
 def check_classification(problem: RankProblem, rule: rules.Classification) -> Bound:
-    found = classify(problem, rule.sizes)
+    found = classify(problem, rule)
     require(found is not None, "the form is no quadratic, binary form or ternary cubic")
     assert found is not None
     return found[0]
@@ -90,8 +71,7 @@ def without_factor(problem: RankProblem) -> tuple[RankProblem, Step]:
     parts = problem.form.rational_parts()
     require(len(parts) == 1, "the form is no multiple of a rational one")
     factor, rational = parts[0]
-    if isinstance(factor, RationalFunction):
-        factor.require_nonzero()
+    problem.form.domain.require_nonzero(factor)
     rest = replace(problem, form=rational)
     return rest, Step.of("rational_multiple", problem=problem, factor=factor, rest=rest)
 

@@ -23,7 +23,7 @@ a pencil of them, and move with it off any line; five are four and one more of o
 from collections import defaultdict
 from itertools import product
 
-from starke_symbolic.algebra.fields import FieldMatrix, Scalar, Scalars, inner, side
+from starke_symbolic.algebra.domains import Scalar, Scalars, inner
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import identity, rank
 from starke_symbolic.algebra.monomials import Exponent, monomials
@@ -42,13 +42,13 @@ def cubic_ranks(problem: RankProblem) -> tuple[Bound, int | None]:
 
 def _classified(form: Form, hessian: Form, again: Form, real: bool) -> tuple[str, int, bool]:
     """Last comes whether the apolar conics have no common zero."""
-    lines = rank(hessian.catalecticant(1))
+    domain, lines = form.domain, rank(hessian.catalecticant(1))
     if lines < 3:
         return ("tangent", 5, False) if lines == 1 else ("other", 4, False)
     f, h, second = map(_vector, (form, hessian, again))
-    if FieldMatrix([h, second], len(h)).rank() == 1:
-        is_split = not real or side(inner(h, second)) > 0
-        if FieldMatrix([f, h], len(f)).rank() == 1:
+    if domain.matrix([h, second], len(h)).rank() == 1:
+        is_split = not real or domain.sign(inner(h, second)) > 0
+        if domain.matrix([f, h], len(f)).rank() == 1:
             return ("other", 4, True) if is_split else ("triangle", 5, True)
         return ("cubes", 3, False) if is_split else ("complex cubes", 4, False)
     # Now α ≠ 0, since H and its Hessian are independent.
@@ -63,7 +63,7 @@ def _classified(form: Form, hessian: Form, again: Form, real: bool) -> tuple[str
         c = -2 * alpha / (3 * beta)
         cube = hessian - form * c
         first, other = (g.moments[max(g.moments)] for g in (cube, form + cube * (1 / (4 * c))))
-        if side(c) < 0 and side(first * other) < 0:
+        if domain.sign(c) < 0 and domain.sign(first * other) < 0:
             return "missing line", 5, True
     return "other", 4, True
 

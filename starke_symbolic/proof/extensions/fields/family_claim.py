@@ -19,13 +19,15 @@ from flint import fmpq_poly
 from msgspec import Struct
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import Scalar, generator_of, value_at
+from starke_symbolic.algebra.domains import Scalar
+from starke_symbolic.algebra.forms import value_at
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.number_fields import is_valid, value_of
+from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.algebra.rational_functions import (
     REAL_LINE,
     Complement,
-    RationalFunction,
+    FunctionField,
     Region,
     Vanishes,
     compare,
@@ -34,7 +36,6 @@ from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.targets import Polynomial, polynomial_of
 from starke_symbolic.proof.extensions.fields.classification import classify
 from starke_symbolic.proof.extensions.fields.decomposition import (
-    FieldOrbit,
     Summand,
     check_summands,
 )
@@ -109,7 +110,7 @@ def cells(cuts: Sequence[Root], whole: Region) -> list[Cell]:
 
 def member(family: Polynomial, cell: Cell) -> Polynomial:
     """The family with its parameter in a cell."""
-    generator = value_of(cell) if isinstance(cell, Root) else RationalFunction.parameter(cell)
+    generator = value_of(cell) if isinstance(cell, Root) else FunctionField(cell).generator
     parts: defaultdict[Exponent, fmpq_poly] = defaultdict(fmpq_poly)
     for exponent, coefficient in family.terms:
         parts[exponent[1:]][exponent[0]] = coefficient
@@ -118,7 +119,7 @@ def member(family: Polynomial, cell: Cell) -> Polynomial:
 
 
 def summands(problem: RankProblem, decomposition: Decomposition) -> list[Summand]:
-    if isinstance(generator_of(problem.form.moments.values()), RationalFunction):
+    if problem.form.domain.is_family:
         return check_summands(problem, decomposition)
     return [(1, term) for term in check_decomposition(problem, decomposition)]
 
@@ -126,7 +127,7 @@ def summands(problem: RankProblem, decomposition: Decomposition) -> list[Summand
 def check_ranks(problem: RankProblem, proof: RankProof) -> Case:
     if proof.decomposition is None:
         rule = proof.lower_proof
-        found = classify(problem, rule.sizes) if isinstance(rule, Classification) else None
+        found = classify(problem, rule) if isinstance(rule, Classification) else None
         require(found is not None and found[1] is not None, "a case has no upper bound")
         assert found is not None and found[1] is not None
         lower, upper, step = found[0], found[1], Step.of("classified_sum", count=found[1])
@@ -135,7 +136,7 @@ def check_ranks(problem: RankProblem, proof: RankProof) -> Case:
             check_lower(problem, proof.lower_proof),
             summands(problem, proof.decomposition),
         )
-        upper = sum(part.polynomial.degree if isinstance(part, FieldOrbit) else 1 for part in parts)
+        upper = sum(part.size if isinstance(part, Orbit) else 1 for part in parts)
         step = describe_decomposition(proof.decomposition, upper)
     require_bounds((proof.lower, proof.upper), lower.value, upper)
     return Case(lower.value, upper, (step, *lower.steps))

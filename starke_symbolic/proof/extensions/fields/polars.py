@@ -28,6 +28,7 @@ from math import prod
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
+from starke_symbolic import limits
 from starke_symbolic.algebra.discriminants import (
     coefficients_in,
     discriminant,
@@ -35,42 +36,35 @@ from starke_symbolic.algebra.discriminants import (
     in_variable,
     without_repeats,
 )
-from starke_symbolic.algebra.fields import FieldPolynomial, Scalar, field_degree
+from starke_symbolic.algebra.domains import Domain
+from starke_symbolic.algebra.field_polynomials import FieldPolynomial, lifted, monic
 from starke_symbolic.algebra.forms import terms_over
-from starke_symbolic.algebra.number_fields import norm_in
-from starke_symbolic.algebra.numbers import ZERO, Algebraic
+from starke_symbolic.algebra.number_fields import NumberField
+from starke_symbolic.algebra.numbers import ZERO
+from starke_symbolic.errors import UndecidedError
 
 V, U, PARAMETER, GENERATOR = fmpq_mpoly_ctx.get(("v", "u", "t", "a"), "lex").gens()
 
-_HIGHEST_DEGREE, _HIGHEST_POWER = 9, 12
-"""Of the forms, and of the parameter in them."""
-_LONGEST_DISCRIMINANT = 12_000_000
-"""In bits. One so long takes a few seconds."""
 
-
-class OutOfReach(Exception):
-    """Deciding a size would take too long."""
-
-
-def within_reach(curve: fmpq_mpoly, variable: int) -> fmpq_poly:
-    """Its discriminant."""
-    if discriminant_bits(curve, variable) > _LONGEST_DISCRIMINANT:
-        raise OutOfReach
+def limited_discriminant(curve: fmpq_mpoly, variable: int) -> fmpq_poly:
+    limits.DISCRIMINANT_BITS.enforce(discriminant_bits(curve, variable))
     return discriminant(curve, variable)
 
 
-def closing_gaps(moments: Sequence[fmpq_mpoly], generator: Scalar) -> fmpq_poly:
+def closing_gaps(moments: Sequence[fmpq_mpoly], field: Domain) -> fmpq_poly:
     """A polynomial that is 0 wherever a gap closes. The moments are in PARAMETER and GENERATOR."""
-    degree, conjugates, found = len(moments) - 1, field_degree([generator]), fmpq_poly([1])
-    if degree > _HIGHEST_DEGREE or max(m.degrees()[2] for m in moments) > _HIGHEST_POWER:
-        raise OutOfReach
+    degree, conjugates, found = len(moments) - 1, field.degree, fmpq_poly([1])
+    limits.POLAR_DEGREE.enforce(degree)
+    limits.POLAR_POWER.enforce(max(int(m.degrees()[2]) for m in moments))
+    limits.POLAR_FIELD.enforce(conjugates)
     for order in reversed(range(1, degree // 2)):
-        for branch in _branches(_polar(moments, order), generator):
-            if not (values := norm_in(branch.discriminant(0), generator)):
-                raise OutOfReach
+        for branch in _branches(_polar(moments, order), field):
+            values = field.norm(branch.discriminant(0))
+            if not values:
+                raise UndecidedError("undecided: a polar has a repeated factor")
             in_v, in_u, *_ = branch.degrees()
             found *= _meetings(values, 1, conjugates * in_u * (2 * in_v - 2), 3)
-    whole = norm_in(_polar(moments, 0), generator)
+    whole = field.norm(_polar(moments, 0))
     # Three roots that meet are a double zero of the discriminant, unless they began as fewer.
     is_squarefree = without_repeats(whole, 0).degrees()[0] == conjugates * degree
     return found * _meetings(whole, 0, conjugates * degree, 2 if is_squarefree else 1)
@@ -83,15 +77,15 @@ def _polar(moments: Sequence[fmpq_mpoly], order: int) -> fmpq_mpoly:
     return moments[0]
 
 
-def _branches(polar: fmpq_mpoly, generator: Scalar) -> Iterator[fmpq_mpoly]:
+def _branches(polar: fmpq_mpoly, field: Domain) -> Iterator[fmpq_mpoly]:
     """Squarefree factors that hold every branch on which U depends on V, with a triple root."""
-    if isinstance(generator, Algebraic):
+    if isinstance(field, NumberField):
         # A polar's only repeated factors in V are the multiple roots of the form.
-        terms, powers = terms_over(polar, generator), range(polar.degrees()[0] + 1)
+        terms, powers = terms_over(polar, field), range(polar.degrees()[0] + 1)
         others = dict.fromkeys(exponent[1:] for exponent in terms)
         rows = (FieldPolynomial(terms.get((v, *e), ZERO) for v in powers) for e in others)
-        common = reduce(FieldPolynomial.gcd, rows).monic().lifted(V, GENERATOR)
-        modulus = in_variable(fmpq_poly(list(generator.root.polynomial)), GENERATOR)
+        common = lifted(monic(reduce(FieldPolynomial.gcd, rows)), V, GENERATOR)
+        modulus = in_variable(fmpq_poly(list(field.root.polynomial)), GENERATOR)
         factors = [polar // common % modulus]
     else:
         factors = [factor for factor, _ in polar.factor()[1]]
@@ -104,7 +98,7 @@ def _meetings(curve: fmpq_mpoly, variable: int, roots: int, order: int) -> fmpq_
     Those of the roots that its degree does not count lie at infinity.
     """
     distinct = without_repeats(curve, variable)
-    whole = within_reach(distinct, variable)
+    whole = limited_discriminant(distinct, variable)
     if curve.degrees()[variable] < roots:
         whole *= coefficients_in(distinct, variable)[-1] ** 2
     factors = (factor for factor, times in whole.factor_squarefree()[1] if times >= order)

@@ -1,181 +1,215 @@
-"""Whether a real binary form, over any field, is a sum of a given number of real terms.
+"""Whether a real binary form of degree p has an apolar form of degree r with distinct real roots.
 
-The apolar forms of that degree have no common root, so their equations are independent. They then
-move continuously with a parameter, and having one with distinct real roots is an open condition.
-It can change only at finitely many *critical* values. For a pencil these are where roots of its
-discriminant meet, and for p − 2 terms they are those of polars.py. So one rational sample decides
-each interval between them. A critical value has no such form if an interval beside it has none.
+Here r is so large that the apolar forms have no common root, and their equations are independent.
 
-A form over Q(a) is the member at t = a of a family, and is decided in the same way. Where both
-intervals beside a have such a form, one of a nearby member is tried at a itself.
+*For one form.* The number of real roots changes only where the discriminant is 0, so one member of
+each cell decides. If r = p − 2, the space is first cut down by choosing a root s: what is left is
+apolar to the derivative along s, and polars.py gives the values of s between which the answer stays
+the same. It applies, since with no common root the derivative's equations are independent for every
+s. An open set of s will do if any does.
+
+*For a family.* The apolar forms move continuously with the parameter, so having such a member is an
+open condition. It can change only at finitely many *critical* values. For a pencil these are where
+roots of its discriminant meet, and for r = p − 2 they are those of polars.py. So one rational value
+decides each interval between them, and a critical value has no such member if an interval beside it
+has none. A form over Q(a) is the member at t = a of a family, and may be decided in this way too.
+
+That there is one is shown by a stated polynomial, whose projection on the apolar forms is enclosed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import count, islice, pairwise
+from math import prod
+from typing import Any
 
 from flint import arb_mat, arb_poly, ctx, fmpq, fmpq_poly
 
+from starke_symbolic import limits
+from starke_symbolic.algebra.binary import BinaryForm, BinarySpace, apolar_equations, moments_of
 from starke_symbolic.algebra.discriminants import coefficients_in, in_variable, without_repeats
-from starke_symbolic.algebra.fields import (
-    Scalar,
-    field_degree,
-    generator_of,
-    numerators,
-    quotient,
-    value_at,
-)
-from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.number_fields import value_of
-from starke_symbolic.algebra.numbers import ZERO, Algebraic, enclose
+from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar, quotient
+from starke_symbolic.algebra.forms import Form, value_at
+from starke_symbolic.algebra.matrices import Vector
+from starke_symbolic.algebra.modular import numerators
+from starke_symbolic.algebra.number_fields import as_root, value_of
+from starke_symbolic.algebra.numbers import ONE, ZERO, enclose
 from starke_symbolic.algebra.rational_functions import (
     REAL_LINE,
+    FunctionField,
     Interval,
-    RationalFunction,
-    Vanishes,
     compare,
+    generic_rank,
 )
-from starke_symbolic.algebra.roots import Root, exact_value, points_between_roots, simplest_between
-from starke_symbolic.proof.extensions.fields.apolar_space import (
-    apolar_basis,
-    equations,
-    general_member,
-    moments_of,
-    real_members,
-)
+from starke_symbolic.algebra.roots import Root, points_between_roots
+from starke_symbolic.effort import report
+from starke_symbolic.errors import UndecidedError
 from starke_symbolic.proof.extensions.fields.polars import (
+    GENERATOR,
     PARAMETER,
-    OutOfReach,
     closing_gaps,
-    within_reach,
+    limited_discriminant,
 )
-
-_NEARNESS_BITS = (3, 8, 20, 50, 160)
-_SMALL_FIELD = 8
-"""Up to this degree, exact work in the field is quick."""
-_LARGEST_PENCIL = 200
-"""The squared degree of a pencil's members, times the parameter's highest power in the form."""
+from starke_symbolic.proof.kernel.ranks.rules import SplitForm
+from starke_symbolic.proof.kernel.reasons import require
 
 
-def has_real_member(form: Form, size: int) -> bool:
-    """Raises OutOfReach, or Vanishes if the answer is not one throughout a family's region."""
-    generator, is_pencil = generator_of(form.moments.values()), 2 * size == form.degree + 2
-    text = tuple(" ".join(map(str, m.coeffs())) for m in numerators(moments_of(form)))
-    family = _family(text, size)
-    if isinstance(generator, RationalFunction):
-        assert isinstance(generator.region, Interval)
-        return family.throughout(generator.region)
-    if not isinstance(generator, Algebraic):
-        return bool(family.at(ZERO))
-    is_small = field_degree([generator]) <= _SMALL_FIELD
-    if not (is_pencil and is_small):
-        with suppress(OutOfReach):
-            if (answer := family.near(generator.root)) is not None:
-                return answer
-    if not (is_pencil or is_small):
-        raise OutOfReach
-    return any(real_members(form, size))
+def has_no_real_member(form: Form, size: int, *, nearby: bool) -> bool:
+    """True only if that is proved."""
+    family = Family.of(form, size)
+    if form.domain.is_family:
+        return not any(family.real_member(gap.sample) for gap in family.cells(form.domain)[0])
+    if form.is_rational:
+        return not family.real_member(ZERO)
+    if nearby:
+        return not all(family.real_member(gap.sample) for gap in family.cells(form.domain)[0])
+    return not any(real_members(form, size))
 
 
-@lru_cache(maxsize=256)
-def _family(moments: tuple[str, ...], size: int) -> "_Family":
-    """Every case of a family asks about the same one. Text hashes quicker than FLINT's numbers."""
-    return _Family([fmpq_poly(list(map(fmpq, text.split()))) for text in moments], size)
+def has_real_member(form: Form, stated: Sequence[SplitForm]) -> bool:
+    """True only if the stated forms, which have one length, prove it for their degree."""
+    family = Family.of(form, len(stated[0].polynomial) - 1)
+    samples = [(each.value, each) for each in stated if each.value is not None]
+    others = [each for each in stated if each.value is None]
+    if not samples and not form.domain.is_family:
+        return any(family.splits(form.domain.generator, each) for each in others)
+    gaps, cuts = family.cells(form.domain)
+    return all(
+        any(value in gap and family.splits(value, each) for value, each in samples) for gap in gaps
+    ) and all(any(family.splits(value_of(cut), each) for each in others) for cut in cuts)
 
 
-@dataclass
-class _Family:
+def real_members(form: Form, size: int, chosen: Vector = ()) -> Iterator[BinaryForm]:
+    """Apolar forms whose roots are real; some, if there are any whose roots are distinct too.
+
+    The coefficients are numbers. Where that can be helped, no root is one of those chosen before.
+    """
+    form = form.narrowed()
+    space = BinarySpace.apolar(form, size)
+    common, moving = space.common_factor(), space.without_common_factor()
+    spare = len(space.basis) - 1
+    if not common.splits(real=True, finite=False):
+        return
+    if moving.degree == spare:
+        # Every multiple of the common factor is apolar.
+        unused = (s for s in map(fmpq, count()) if s not in chosen and common.polynomial(s))
+        yield _with_roots(common, tuple(islice(unused, spare)))
+    elif size == form.degree - 2 and spare > 1:
+        moments = [in_variable(quotient(m)[0], GENERATOR) for m in moments_of(form)]
+        derivative = [b - a * PARAMETER for a, b in pairwise(moments)]
+        for gap in REAL_LINE.parts(REAL_LINE.zeros_of(closing_gaps(derivative, form.domain))):
+            yield from members_through(form, size, (_new_root(gap, chosen),), chosen)
+    else:
+        for member in moving.representatives(chosen):
+            if member.real_root_count == member.degree:
+                yield BinaryForm(member.polynomial * common.polynomial, size, form.domain)
+
+
+def members_through(form: Form, size: int, roots: Vector, chosen: Vector) -> Iterator[BinaryForm]:
+    """The same, among those that have these roots."""
+    report("going through the apolar forms")
+    for s in roots:
+        form = form.derivative((ONE, -s))
+    for member in real_members(form, size - len(roots), (*chosen, *roots)):
+        yield _with_roots(member, roots)
+
+
+def _with_roots(member: BinaryForm, roots: Vector) -> BinaryForm:
+    factors = (member.domain.polynomial([-root, ONE]) for root in roots)
+    polynomial = prod(factors, start=member.polynomial)
+    return replace(member, polynomial=polynomial, degree=member.degree + len(roots))
+
+
+def _new_root(gap: Interval, chosen: Vector) -> fmpq:
+    while gap.sample in chosen:
+        gap = Interval(gap.low, as_root(gap.sample))
+    return gap.sample
+
+
+@dataclass(eq=False)
+class Family:
+    """The apolar forms of one degree, of a form whose moments are polynomials in t."""
+
     moments: Sequence[fmpq_poly]
     size: int
-    _found: dict[fmpq, fmpq_poly | None] = field(default_factory=dict)
+    _found: dict[fmpq, BinaryForm | None] = field(default_factory=dict)
+
+    @staticmethod
+    def of(form: Form, size: int) -> "Family":
+        """The generator of the form's domain is taken for t."""
+        moments = numerators(moments_of(form))
+        return _family(tuple(" ".join(map(str, m.coeffs())) for m in moments), size)
 
     def member(self, value: Scalar) -> Form:
         degree = len(self.moments) - 1
-        values = {(k, degree - k): value_at(m, value) for k, m in enumerate(self.moments)}
-        return Form(2, degree, {exponent: m for exponent, m in values.items() if m})
+        moments = {(k, degree - k): value_at(m, value) for k, m in enumerate(self.moments)}
+        return Form(2, degree, {e: m for e, m in moments.items() if m}).narrowed()
 
-    def at(self, value: fmpq) -> fmpq_poly | None:
-        """An apolar form with distinct real roots, if this member has one."""
+    def real_member(self, value: fmpq) -> BinaryForm | None:
         if value not in self._found:
-            h = next(real_members(self.member(value), self.size), None)
-            self._found[value] = fmpq_poly(h.coefficients) if h else None
+            self._found[value] = next(real_members(self.member(value), self.size), None)
         return self._found[value]
 
-    @cached_property
-    def cuts(self) -> list[Root]:
-        """The real critical values, in ascending order."""
-        return REAL_LINE.zeros_of(self._critical())
+    def cells(self, domain: Domain) -> tuple[list[Interval], list[Root]]:
+        """The intervals whose closure a is in, or that t's region meets; and the cuts between."""
+        if isinstance(domain, FunctionField):
+            assert isinstance(domain.region, Interval)
+            low, high = domain.region.low, domain.region.high
+            first = sum(low is not None and compare(cut, low) <= 0 for cut in self._cuts)
+            last = sum(high is None or compare(cut, high) < 0 for cut in self._cuts)
+        else:
+            root = as_root(domain.generator)
+            first = sum(compare(cut, root) < 0 for cut in self._cuts)
+            last = first + (root in self._cuts)
+        return REAL_LINE.parts(self._cuts)[first : last + 1], self._cuts[first:last]
 
-    def _critical(self) -> fmpq_poly:
-        general = self.member(RationalFunction.parameter(None))
-        if 2 * self.size > general.degree + 2:
-            if self.size != general.degree - 2:
-                raise OutOfReach
-            gaps = closing_gaps([in_variable(m, PARAMETER) for m in self.moments], ZERO)
-            return gaps * equations(general, self.size).generic_rank()[1]
-        if self.size**2 * max(m.degree() for m in self.moments) > _LARGEST_PENCIL:
-            raise OutOfReach
-        boundary = general_member(apolar_basis(general, self.size)).discriminant(1)
-        pivot = quotient(equations(general, self.size).pivot_minor())[0]
-        meetings = within_reach(without_repeats(boundary, 0), 0)
-        return meetings * coefficients_in(boundary, 0)[-1] * pivot
+    def splits(self, value: Scalar, stated: SplitForm) -> bool:
+        """Whether its projection on the apolar forms changes sign so often that it splits.
 
-    def _between(self, number: int) -> bool:
-        """The answer on the interval that has so many critical values below it."""
-        return bool(self.at(Interval(*[None, *self.cuts, None][number : number + 2]).sample))
-
-    def throughout(self, region: Interval) -> bool:
-        first = sum(compare(cut, region.low) <= 0 for cut in self.cuts) if region.low else 0
-        inside = [c for c in self.cuts[first:] if not region.high or compare(c, region.high) < 0]
-        answers = [self._between(first + k) for k in range(len(inside) + 1)]
-        changes = [
-            cut
-            for cut, (left, right) in zip(inside, pairwise(answers), strict=True)
-            if left != right or (left and not self._has_a_member_at(cut))
-        ]
-        if changes:
-            raise Vanishes(changes)
-        return answers[0]
-
-    def near(self, root: Root) -> bool | None:
-        """The answer at an irrational value, if the members near it give one."""
-        try:
-            below = sum(compare(cut, root) < 0 for cut in self.cuts)
-        except OutOfReach:
-            return self._has_a_member_at(root, _NEARNESS_BITS[1:2]) or None
-        if root not in self.cuts:
-            return self._between(below)
-        if not (self._between(below) and self._between(below + 1)):
-            return False
-        return self._has_a_member_at(root) or None
-
-    def _has_a_member_at(self, root: Root, nearness: Sequence[int] = _NEARNESS_BITS) -> bool:
-        """True only if that is proved."""
-        if isinstance(value := value_of(root), fmpq):
-            return bool(self.at(value))
-        for bits in nearness:
-            with ctx.workprec(128 + 8 * bits):
-                middle, step = exact_value(root.ball().real), fmpq(1, 2**bits)
-                moments = [enclose(value_at(m, value)).real for m in self.moments]
-                rows = range(len(moments) - self.size)
-                hankel = arb_mat([moments[i : i + self.size + 1] for i in rows])
-                h = self.at(simplest_between(middle - step, middle + step))
-                if h and _stays_real(h, hankel):
-                    return True
+        One root may lie beyond the points, and is then real and simple too.
+        """
+        limits.PRECISION.enforce(stated.bits)
+        require(
+            any(stated.polynomial) and stated.bits > 1, "a split form is 0, or has no precision"
+        )
+        points = _points_between_roots(stated.polynomial)
+        with ctx.workprec(stated.bits), suppress(ZeroDivisionError):
+            moments = [enclose(value_at(m, value)).real for m in self.moments]
+            starts = range(len(moments) - self.size)
+            hankel = arb_mat([moments[i : i + self.size + 1] for i in starts])
+            column, rows = arb_mat([[c] for c in stated.polynomial]), hankel.transpose()
+            projected = arb_poly((column - rows * (hankel * rows).solve(hankel * column)).entries())
+            values = [projected(x) for x in points]
+            return len(values) >= self.size and all(a * b < 0 for a, b in pairwise(values))
         return False
 
+    @cached_property
+    def _cuts(self) -> list[Root]:
+        """The real critical values, in ascending order."""
+        general = self.member(FunctionField(None).generator)
+        if general.is_rational:
+            return []
+        equations: Any = apolar_equations(general, self.size)
+        if 2 * self.size > general.degree + 2:
+            if self.size != general.degree - 2:
+                raise UndecidedError("undecided: no theorem gives this size's critical values")
+            gaps = closing_gaps([in_variable(m, PARAMETER) for m in self.moments], RATIONALS)
+            return REAL_LINE.zeros_of(gaps * generic_rank(equations.tolist())[1])
+        limits.FAMILY_PENCIL.enforce(self.size**2 * max(m.degree() for m in self.moments))
+        boundary = BinarySpace.apolar(general, self.size).discriminant()
+        meetings = limited_discriminant(without_repeats(boundary, 0), 0)
+        pivot = quotient(equations.pivot_minor())[0]
+        return REAL_LINE.zeros_of(meetings * coefficients_in(boundary, 0)[-1] * pivot)
 
-def _stays_real(h: fmpq_poly, hankel: arb_mat) -> bool:
-    """Whether its projection on the kernel changes sign so often that its roots are all real.
 
-    One root may lie beyond the points, and is then real and simple too.
-    """
-    size, rows = hankel.ncols() - 1, hankel.transpose()
-    column = arb_mat([[h[k]] for k in range(size + 1)])
-    with suppress(ZeroDivisionError):
-        projected = arb_poly((column - rows * (hankel * rows).solve(hankel * column)).entries())
-        values = [projected(x) for x in points_between_roots(h)]
-        return len(values) >= size and all(a * b < 0 for a, b in pairwise(values))
-    return False
+@lru_cache(maxsize=256)
+def _family(moments: tuple[str, ...], size: int) -> Family:
+    """Every case of a family asks about the same one. Text hashes quicker than FLINT's numbers."""
+    return Family([fmpq_poly(list(map(fmpq, text.split()))) for text in moments], size)
+
+
+@lru_cache(maxsize=256)
+def _points_between_roots(polynomial: Vector) -> list[fmpq]:
+    return points_between_roots(fmpq_poly(list(polynomial)))

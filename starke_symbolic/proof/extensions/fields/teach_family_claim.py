@@ -16,15 +16,16 @@ from flint import fmpq
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from starke_symbolic.algebra.fields import Scalar, generator_of
+from starke_symbolic.algebra.domains import Scalar
+from starke_symbolic.algebra.forms import domain_of
 from starke_symbolic.algebra.numbers import ZERO
-from starke_symbolic.algebra.rational_functions import RationalFunction
+from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.learners.losses import Square
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.extensions.fields.decomposition import FieldOrbit, Summand
+from starke_symbolic.proof.extensions.fields.decomposition import Summand
 from starke_symbolic.proof.extensions.fields.family_claim import (
     Case,
     Copies,
@@ -87,7 +88,7 @@ def check_teach_family(certificate: TeachFamily) -> Findings:
 
 
 def check_member(learner: Learner, target: Polynomial, proof: RankProof | TeachProof) -> Case:
-    varies = isinstance(generator_of(c for _, c in target.terms), RationalFunction)
+    varies = domain_of(c for _, c in target.terms).is_family
     require(
         isinstance(proof, TeachProof) == (needs_copies(learner) and not varies),
         "a case's proof is not of the kind that its target and learner need",
@@ -122,10 +123,9 @@ def check_member(learner: Learner, target: Polynomial, proof: RankProof | TeachP
 
 def _term(summand: Summand) -> tuple[Scalar, tuple[Scalar, ...]]:
     """Its weight and its point, which must be rational in the parameter."""
-    if isinstance(summand, FieldOrbit):
-        require(summand.polynomial.degree == 1, "copies are counted only at points in the field")
-        (term,) = summand.terms(True, None)
-        return term.weight, term.point
+    if isinstance(summand, Orbit):
+        require(summand.size == 1, "copies are counted only at points in the field")
+        return summand.weight[0], summand.rational_point
     factor, term = summand
     is_rational = all(isinstance(x, fmpq) for x in (term.weight, *term.point))
     require(is_rational, "copies are counted only at the rational terms of a summand")

@@ -22,7 +22,7 @@ from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic.algebra.decimals import to_float
-from starke_symbolic.algebra.fields import Scalar
+from starke_symbolic.algebra.domains import Scalar
 from starke_symbolic.algebra.matrices import Rows, rows_of
 from starke_symbolic.algebra.numbers import (
     ONE,

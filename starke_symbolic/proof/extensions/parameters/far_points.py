@@ -22,7 +22,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from starke_symbolic.algebra.fields import Scalar, Scalars
+from starke_symbolic.algebra.domains import Scalar, Scalars
 from starke_symbolic.algebra.inertia import completed_squares
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, magnitude, radical, sign, total

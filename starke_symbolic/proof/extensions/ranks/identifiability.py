@@ -26,7 +26,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.contraction import MomentSystem
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.ideals import apolar_forms, multiples
-from starke_symbolic.algebra.matrices import kernel, pivots, rank, rank_at_least
+from starke_symbolic.algebra.matrices import kernel, rank, rank_at_least
 from starke_symbolic.algebra.monomials import count_monomials, monomials, shifted
 from starke_symbolic.algebra.numbers import PRECISIONS, enclose
 from starke_symbolic.algebra.symmetries import symmetry_equations
@@ -120,8 +120,7 @@ def essential_terms(form: Form, terms: Sequence[Term]) -> tuple[Form, list[Term]
 
     In a shortest decomposition, or one that is unique without them, they follow from the others.
     """
-    first = form.hankel(form.divisors(form.degree - 1), monomials(form.dimension, 1))
-    kept = pivots(*first.rref())
+    kept = list(form.essential_basis())
     short = [Term(t.weight, tuple(t.point[i] for i in kept), t.is_real) for t in terms]
     return form.restricted(kept), short
 

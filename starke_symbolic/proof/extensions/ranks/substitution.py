@@ -67,7 +67,7 @@ class Remainder:
         weight = {e: sum(map(mul, e, weights)) for e in form.moments}
         most = max(weight.values(), default=0)
         moments = {e: moment for e, moment in form.moments.items() if weight[e] == most}
-        heaviest = Form(form.dimension, form.degree, moments)
+        heaviest = form.with_moments(form.degree, moments).narrowed()
         return Remainder(heaviest, weights, 0, frozenset(heaviest.divisors(0)))
 
     def substituted(self, threshold: int) -> tuple[int, "Remainder"]:

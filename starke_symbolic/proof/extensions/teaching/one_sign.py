@@ -8,15 +8,13 @@ is a Gram matrix of it. In three variables, one point in each open cell shows ev
 from collections.abc import Iterator
 from itertools import pairwise
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
-from starke_symbolic.algebra.binary import dehomogenized, real_root_count
+from starke_symbolic.algebra.binary import BinaryForm
 from starke_symbolic.algebra.cells import cell_samples
-from starke_symbolic.algebra.fields import FieldPolynomial, field_degree, generator_of
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.inertia import inertia
 from starke_symbolic.algebra.matrices import Vector, pivots
-from starke_symbolic.algebra.number_fields import norm_in
 from starke_symbolic.algebra.numbers import ONE, sign
 
 
@@ -33,15 +31,15 @@ def factors(form: Form) -> list[tuple[Form, int]]:
 
 
 def _by_multiplicity(form: Form) -> list[tuple[Form, int]]:
-    rest, layers = dehomogenized(form), list[FieldPolynomial]()
-    found = [(Form(2, 1, {(0, 1): ONE}), form.degree - rest.degree)]
-    while not layers or layers[-1].degree:
+    rest, layers = BinaryForm.of(form).polynomial, list[fmpq_poly]()
+    found = [(Form(2, 1, {(0, 1): ONE}), form.degree - rest.degree())]
+    while not layers or layers[-1].degree():
         repeated = rest.gcd(rest.derivative())
         rest, layers = repeated, [*layers, rest // repeated]
     for count, (these, deeper) in enumerate(pairwise(layers), 1):
         part = these // deeper
-        terms = (((k, part.degree - k), c) for k, c in enumerate(part.coefficients))
-        found.append((Form.from_terms(2, part.degree, terms), count))
+        terms = (((k, part.degree() - k), c) for k, c in enumerate(part.coeffs()))
+        found.append((Form.from_terms(2, part.degree(), terms), count))
     return [(factor, count) for factor, count in found if factor.degree and count]
 
 
@@ -56,9 +54,8 @@ def one_signed_degree(form: Form, cell_degree: int) -> int:
 def point_in_each_cell(form: Form, cell_degree: int) -> Iterator[Vector]:
     """For a form of up to that degree in three essential variables; for any other, no point."""
     variables = _essential_variables(form)
-    generator = generator_of(form.moments.values())
-    if len(variables) == 3 and form.degree * field_degree([generator]) <= cell_degree:
-        chart = norm_in(form.restricted(variables).lifted(), generator).subs({2: 1})
+    if len(variables) == 3 and form.degree * form.domain.degree <= cell_degree:
+        chart = form.domain.norm(form.restricted(variables).lifted()).subs({2: 1})
         for sample in cell_samples(chart, 2):
             placed = dict(zip(variables, (*sample, fmpq(1)), strict=True))
             yield tuple(placed.get(i, fmpq(0)) for i in range(form.dimension))
@@ -67,7 +64,7 @@ def point_in_each_cell(form: Form, cell_degree: int) -> Iterator[Vector]:
 def _of_factor(form: Form, cell_degree: int) -> int:
     variables = _essential_variables(form)
     if len(variables) == 2:
-        return form.degree - real_root_count(form.restricted(variables))
+        return form.degree - BinaryForm.of(form.restricted(variables)).real_root_count
     return form.degree if form.degree % 2 == 0 and _has_one_sign(form, cell_degree) else 0
 
 

@@ -12,7 +12,7 @@ from math import inf
 
 from flint import fmpq
 
-from starke_symbolic.algebra.fields import inner
+from starke_symbolic.algebra.domains import inner
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses import Exponential, Logistic

@@ -17,7 +17,7 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import quotient
+from starke_symbolic.algebra.domains import quotient
 from starke_symbolic.algebra.matrices import Rows, Vector, content, dot, matrix, unit_vector
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.reasons import Fewest, require

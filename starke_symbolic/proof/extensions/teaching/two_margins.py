@@ -16,7 +16,7 @@ from flint import arb, ctx, fmpq
 
 from starke_symbolic.algebra.arithmetic import BALLS, EXACT, Arithmetic
 from starke_symbolic.algebra.crossings import Crossing
-from starke_symbolic.algebra.fields import inner
+from starke_symbolic.algebra.domains import inner
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.numbers import ONE, PRECISIONS, Number, enclose
 from starke_symbolic.learners.loss_families import SmoothLoss

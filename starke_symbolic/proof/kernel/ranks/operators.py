@@ -18,7 +18,7 @@ from flint import fmpq
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.ideals import apolar_forms, multiples
+from starke_symbolic.algebra.ideals import apolar_terms, multiples
 from starke_symbolic.algebra.matrices import rank_at_least, unit_vector
 from starke_symbolic.algebra.monomials import Exponent, monomials
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
@@ -44,7 +44,7 @@ def check_operator(problem: RankProblem, rule: Operator) -> Bound:
 def check_apolar_length(problem: RankProblem, rule: ApolarLength) -> Bound:
     form = problem.form
     require(0 < rule.order <= form.degree, "the degree of the apolar forms is out of range")
-    ideal = multiples(apolar_forms(form, rule.order), form.dimension, form.degree + 1)
+    ideal = multiples(apolar_terms(form, rule.order), form.dimension, form.degree + 1, form.domain)
     require(rank_at_least(ideal) == ideal.ncols(), "the apolar forms may have a common zero")
     length = form.apolar_length
     return Bound.by(
@@ -63,7 +63,7 @@ def applied(operator: Form, form: Form) -> Form:
             if min(lowered := tuple(map(int.__sub__, exponent, step))) >= 0:
                 moments[lowered] += coefficient * moment
     degree = max(form.degree - operator.degree, 0)
-    return Form(form.dimension, degree, {e: moment for e, moment in moments.items() if moment})
+    return form.with_moments(degree, moments)
 
 
 def check_finite_points(problem: RankProblem, _rule: FinitePoints) -> Bound:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic.algebra.forms import Terms
@@ -80,9 +81,25 @@ class QuadricPower(_Rule, frozen=True, tag="quadric-power"):
     pass
 
 
+class SplitForm(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A rational polynomial whose nearest apolar form has distinct real roots."""
+
+    polynomial: Vector
+    bits: int
+    """The precision that shows it."""
+    value: fmpq | None = None
+    """That of the parameter, if it stands for an interval of a family."""
+
+
 class Classification(_Rule, frozen=True, omit_defaults=True, tag="classification"):
-    sizes: tuple[int, ...] | None = None
-    """If given, a real binary form's apolar forms are gone through only in these degrees."""
+    """The fields are for a real binary form."""
+
+    refuted: int | None = None
+    """A degree in which no apolar form has distinct real roots."""
+    nearby: bool = False
+    """Whether rational forms near one over a number field show that."""
+    split: tuple[SplitForm, ...] = ()
+    """These show a degree in which some apolar form has such roots."""
 
 
 class RationalMultiple(_Rule, frozen=True, tag="rational-multiple"):

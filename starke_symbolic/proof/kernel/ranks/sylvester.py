@@ -13,29 +13,11 @@ coefficients are both 0.
 
 from math import perm
 
-from flint import fmpq_poly
-
 from starke_symbolic.algebra.binary import BinarySpace
-from starke_symbolic.algebra.matrices import matrix, row_basis
+from starke_symbolic.algebra.matrices import row_basis
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Sylvester
 from starke_symbolic.proof.kernel.reasons import Bound, require
-
-_LARGEST_DEGREE = {3: 8, 4: 5}
-"""By the dimension of the space: the time for its cells grows doubly exponentially with that."""
-_LARGEST_PENCIL = 250_000
-"""Its degree times the bits in its basis. Such a pencil's discriminant takes about a second."""
-
-
-def is_within_reach(space: BinarySpace) -> bool:
-    dimension = len(space.basis)
-    if dimension <= 1:
-        return True
-    moving = space.without_common_factor()
-    if dimension == 2:
-        bits = sum(c.height_bits() for member in moving.basis for c in member.coeffs() if c != 0)
-        return moving.degree * bits <= _LARGEST_PENCIL or moving.degree <= _LARGEST_DEGREE[3]
-    return moving.degree <= _LARGEST_DEGREE.get(dimension, 0)
 
 
 def check_sylvester(problem: RankProblem, rule: Sylvester) -> Bound:
@@ -59,23 +41,19 @@ def derivatives(space: BinarySpace, in_x: int, in_y: int) -> BinarySpace:
     powers = range(in_x, space.degree - in_y + 1)
     factors = {k: perm(k, in_x) * perm(space.degree - k, in_y) for k in powers}
     rows = [[member[k] * factor for k, factor in factors.items()] for member in space.basis]
-    basis = row_basis(matrix(rows, len(powers)))
-    return BinarySpace(tuple(fmpq_poly(list(row)) for row in basis), len(powers) - 1)
+    basis = row_basis(space.domain.matrix(rows, len(powers)))
+    return BinarySpace(tuple(map(space.domain.polynomial, basis)), len(powers) - 1, space.domain)
 
 
 def obstacle(problem: RankProblem, space: BinarySpace) -> str:
     """Why no member has distinct roots that the problem allows."""
     if not space.basis:
         return "none"
-    common = space.common_factor()
-    if not common.is_squarefree:
-        return "repeated"
-    if problem.affine and common.roots_at_infinity:
-        return "infinite"
+    found = space.common_factor().obstacle(real=problem.real, finite=problem.affine)
+    if found:
+        return found
     require(problem.real, f"an apolar form of degree {space.degree} has distinct roots")
-    if common.real_root_count < common.degree:
-        return "complex"
-    require(is_within_reach(space), "the apolar space is too large to be searched")
+    require(not space.domain.is_family, "the cells of a family's apolar forms move with it")
     moving = space.without_common_factor()
     require(
         all(member.real_root_count < moving.degree for member in moving.representatives()),

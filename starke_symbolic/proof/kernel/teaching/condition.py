@@ -20,7 +20,7 @@ from flint import fmpq
 from msgspec import Struct
 
 from starke_symbolic.algebra.decimals import in_words
-from starke_symbolic.algebra.fields import Scalar
+from starke_symbolic.algebra.domains import Scalar
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, Vector
 from starke_symbolic.algebra.numbers import ZERO, Number, computed, radical, sign, total

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, NoReturn
 from flint import ctx, fmpq, fmpq_mat
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import Scalars, inner
+from starke_symbolic.algebra.domains import Scalars, inner
 from starke_symbolic.algebra.matrices import Rows, Vector, matrix, rank
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.number_fields import solve_in_field

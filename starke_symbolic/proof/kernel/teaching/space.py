@@ -12,10 +12,9 @@ from functools import cached_property
 from math import inf, prod
 from typing import Any
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.fields import FieldPolynomial
 from starke_symbolic.algebra.forms import Form, on_line
 from starke_symbolic.algebra.matrices import Vector, matrix, rank_at_least
 from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomial_value, monomials
@@ -75,7 +74,7 @@ class Space:
         self._require_fit(x)
         return sum((monomial_value(e, x) * c for e, c in self.target.terms), fmpq(0))
 
-    def along(self, x: Vector, direction: Vector) -> FieldPolynomial:
+    def along(self, x: Vector, direction: Vector) -> fmpq_poly:
         """The target's value at x + t·direction."""
         self._require_fit(x)
         return on_line(self.target.terms, x, direction)
