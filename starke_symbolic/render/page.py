@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
-from string import Formatter
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -21,6 +20,17 @@ from flint import fmpq
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.findings import Findings
 from starke_symbolic.proof.kernel.reasons import Step
+from starke_symbolic.render.words import (
+    Layout,
+    Markup,
+    Objects,
+    each_of,
+    entries,
+    evaluate,
+    expand,
+    sentence,
+    spaced,
+)
 
 MOST_IN_APPENDIX = 2000
 """Past so many numbers, an object is named by its place in the certificate."""
@@ -59,29 +69,33 @@ class Text:
 
     @staticmethod
     def of(template: str, /, **objects: Any) -> Text:
+        return Text.read(expand(template, Objects(objects)))
+
+    @staticmethod
+    def read(given: Iterable[Any]) -> Text:
+        """Find the formulas and the citations in the markup, and set the objects among them."""
         pieces: list[str | Citation | Formula] = []
         parts: list[Any] | None = None
-        for literal, name, _, _ in Formatter().parse(template):
-            for i, run in enumerate(literal.split("$")):
-                if i and parts is None:
-                    pieces.append(Formula(parts := []))
-                elif i:
-                    parts = None
-                if parts is not None:
-                    _extend(parts, Math(run))
-                else:
-                    words = enumerate(_CITATION.split(run))
-                    pieces += [Citation(word) if j % 2 else word for j, word in words]
-            if name is not None:
-                value = Formatter().get_field(name, (), objects)[0]
-                if parts is not None:
-                    _extend(parts, Math(value) if isinstance(value, int) else value)
-                elif isinstance(value, Text):
-                    pieces += value.pieces
-                else:
-                    is_words = type(value) in (str, int)
-                    pieces.append(str(value) if is_words else Formula([value]))
-        assert parts is None, f"a dollar sign is not closed in {template!r}"
+        for value in given:
+            if isinstance(value, Markup):
+                for i, run in enumerate(value.split("$")):
+                    if i and parts is None:
+                        parts = []
+                        pieces.append(Formula(parts))
+                    elif i:
+                        parts = None
+                    if parts is not None:
+                        _extend(parts, Math(run))
+                    else:
+                        words = enumerate(_CITATION.split(run))
+                        pieces += [Citation(word) if j % 2 else word for j, word in words]
+            elif parts is not None:
+                _extend(parts, Math(value) if isinstance(value, int) else value)
+            elif isinstance(value, Text):
+                pieces += value.pieces
+            else:
+                pieces.append(str(value) if type(value) in (str, int) else Formula([value]))
+        assert parts is None, f"a dollar sign is not closed in {pieces}"
         return Text(tuple(pieces))
 
     def __add__(self, other: Text) -> Text:
@@ -138,7 +152,7 @@ class Page:
     claimed: Text | None = None
     quantity: Math | None = None
     """What the claim bounds, such as TD(θ)."""
-    named: list[tuple[Any, Math]] = field(default_factory=list)
+    named: list[tuple[Any, Any]] = field(default_factory=list)
     """The objects that have a symbol already."""
     _objects: Mapping[str, Any] = field(default_factory=dict)
     _numbers: list[int] = field(default_factory=lambda: [0])
@@ -147,11 +161,47 @@ class Page:
         return Text.of(template, **{**self._objects, **objects})
 
     def say(self, template: str, /, **objects: Any) -> None:
-        text, blocks = self.text(template, **objects), self.passages[-1].blocks
+        self._write(template, Objects({**self._objects, **objects, "page": self}))
+
+    def _write(self, template: str, at: Objects) -> None:
+        words: list[Any] = []
+        for piece in expand(template, at):
+            if not isinstance(piece, Layout | Step):
+                words.append(piece)
+                continue
+            self._add(words)
+            words = []
+            if isinstance(piece, Step):
+                self.write(piece)
+            else:
+                self._lay_out(*piece)
+        self._add(words)
+
+    def _add(self, words: Iterable[Any]) -> None:
+        pieces, blocks = spaced(words), self.passages[-1].blocks
+        if pieces == [""]:
+            return
         if blocks and isinstance(blocks[-1], Text):
-            blocks[-1] += text
+            blocks[-1] += Text.read(pieces)
         else:
-            blocks.append(text)
+            blocks.append(Text.read(pieces))
+
+    def _lay_out(self, word: str, argument: str, body: str, at: Objects) -> None:
+        if word == "new":
+            self.begin_step()
+            self._write(body, at)
+            return
+        expression, _, key = argument.partition(" in ")
+        value, place = evaluate(expression, at), str(evaluate(key, at)) if key else ""
+        if word == "show":
+            self._show(worded(f"${body}$", at), value, place)
+        elif word == "list":
+            self.enumerate((worded(body, item) for item in each_of(value, at)), place)
+        elif word == "steps":
+            self.steps(value)
+        else:
+            with self.case(value):
+                self._write(body, at)
 
     def claim(self, template: str, /, **objects: Any) -> None:
         """For the wording of a claim, whose other sentences are the setting."""
@@ -159,7 +209,10 @@ class Page:
 
     def show(self, name: str, value: Any, place: str = "", /, **objects: Any) -> None:
         """Display name = value, or say where it is. The place is a key of the certificate."""
-        display = Display(self.text(f"${name}$", **objects), value)
+        self._show(self.text(f"${name}$", **objects), value, place)
+
+    def _show(self, name: Text, value: Any, place: str) -> None:
+        display = Display(name, value)
         lines = len(value.rows) if isinstance(value, Matrix) else 0
         self._place(display, self.text("Here {name}", name=display.name), size(value), lines, place)
 
@@ -175,6 +228,17 @@ class Page:
 
     def write(self, step: Step) -> None:
         """Word a step as part of the current one."""
+        if step.lemma in entries()["step"]:
+            entry = entries()["step"][step.lemma]
+            at = Objects({**step.objects, "page": self}, entry.topic)
+            if entry.quantity:
+                self.quantity = Math(entry.quantity)
+            self._write(
+                entry.proof or "{it}", at if entry.proof else Objects({"it": sentence(step)})
+            )
+            if entry.claim:
+                self.claimed = worded(entry.claim, at)
+            return
         outer, self._objects = self._objects, step.objects
         self._wording(step, self)
         self._objects = outer
@@ -217,6 +281,10 @@ class Page:
             )
         else:
             self.say("{it} is too long to print, and is computed as just said.", it=subject)
+
+
+def worded(template: str, at: Objects) -> Text:
+    return Text.read(spaced(expand(template, at)))
 
 
 def lowered(index: object) -> str:

@@ -18,7 +18,6 @@ from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.reasons import Step
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lemmas import IN_FULL, STATEMENTS, Objects, lemmas, sentence, source
-from starke_symbolic.render.lemmas.setting import state_examples, state_setting
 from starke_symbolic.render.page import (
     Citation,
     Display,
@@ -47,16 +46,12 @@ def written(theorem: Theorem[Any]) -> Page:
     lemmas()
     certificate, findings = theorem.certificate, theorem.findings
     page = Page(certificate, findings, _write)
-    if findings.claim.lemma in IN_FULL:
-        page.write(findings.claim)
-    else:
-        state_setting(page)
-        page.claim("{claim}", claim=sentence(findings.claim))
+    page.write(findings.claim)
     if findings.examples or findings.upper_steps:
         _heading(page, "upper", "≤")
     if findings.examples:
         page.begin_step()
-        state_examples(page, findings.examples)
+        page.say("{use examples}")
     page.steps(findings.upper_steps)
     if findings.lower_steps:
         _heading(page, "lower", "≥")

@@ -12,7 +12,7 @@ from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from pylatexenc.latexwalker import LatexWalker
 
 from starke_symbolic import approximate, teach, teach_perceptron, verify, waring_rank
-from starke_symbolic.render.lemmas import IN_FULL, STATEMENTS, lemmas
+from starke_symbolic.render.lemmas import STATEMENTS, lemmas
 from starke_symbolic.render.lemmas import __path__ as lemmas_folder
 from starke_symbolic.render.page import Formula, Text
 
@@ -85,15 +85,6 @@ def test_a_family_is_proved_case_by_case():
     cases = re.findall(r"The case (.*?)\. .*?So in this case (R = \d)", flat(text))
     assert cases == [("τ < 0", "R = 3"), ("τ = 0", "R = 1"), ("0 < τ", "R = 2")]
     assert "\n2.1. " in text
-
-
-def test_a_step_with_no_wording_in_full_shows_its_short_reason(monkeypatch):
-    result = waring_rank("x^3 - 3*x*y^2")
-    lemmas()
-    for name in ("sylvester", "rank_claim"):
-        monkeypatch.delitem(IN_FULL, name)
-    assert result.reason in flat(result.proof_text()) and result.claim in flat(result.proof_text())
-    assert_renders(result)
 
 
 def test_the_proof_states_the_target_the_set_and_the_sources():

@@ -15,7 +15,7 @@ longer wording too, which applies general statements to the step's objects. page
         page.show("C_{k}", Matrix(rows), k=at.rule.order)
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -23,7 +23,11 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from starke_symbolic.proof.kernel.reasons import Step
-from starke_symbolic.render.page import Page, Statement, Text
+from starke_symbolic.render.page import Page, Statement, Text, worded
+from starke_symbolic.render.words import Objects as Named
+from starke_symbolic.render.words import entries, plain
+from starke_symbolic.render.words import sentence as sentence
+from starke_symbolic.render.words import sentences as sentences
 
 Objects = SimpleNamespace
 """What a lemma was applied to, by the names that the checker gave."""
@@ -64,7 +68,6 @@ def in_full(write: FullWording) -> FullWording:
 
 def statement(name: str, title: str, text: str, *, proof: str = "", source: str = "") -> None:
     """A general lemma, which `@name` cites."""
-    assert name not in STATEMENTS and (proof or source)
     proved = Text.of(proof) if proof else None
     STATEMENTS[name] = Statement("Lemma", title, Text.of(text), proved, source)
 
@@ -78,17 +81,16 @@ def definition(name: str, title: str, text: str) -> None:
 def lemmas() -> dict[str, Lemma]:
     for module in iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
+    for name, it in entries()["statement"].items():
+        at = Named({})
+        proof = worded(it.proof, at) if it.proof else None
+        text, where = worded(it.text, at), plain(it.source, at)
+        STATEMENTS[name] = Statement(it.kind.title(), it.title, text, proof, where)
     return _LEMMAS
 
 
-def sentence(step: Step) -> str:
-    import_module(f"{__name__}.common_claims")
-    known = _LEMMAS if step.lemma in _LEMMAS else lemmas()
-    return known[step.lemma].applied(Objects(**step.objects))
-
-
-def sentences(steps: Iterable[Step]) -> str:
-    return " ".join(map(sentence, steps))
+def old_sentence(step: Step) -> str:
+    return lemmas()[step.lemma].applied(Objects(**step.objects))
 
 
 def source(step: Step) -> str:

@@ -19,6 +19,7 @@ from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.render.lemmas import definition, statement
 from starke_symbolic.render.page import MOST_IN_APPENDIX, Formula, Math, Matrix, Page, Text, lowered
+from starke_symbolic.render.words.displays import new_symbol
 
 IARROBINO_KANEV = "Iarrobino and Kanev, Power Sums, Gorenstein Algebras, and Determinantal Loci"
 _MOST_SHOWN_WHOLE = 100
@@ -120,9 +121,7 @@ def symbol_of(page: Page, problem: RankProblem) -> Math:
 
 def introduce(page: Page, problem: RankProblem, how: str, **objects: Any) -> Math:
     """Give a form the next symbol, which the sentence `how` calls {F}."""
-    count = sum(isinstance(named, RankProblem) for named, _ in page.named)
-    symbol = Math(f"F_{count}" if count else "F")
-    page.named.append((problem, symbol))
+    symbol = new_symbol(page, problem)
     page.say(how, F=symbol, **objects)
     page.show("{F}", polynomial(problem.form), F=symbol)
     state_generator(page, problem.form.domain.generator)
