@@ -27,6 +27,7 @@ from starke_symbolic.certificates.arguments import (
     count_lemmas,
     strongest,
 )
+from starke_symbolic.certificates.reach import shares_are_quick
 from starke_symbolic.certificates.uniqueness import unique_shares
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
@@ -38,7 +39,7 @@ from starke_symbolic.proof.extensions.teaching.factors import (
     square_part,
 )
 from starke_symbolic.proof.extensions.teaching.pinned_bias import applies_to, check_pinned_bias
-from starke_symbolic.proof.extensions.teaching.shares import check_apolar, is_within_reach
+from starke_symbolic.proof.extensions.teaching.shares import check_apolar
 from starke_symbolic.proof.extensions.teaching.uneven import least_shares, steeper
 from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
 from starke_symbolic.proof.kernel.teaching.classes import SIDES, Classes, classes_of
@@ -193,7 +194,7 @@ def has_apolar_search(condition: Condition, size: int) -> bool:
         is_bounded
         and not condition.learner.bias
         and form.is_rational
-        and is_within_reach(form, size)
+        and shares_are_quick(form, size)
     )
 
 

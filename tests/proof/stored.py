@@ -3,11 +3,12 @@
 import json
 from copy import deepcopy
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
 
 from starke_symbolic.certificates.reading import read_theorem
+from starke_symbolic.proof.kernel.encoding import encode
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 VERSION1 = sorted((FIXTURES / "version1").glob("*.json"))
@@ -27,6 +28,21 @@ def version1(name):
 
 def checked(certificate):
     return read_theorem(json.dumps(certificate))
+
+
+@cache
+def migrated(name):
+    """A stored certificate of version 1, as this release writes it."""
+    return json.loads(encode(checked(version1(name)).certificate))
+
+
+def tags_in(value):
+    if isinstance(value, list):
+        return set().union(*map(tags_in, value))
+    if not isinstance(value, dict):
+        return set()
+    own = {value[key] for key in ("claim", "rule", "kind") if key in value}
+    return own | tags_in(list(value.values()))
 
 
 def edited(certificate, edits):

@@ -141,6 +141,7 @@ DAMAGE = {
         {"learner.loss": "epsilon-insensitive", "learner.loss_width": "1"},
     ],
     "teach-corner": [
+        {"evidence.on_margin.0.x": ["1"]},
         {"evidence.pulling.0.copies": 2},
         {"evidence.on_margin.1.y": "2"},
         {"evidence.pulling.0.y": "1/2"},

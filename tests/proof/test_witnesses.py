@@ -1,5 +1,7 @@
 """False upper bounds that the checker must refuse."""
 
+from functools import cache
+
 import mpmath
 import pytest
 import sympy
@@ -10,7 +12,7 @@ from starke_symbolic import CertificateError, waring_rank
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.certificates.reading import read_theorem
 from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
-from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms, RationalTerm, RootTerms
+from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms, Multiple, RationalTerm, RootTerms
 from tests.rank.forms import problem, rows
 
 QUARTIC = "(x^2 + y^2 + z^2)^2 + x^3*y/7 - y*z^3/5 + x*y^2*z/3"
@@ -22,12 +24,17 @@ def roots(polynomial, weight=(1,)):
     return RootTerms(*rows(polynomial, weight), rows((1,), (0, 1)))
 
 
-@pytest.fixture(scope="module")
-def boxed():
+@cache
+def found_box():
     result = waring_rank(QUARTIC)
     (box,) = read_theorem(result.certificate).certificate.decomposition
     assert isinstance(box, BoxTerms)
     return result, box
+
+
+@pytest.fixture
+def boxed():
+    return found_box()
 
 
 def test_the_digits_of_a_box_sum_to_the_form(boxed):
@@ -70,6 +77,13 @@ def nudged(box, by):
         (lambda box: replace(box, summand=box.summand[1:]), "not contracted"),
         (lambda box: replace(box, weights=box.weights[1:], centre=box.centre[1:]), "equation"),
         (lambda box: replace(box, basis=rows((1, 0, 0), (0, 1, 0), (0, 0, 2))), "do not sum"),
+        (lambda box: replace(box, basis=box.basis * 2), "basis is empty or too long"),
+        (lambda box: replace(box, shares=(fmpq(1),) * 7), "does not match its weights"),
+        (lambda box: replace(box, imaginary=box.centre[1:]), "does not match its weights"),
+        (lambda box: replace(box, centre=tuple(x[1:] for x in box.centre)), "does not match"),
+        (lambda box: replace(box, free=(-1, *box.free[1:])), "one for each equation"),
+        (lambda box: replace(box, free=(18, *box.free[1:])), "one for each equation"),
+        (lambda box: replace(box, radius=fmpq(0)), "radius"),
         (lambda box: replace(box, basis=()), "basis is empty or too long"),
         (lambda box: replace(box, basis=rows((1, 0), (0, 1), (1, 1))), "basis is misshapen"),
         (lambda box: replace(box, centre=box.centre[1:]), "does not match its weights"),
@@ -102,6 +116,7 @@ def test_a_tiny_residual_does_not_give_a_limit_the_rank_of_its_neighbours(digits
         ("2*x^3 + 6*x*y^2", roots((-1, 0, 1)), "not irreducible"),
         ("2*x^3 + 12*x*y^2", roots((-2, 0, 1), (-1, 0, 1)), "not reduced"),
         ("3*x^3 + 6*y^3", roots((-2, 0, 0, 1)), "not real"),
+        ("x^3", Multiple((), (), ()), "not for a rational form"),
         ("(x + y)^3", roots((-1, 1)), "degree less than 2"),
         ("(x + y)^3", RationalTerm(fmpq(1), rows((1, 1, 0))[0]), "does not have 2 coordinates"),
         ("x^3 + y^3", RationalTerm(fmpq(1), rows((1, 0))[0]), "do not sum"),

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from flint import fmpq
 
-from starke_symbolic import CertificateError, teach, verify
+from starke_symbolic import StarkeError, teach, verify
 from starke_symbolic.certificates.arguments import Argued
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
@@ -87,5 +87,5 @@ def test_a_square_factor_and_a_net_of_conics_refute_a_size(target, regularizer, 
     assert (certificate["lower"], certificate["upper"]) == (size, size)
     assert certificate["argument"]["rule"] == kind
     certificate["argument"] = {"rule": "apolar-shares", "size": 4, "share": "1000"}
-    with pytest.raises(CertificateError, match=r"at most a net|four examples may carry"):
+    with pytest.raises(StarkeError, match=r"too many cells|four examples may carry"):
         verify(json.dumps(certificate))

@@ -15,13 +15,14 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Rows, independent_columns
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.certificates.arguments import argued, attempted, obstacle, strongest, subsets
+from starke_symbolic.certificates.reach import subset_steps
 from starke_symbolic.certificates.sets import at_first_row
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import CONVEX, SmoothLoss
 from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.extensions.teaching.subsets import spanning_rows, steps
+from starke_symbolic.proof.extensions.teaching.subsets import spanning_rows
 from starke_symbolic.proof.kernel.ranks.rules import Flattening
 from starke_symbolic.proof.kernel.teaching import parts
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate, condition_of
@@ -239,7 +240,7 @@ class _Search:
         while (size := int(self.lower)) < len(program.wanted):
             # Part of the pool proves nothing, but may hold a set.
             part = program
-            while steps(part, size) > _SUBSET_STEPS:
+            while subset_steps(part, size) > _SUBSET_STEPS:
                 count = len(part.rows) * 3 // 4
                 part = replace(part, rows=part.rows[:count], features=part.features[:count])
             proof = subsets(len(program.wanted), size)

@@ -15,6 +15,7 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_mpoly
 
+from starke_symbolic import limits
 from starke_symbolic.algebra.cells import cell_samples
 from starke_symbolic.algebra.forms import Form, ring, terms_of
 from starke_symbolic.algebra.ideals import apolar_forms, multiples
@@ -30,19 +31,21 @@ from starke_symbolic.algebra.roots import real_roots
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 
-_LONGEST_BITS = 64
-"""Of a moment. The cells take seconds at this length."""
-
 
 def has_net_of_conics(form: Form) -> bool:
     if (form.dimension, form.degree) != (3, 3) or len(net := apolar_forms(form, 2)) != 3:
         return False
-    quartics, longest = multiples(net, 3, 4), max(m.height_bits() for m in form.moments.values())
-    return longest <= _LONGEST_BITS and rank_at_least(quartics) == quartics.ncols()
+    quartics = multiples(net, 3, 4)
+    return bool(rank_at_least(quartics) == quartics.ncols())
+
+
+def longest_moment(form: Form) -> int:
+    return max(moment.height_bits() for moment in form.moments.values())
 
 
 def check_conic_shares(condition: Condition, share: fmpq) -> Fewest:
     form = condition.problem.form
+    limits.CONIC_BITS.enforce(longest_moment(form))
     net = apolar_forms(form, 2)
     a, b, c = ([conic.derivative(i) for i in range(3)] for conic in net)
     jacobian = sum(

@@ -17,6 +17,7 @@ from typing import Any
 
 from flint import arb_poly, ctx, fmpq, fmpq_poly
 
+from starke_symbolic import limits
 from starke_symbolic.algebra.binary import BinaryForm, BinarySpace
 from starke_symbolic.algebra.cells import cell_samples
 from starke_symbolic.algebra.forms import Form, ring
@@ -31,17 +32,6 @@ from starke_symbolic.proof.kernel.tags import tag_of, theorem
 from starke_symbolic.proof.kernel.teaching.condition import Condition, require_the_target_itself
 from starke_symbolic.proof.kernel.teaching.parts import ApolarShares, UniqueShares
 from starke_symbolic.proof.kernel.teaching.terms import kernel_terms, powers_of
-
-_LARGEST_DEGREE = {0: 60, 1: 60, 2: 12, 3: 5}
-"""Of the form, by the dimension of an apolar space. The cells take seconds at these degrees."""
-
-
-def is_within_reach(form: Form, size: int) -> bool:
-    if size == 4 and has_net_of_conics(form):
-        return True
-    if form.dimension != 2 or not 0 < size <= form.degree:
-        return False
-    return form.degree <= _LARGEST_DEGREE.get(len(BinarySpace.apolar(form, size).basis), 0)
 
 
 def check_unique_shares(condition: Condition, rule: UniqueShares) -> Fewest:
@@ -64,20 +54,24 @@ def check_unique_shares(condition: Condition, rule: UniqueShares) -> Fewest:
 
 def check_apolar(condition: Condition, rule: ApolarShares) -> Fewest:
     require_the_target_itself(condition)
-    capacity = condition.learner.loss.capacity(ZERO)
+    capacity, form = condition.learner.loss.capacity(ZERO), condition.problem.form
+    is_binary = form.dimension == 2 and 0 < rule.size <= form.degree
     require(
-        not condition.learner.bias and is_within_reach(condition.problem.form, rule.size),
-        "shares are bounded with no bias, over at most a net of apolar binary forms or conics",
+        not condition.learner.bias and (is_binary or (rule.size == 4 and has_net_of_conics(form))),
+        "shares are bounded with no bias, over apolar binary forms or a net of conics",
     )
     require(
         capacity is not None and sign(condition.omega_star * rule.share - capacity) > 0,
         "the stated share is not above what one example can carry",
     )
-    if condition.problem.form.dimension == 3:
+    if not is_binary:
         return check_conic_shares(condition, rule.share)
+    unknowns = max(len(BinarySpace.apolar(form, rule.size).basis) - 1, 0)
+    # Four squarings are past the limit already.
+    limits.SHARE_CELLS.enforce(form.degree ** (2 ** min(unknowns, 4)))
     found = next(light_members(condition, rule.size, rule.share), None)
     require(found is None, f"some decomposition may take no more than {rule.size} examples")
-    return Fewest.by(rule.size + 1, "apolar_shares", form=condition.problem.form, share=rule.share)
+    return Fewest.by(rule.size + 1, "apolar_shares", form=form, share=rule.share)
 
 
 def light_members(condition: Condition, size: int, share: fmpq) -> Iterator[BinaryForm]:

@@ -18,15 +18,12 @@ from numpy.typing import NDArray
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.domains import quotient
-from starke_symbolic.algebra.matrices import Rows, Vector, content, dot, matrix, unit_vector
+from starke_symbolic.algebra.matrices import Rows, content, dot, matrix, unit_vector
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.parts import Subsets
 from starke_symbolic.proof.kernel.teaching.pools import Program
-
-_STEPS_TO_ELIMINATE = 10
-_BITS_IN_A_STEP = 100
 
 
 def check_subsets(condition: Condition, argument: Subsets) -> Fewest:
@@ -44,29 +41,19 @@ def check_subsets(condition: Condition, argument: Subsets) -> Fewest:
     return Fewest.by(size + 1, "pool_subsets", size=size)
 
 
-def rational_wanted(program: Program) -> Vector:
-    """A vector, not 0, that lies in the span of any rows whose span holds the target.
+def whole_target(program: Program) -> list[fmpq]:
+    """A whole vector, not 0, that lies in the span of any rows whose span holds the target.
 
     That span is rational, so it holds the target with any number put for the field's generator.
     """
     parts = [quotient(entry)[0] for entry in program.wanted]
-    return next(filter(any, (tuple(part(fmpq(t)) for part in parts) for t in count(101))))
-
-
-def steps(program: Program, size: int) -> int:
-    """About how many rows the enumeration handles, with long numbers counted as several."""
-    rows, bits = (
-        len(program.rows),
-        max(entry.height_bits() for entry in _whole(rational_wanted(program))),
-    )
-    handled = sum(comb(rows, k + 1) + _STEPS_TO_ELIMINATE * comb(rows, k) for k in range(size - 1))
-    return int(handled * (1 + bits * size // _BITS_IN_A_STEP))
+    return _whole(next(filter(any, ([part(fmpq(t)) for part in parts] for t in count(101)))))
 
 
 def spanning_rows(program: Program, projection: Rows) -> list[int] | None:
     """None proves that no so many rows span the target. Rows that are returned very likely do."""
-    limits.POOL_SUBSETS.enforce(steps(program, len(projection)))
-    axis = _whole(rational_wanted(program))
+    limits.POOL_SUBSETS.enforce(sum(comb(len(program.rows), k) for k in range(len(projection))))
+    axis = whole_target(program)
     last, maps = next(k for k, entry in enumerate(axis) if entry), []
     for drawn in projection:
         maps.append([entry * axis[last] for entry in drawn])

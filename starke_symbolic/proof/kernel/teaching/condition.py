@@ -81,6 +81,7 @@ class Condition:
             not self.remainder or (sign(self.omega_star) > 0 and not self.learner.seeks_direction),
             "a remainder needs Ω* > 0, and the target itself for a goal",
         )
+        require(self.learner.bias or not self.weight, "only a free bias fixes the weights' sum U")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Condition, (self.target, self.learner, self.pool, self.remainder)
