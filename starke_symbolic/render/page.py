@@ -28,6 +28,7 @@ from starke_symbolic.render.words import (
     entries,
     evaluate,
     expand,
+    plain,
     sentence,
     spaced,
 )
@@ -232,7 +233,7 @@ class Page:
             entry = entries()["step"][step.lemma]
             at = Objects({**step.objects, "page": self}, entry.topic)
             if entry.quantity:
-                self.quantity = Math(entry.quantity)
+                self.quantity = Math(plain(entry.quantity, at))
             self._write(
                 entry.proof or "{it}", at if entry.proof else Objects({"it": sentence(step)})
             )
@@ -261,7 +262,8 @@ class Page:
         outer = self.certificate, self.findings, self.named
         if findings is not None:
             self.certificate = findings.claim.objects["certificate"]
-            self.findings, self.named = findings, []
+            self.findings = findings
+        self.named = []
         self._numbers.append(0)
         yield
         self._numbers.pop()

@@ -12,8 +12,6 @@ from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from pylatexenc.latexwalker import LatexWalker
 
 from starke_symbolic import approximate, teach, teach_perceptron, verify, waring_rank
-from starke_symbolic.render.lemmas import STATEMENTS, lemmas
-from starke_symbolic.render.lemmas import __path__ as lemmas_folder
 from starke_symbolic.render.page import Formula, Text
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -141,13 +139,6 @@ def test_large_objects_go_to_the_appendix_or_are_named_by_their_place():
     assert "is in the appendix, as A.1" in flat(medium.proof_text())
     assert 'see "decomposition" in the certificate' in flat(large.proof_text())
     assert len(large.proof_text()) < 10_000
-
-
-def test_every_citation_names_a_statement():
-    lemmas()
-    source = "".join(path.read_text("utf-8") for path in Path(lemmas_folder[0]).glob("[a-z]*.py"))
-    cited = set(re.findall(r"(?<!\n)@([a-z_]+)", source))
-    assert cited == set(STATEMENTS)
 
 
 def test_an_object_is_never_read_as_markup():

@@ -118,7 +118,7 @@ def evaluate(expression: str, at: Objects) -> Any:
         name, *arguments = last.split()
         function = _function(name, (*_SHARED, *(scope._topic for scope in at._scopes)))
         return function(*(evaluate(each, at) for each in (start, *arguments)))
-    if expression.isdigit() or expression == "None":
+    if expression.isdigit() or expression in ("None", "True", "False"):
         return literal_eval(expression)
     return Formatter().get_field(f"0.{expression}", [at], {})[0]
 
@@ -127,7 +127,7 @@ def each_of(items: Iterable[Any], at: Objects) -> Iterator[Objects]:
     """An item is called `item`, and its index `i`. A dictionary gives its own names too."""
     for i, item in enumerate(items):
         names = item if isinstance(item, dict) else {}
-        yield Objects({"item": item, "i": i, **names}, outer=at)
+        yield Objects({"item": item, "i": i, **names}, at._topic, at)
 
 
 class Layout(NamedTuple):

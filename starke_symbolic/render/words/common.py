@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sized
 from math import inf
 from typing import Any
 
+from msgspec import Struct
+
 from starke_symbolic.algebra import decimals
 from starke_symbolic.learners.wording import vector_text
 from starke_symbolic.proof.kernel.reasons import Step
+from starke_symbolic.proof.kernel.tags import tag_of
 from starke_symbolic.render import words
 from starke_symbolic.render.words import Objects
 
@@ -27,12 +30,32 @@ def half(number: int) -> int:
     return number // 2
 
 
+def whole(number: float) -> int:
+    return int(number)
+
+
 def length(items: Sized) -> int:
     return len(items)
 
 
 def total(items: Iterable[Any]) -> Any:
     return sum(items)
+
+
+def paired(first: Iterable[Any], second: Iterable[Any]) -> Iterable[tuple[Any, Any]]:
+    return zip(first, second, strict=True)
+
+
+def columns(rows: Iterable[Iterable[Any]]) -> Iterable[tuple[Any, ...]]:
+    return zip(*rows, strict=True)
+
+
+def tag(part: Struct) -> str:
+    return tag_of(part)
+
+
+def plain(value: object) -> str:
+    return str(value)
 
 
 def as_sum(items: Iterable[Any]) -> str:
@@ -55,6 +78,10 @@ def in_words(number: Any) -> str:
 def brief(value: Any) -> str:
     """A vector or a target, cut short if it would fill the screen."""
     return vector_text(value) if isinstance(value, tuple | list) else str(value.brief())
+
+
+def reason(step: Step) -> str:
+    return words.sentence(step)
 
 
 def reasons(steps: Iterable[Step]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from starke_symbolic.algebra.fields import Scalar, quotient
+from starke_symbolic.algebra.domains import Scalar, quotient
 from starke_symbolic.algebra.forms import Form, terms_of
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import Algebraic
@@ -37,6 +37,11 @@ def examples(at: Objects) -> Any:
 def F(at: Objects) -> Symbol:
     """The step's form. One that has no symbol yet is written out first."""
     return symbol_of(at.page, at.problem)
+
+
+def first_form(at: Objects) -> Symbol | None:
+    """The form that the claim or the case is about, if it has one."""
+    return next((symbol for _, symbol in at.page.named), None)
 
 
 def form(at: Objects) -> Any:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
-from starke_symbolic.algebra.fields import Scalar, generator_of
+from starke_symbolic.algebra.domains import Scalar
 from starke_symbolic.algebra.ideals import apolar_forms
 from starke_symbolic.algebra.matrices import columns_at, independent_columns, pivots
 from starke_symbolic.algebra.monomials import Exponent
@@ -35,7 +35,7 @@ class Minor(NamedTuple):
 
 
 def field_generator(at: Objects) -> Scalar:
-    return generator_of(at.F.problem.form.moments.values())
+    return at.F.problem.form.domain.generator
 
 
 def needs_a_name(at: Objects) -> bool:
@@ -93,7 +93,7 @@ def _field_minor(table: Sequence[Sequence[Scalar]], size: int) -> Minor | None:
         value = _determinant([[table[i][j] for j in columns] for i in rows])
         with suppress(Vanishes):
             if isinstance(value, RationalFunction):
-                value.require_nonzero()
+                value.domain.require_nonzero(value)
             if value:
                 return Minor(rows, columns, scalar(value))
     return None
