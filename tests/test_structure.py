@@ -1,6 +1,7 @@
 """The layers, and the public surface that later releases keep."""
 
 import ast
+import json
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import starke_symbolic
-from starke_symbolic import limits
+from starke_symbolic import limits, teach
 from starke_symbolic.cli.main import starke as command
 from starke_symbolic.learners.losses import LOSSES
 
@@ -105,6 +106,39 @@ def test_a_command_loads_no_library_that_it_does_not_need(arguments, unloaded):
     log = subprocess.run(run, capture_output=True, text=True, check=True, cwd=ROOT).stderr
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "click" in loaded and not loaded & unloaded
+
+
+SEARCHES = ("rank", "teaching", "approximation", "training", "tasks", "parsing.text")
+VERIFYING = """
+from starke_symbolic.cli.main import starke
+for path in sys.argv[1:]:
+    starke(["verify", path, "--time-limit", "inf"], standalone_mode=False)
+"""
+
+
+def loaded_by(program, *arguments):
+    """What a fresh interpreter prints, and the lines of each of the package's modules there."""
+    listing = "print(json.dumps({n: getattr(m, '__file__', '') for n, m in sys.modules.items()}))"
+    run = [sys.executable, "-c", f"import json, sys\n{program}\n{listing}", *arguments]
+    done = subprocess.run(run, capture_output=True, encoding="utf-8", check=True, cwd=ROOT)
+    *printed, modules = done.stdout.splitlines()
+    return printed, {
+        name.partition(".")[2]: len(Path(file).read_bytes().splitlines())
+        for name, file in json.loads(modules).items()
+        if name.startswith("starke_symbolic")
+    }
+
+
+def test_results_load_no_search_and_no_grammar():
+    names = [f"results.{path.stem}" for path in (PACKAGE / "results").glob("[a-z]*.py")]
+    _, lines = loaded_by("\n".join(f"import starke_symbolic.{name}" for name in names))
+    assert set(names) <= set(lines) and not set(SEARCHES) & set(lines)
+
+
+def test_verify_of_the_readmes_certificate_loads_few_lines(tmp_path):
+    teach("2*x - y", loss="hinge").save_certificate(tmp_path / "proof.json")
+    printed, lines = loaded_by(VERIFYING, tmp_path / "proof.json")
+    assert printed[0].endswith("is exactly 5.") and sum(lines.values()) <= 10_000
 
 
 def test_every_public_name_exists_is_described_and_is_in_the_reference():

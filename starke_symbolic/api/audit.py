@@ -21,7 +21,8 @@ def _chosen(name: str | None) -> list[str]:
     if name is None:
         return ids
     wanted = _words(str(name).lower().replace("c.3", "c3").removeprefix("appendix"))
-    if wanted and (found := [each for each in ids if _words(each)[: len(wanted)] == wanted]):
+    found = [each for each in ids if _words(each)[: len(wanted)] == wanted]
+    if wanted and found:
         return found
     near = get_close_matches(str(name).lower(), ids)
     hint = f"did you mean {' or '.join(near)}?" if near else "`starke audit` lists them all"

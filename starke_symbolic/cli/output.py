@@ -102,7 +102,8 @@ def deliver(show: Maker, verdict: Callable[[], dict[str, Any]], files: Mapping[s
     text = made.pop(None)
     with ExitStack() as stack:
         try:
-            if missing := [path for path in files if path not in made]:
+            missing = [path for path in files if path not in made]
+            if missing:
                 write_files({p: made[p] for p in made if p == proof and not os.path.exists(p)})
                 raise UndecidedError(f"writing was cut short, so {missing[0]} was not saved")
             stack.enter_context(replacing(made))

@@ -37,7 +37,8 @@ class _Subcommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in HEADINGS}
         for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+            record = parameter.get_help_record(ctx)
+            if record:
                 groups[HEADING_OF.get(parameter.opts[0], "Running")].append(record)
         for heading, records in groups.items():
             if records:
@@ -50,7 +51,8 @@ class _Subcommand(click.Command):
         for word, following in zip(args[:end], [*args[1:], "0.1"], strict=False):
             name, _, value = word.partition("=")
             if name.startswith("--") and name not in known:
-                if "--regularizer" in known and (hint := advice(name, value or following)):
+                hint = advice(name, value or following)
+                if hint and "--regularizer" in known:
                     raise InputError(f"there is no option {name}. {hint}")
                 raise click.NoSuchOption(name, possibilities=known, ctx=ctx)
         return super().parse_args(ctx, ["--help"] if "-h" in args[:end] else args)

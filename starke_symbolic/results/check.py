@@ -204,7 +204,8 @@ class CheckResult(Trained, Searched):
         return None if theorem is None else encode(theorem.certificate)
 
     def save_certificate(self, path: FilePath) -> None:
-        if (text := self.certificate) is None:
+        text = self.certificate
+        if text is None:
             raise InputError(NO_CERTIFICATE)
         write_files({path: text})
 

@@ -48,4 +48,6 @@ def as_json(value: Any, digits: int, *, distinct: bool = False) -> Any:
         return {key: as_json(entry, digits, distinct=distinct) for key, entry in value.items()}
     if isinstance(value, list | tuple):
         return [as_json(entry, digits, distinct=distinct) for entry in value]
-    return to_plain(value) if isinstance(value, Struct) else decimal(value, digits)
+    if isinstance(value, Struct):
+        return as_json(to_plain(value), digits)
+    return decimal(value, digits)

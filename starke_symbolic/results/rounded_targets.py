@@ -22,7 +22,8 @@ def rounding_notes(target: Target, terms: int) -> list[str]:
     degree, extra = target.degree, not target.is_homogeneous
     homogenized = ((e + (degree - sum(e),) * extra, c) for e, c in target.terms)
     form = Form.from_terms(len(target.variables) + extra, degree, homogenized)
-    if not (found := nearby_rank(form, terms, 10.0 ** (2 - min(digits, _DOUBLE_DIGITS)))):
+    found = nearby_rank(form, terms, 10.0 ** (2 - min(digits, _DOUBLE_DIGITS)))
+    if not found:
         return []
     rank, distance = found
     return [

@@ -117,8 +117,8 @@ def test_a_long_search_shows_progress_and_keeps_its_best_set(monkeypatch, capsys
     with effort.listening(interrupt):
         result = approximate(X, NAMES, estimator=SVC(), size=3)
     assert result.interrupted and result.score > 0.9 and "stopped early" in str(result)
-    monkeypatch.setattr("starke_symbolic.progress._QUIET_SECONDS", 0)
-    monkeypatch.setattr("starke_symbolic.progress._SECONDS_APART_IN_A_LOG", 0)
+    monkeypatch.setattr("starke_symbolic.effort._QUIET_SECONDS", 0)
+    monkeypatch.setattr("starke_symbolic.effort._SECONDS_APART_IN_A_LOG", 0)
     approximate(FEW, VALUES, estimator=KernelRidge(kernel="rbf"), size=2, progress=True)
     assert "moving 2 centres" in capsys.readouterr().err
 
