@@ -2,10 +2,8 @@
 
 from starke_symbolic.api.approximate import approximate as approximate
 from starke_symbolic.api.audit import audit as audit
-from starke_symbolic.api.cases import CasesResult as CasesResult
 from starke_symbolic.api.check import check as check
 from starke_symbolic.api.compare import compare as compare
-from starke_symbolic.api.conditions import ConditionResult as ConditionResult
 from starke_symbolic.api.counterexample import find_counterexample as find_counterexample
 from starke_symbolic.api.groebner import groebner as groebner
 from starke_symbolic.api.perceptron import Perceptron as Perceptron
@@ -24,6 +22,8 @@ from starke_symbolic.errors import UndecidedError as UndecidedError
 from starke_symbolic.results.approximate import ApproximateResult as ApproximateResult
 from starke_symbolic.results.approximate import DistilledResult as DistilledResult
 from starke_symbolic.results.audit import AuditResult as AuditResult
+from starke_symbolic.results.cases import CasesResult as CasesResult
+from starke_symbolic.results.cases import ConditionResult as ConditionResult
 from starke_symbolic.results.check import CheckResult as CheckResult
 from starke_symbolic.results.check import TrainResult as TrainResult
 from starke_symbolic.results.compare import CompareResult as CompareResult

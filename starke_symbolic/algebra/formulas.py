@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import sympy
+from flint import fmpq
 
 from starke_symbolic.algebra.arithmetic import Arithmetic
 from starke_symbolic.algebra.closed_forms import rational as rational
-from starke_symbolic.algebra.numbers import Formula, Number, computed
+from starke_symbolic.algebra.numbers import Algebraic, Formula, Number, computed
 
 Signs = frozenset[int]
 ANY, NULL, NONZERO = Signs({-1, 0, 1}), Signs({0}), Signs({-1, 1})
 POSITIVE, NONNEGATIVE = Signs({1}), Signs({0, 1})
+_MOST_PARTS = 1500
 
 
 def symbol(name: str) -> sympy.Symbol:
@@ -36,6 +38,26 @@ class _Unknown:
 
 def unknown(formula: sympy.Expr, sample: Number) -> Number:
     return computed(_Unknown(formula), sample)
+
+
+def is_short(number: Number, most_roots: int | None = None) -> bool:
+    """Whether its formula can be written out."""
+    waiting, roots = [number], set[object]()
+    for _ in range(_MOST_PARTS):
+        if most_roots is not None and len(roots) > most_roots:
+            return False
+        if not waiting:
+            return True
+        part = waiting.pop()
+        if isinstance(part, Formula):
+            waiting += part.arguments
+            if part.kind == "power" and part.detail.q > 1:
+                roots.add(part)
+        elif isinstance(part, Algebraic):
+            roots.add(part.root)
+        elif not isinstance(part, fmpq):
+            return False
+    return False
 
 
 def traced(number: Number, other: Callable[[Any], sympy.Expr] = rational) -> sympy.Expr:

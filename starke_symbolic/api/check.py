@@ -13,7 +13,6 @@ from flint import fmpq
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ZERO
-from starke_symbolic.api.conditions import ConditionResult
 from starke_symbolic.api.parameters import check_condition
 from starke_symbolic.api.questions import Question
 from starke_symbolic.conflicts import SEVERAL_OUTPUTS, facts_of, refuse_conflicts
@@ -29,6 +28,7 @@ from starke_symbolic.parsing.pools import Pool
 from starke_symbolic.parsing.sets import further_names, read_set
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.functions import callers_symbols
+from starke_symbolic.results.cases import ConditionResult
 from starke_symbolic.results.check import CheckResult
 from starke_symbolic.tasks.claimed import Claimed, read_claimed
 from starke_symbolic.tasks.models import read_model
@@ -83,9 +83,7 @@ def check(  # type: ignore[misc]
     """
     question = Question.of("check", locals())
     if parameter is not None:
-        return check_condition(
-            target, examples, y, parameter, variables, weights, time_limit, learner
-        )
+        return check_condition(question)
     started = time.monotonic()
     question.target = target = as_file(target)
     if isinstance(examples, str | os.PathLike):

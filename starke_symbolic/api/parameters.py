@@ -3,122 +3,91 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from starke_symbolic.api import regularizer_cases
-from starke_symbolic.api.cases import CasesResult
-from starke_symbolic.api.conditions import ConditionResult, decide
-from starke_symbolic.api.families import rank_family, teach_family
+from starke_symbolic.api.questions import Question, checked
+from starke_symbolic.certificates.arguments import obstacle
+from starke_symbolic.conflicts import IN_TARGET
+from starke_symbolic.effort import giving_up_after
 from starke_symbolic.errors import InputError
+from starke_symbolic.learners.losses import LOSSES
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
-from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.regularizers import read_regularizer
 from starke_symbolic.parsing.text.spellings import as_word
-from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.extensions.parameters.regularizer_claim import require_covered
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.proof.kernel.theorem import Theorem
+from starke_symbolic.rank.fields.families import rank_certificates
 from starke_symbolic.render.functions import callers_symbols
+from starke_symbolic.render.lemmas import sentences
+from starke_symbolic.results.cases import CasesResult, ConditionResult
+from starke_symbolic.tasks.families import read_family
 from starke_symbolic.tasks.targets import read_source
-from starke_symbolic.time_limits import best_answer, within
+from starke_symbolic.tasks.with_learner import task_of
+from starke_symbolic.teaching.driver import require_real
+from starke_symbolic.teaching.families import family_certificates
+from starke_symbolic.teaching.regularizers import regularizer_certificates
+from starke_symbolic.teaching.request import unteachable
 
 if TYPE_CHECKING:
     import sympy
-
-Names = str | Sequence[object] | None
 
 _PATIENCE_SECONDS = 60
 """For a condition, if no time limit is given: its formulas can swell without end."""
 
 
-def parameter_symbols(parameter: Any, *formulas: Any) -> tuple[sympy.Symbol, ...]:
+def teach_cases(question: Question) -> CasesResult[Any]:
+    symbol, *others = _symbols(question)
+    if others:
+        raise InputError("`teach` takes one parameter; `check` takes any number")
+    _take_files_regularizer(question)
+    if _is_plain(question.learner.get("regularizer")):
+        question.refuse_conflicts(IN_TARGET)
+        return question.best(partial(_teach_family, symbol))
+    return question.best(partial(_teach_regularizers, symbol))
+
+
+def rank_cases(question: Question) -> CasesResult[Any]:
+    symbol, *others = _symbols(question)
+    if others:
+        raise InputError("`rank` takes one parameter")
+    return question.best(partial(_rank_family, symbol))
+
+
+def check_condition(question: Question) -> ConditionResult:
+    symbols = _symbols(question)
+    _take_files_regularizer(question)
+    return question.answer(partial(_condition, symbols))
+
+
+def _symbols(question: Question) -> tuple[sympy.Symbol, ...]:
     """From "a,b", a name or a sympy symbol, or a list of those. The caller's symbols are kept."""
     import sympy
 
+    parameter = question.parameter
     given = parameter if isinstance(parameter, Sequence) else [parameter]
     found = tuple(map(as_word, names.declared(given)))
     if not found or not all(name.isidentifier() for name in found):
         raise InputError(f"a parameter is a name, such as c, and not {str(parameter)[:60]!r}")
+    formulas = (question.target, getattr(question, "learner", {}).get("regularizer"))
     own = {str(symbol): symbol for each in formulas for symbol in callers_symbols(each, given)}
     return tuple(own.get(name, sympy.Symbol(name)) for name in found)
 
 
-def require_without(others: Mapping[str, Any]) -> None:
-    for name, value in others.items():
-        if value is not None and value is not False:
-            raise InputError(f"--parameter does not go with --{name.replace('_', '-')}")
-
-
-def teach_cases(
-    target: Any,
-    parameter: Any,
-    variables: Names,
-    weights: Any,
-    time_limit: float | None,
-    seed: int,
-    options: LearnerOptions,
-) -> CasesResult[Any]:
-    symbol, *others = parameter_symbols(parameter, target, options.get("regularizer"))
-    if others:
-        raise InputError("`teach` takes one parameter; `check` takes any number")
-    options = _with_files_regularizer(target := as_file(target), options, time_limit)
-    if _is_plain(options.get("regularizer")):
-        require_without({"weights": weights})
-        result: CasesResult[Any] = teach_family(
-            target, symbol.name, variables, time_limit, seed, options
-        )
-    else:
-        search = partial(_for_regularizers, target, symbol.name, variables, weights, seed, options)
-        result, interrupted = best_answer(search, time_limit)
-        result = replace(result, interrupted=interrupted)
-    return replace(result, _symbol=symbol)
-
-
-def rank_cases(
-    target: Any, parameter: Any, variables: Names, time_limit: float | None, seed: int, field: Field
-) -> CasesResult[Any]:
-    symbol, *others = parameter_symbols(parameter, target)
-    if others:
-        raise InputError("`rank` takes one parameter")
-    return replace(
-        rank_family(target, symbol.name, variables, time_limit, seed, field), _symbol=symbol
-    )
-
-
-def check_condition(
-    target: Any,
-    examples: Any,
-    y: Any,
-    parameter: Any,
-    variables: Names,
-    weights: Any,
-    time_limit: float | None,
-    options: LearnerOptions,
-) -> ConditionResult:
-    from starke_symbolic.tasks.with_parameters import read_parametric
-
-    symbols = parameter_symbols(parameter, target, options.get("regularizer"))
-    listed = list(map(str, symbols))
-    options = _with_files_regularizer(target := as_file(target), options, time_limit)
-    read = partial(read_parametric, target, examples, y, listed, variables, weights, options)
-    patience = _PATIENCE_SECONDS if time_limit is None else math.inf
-    return within(time_limit, partial(decide, read, symbols, patience))
-
-
-def _with_files_regularizer(
-    target: Any, options: LearnerOptions, time_limit: float | None
-) -> LearnerOptions:
+def _take_files_regularizer(question: Question) -> None:
     """A JSON target's regularizer may hold a parameter, as a typed one may."""
-    if options.get("regularizer") is not None or not isinstance(target, InputFile):
-        return options
-    return options | {"regularizer": within(time_limit, partial(_own_regularizer, target))}
+    question.target = as_file(question.target)
+    if question.learner.get("regularizer") is None and isinstance(question.target, InputFile):
+        question.learner = question.learner | {"regularizer": question.answer(_own_regularizer)}
 
 
-def _own_regularizer(file: InputFile) -> object:
-    if file.kind != "JSON":
+def _own_regularizer(question: Question) -> object:
+    if question.target.kind != "JSON":
         return None
-    return read_source(file, None, None, algebraic=True).options.get("regularizer")
+    return read_source(question.target, None, None, algebraic=True).options.get("regularizer")
 
 
 def _is_plain(regularizer: Any) -> bool:
@@ -129,8 +98,76 @@ def _is_plain(regularizer: Any) -> bool:
     return True
 
 
-def _for_regularizers(
-    target: Any, parameter: str, variables: Names, weights: Any, seed: int, options: LearnerOptions
-) -> Iterator[CasesResult[Any]]:
-    source = read_source(target, variables, weights, expand=True, algebraic=True)
-    yield from regularizer_cases.search(source, parameter, seed, options)
+def _rank_family(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:
+    family, _ = read_family(question.target, symbol.name, question.variables)
+    yield from checked(rank_certificates(family, question.field, question.seed), _symbol=symbol)
+
+
+def _teach_family(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:
+    family, shape = read_family(question.target, symbol.name, question.variables)
+    _, learner = task_of(shape, question.learner)
+    yield from checked(family_certificates(family, learner, question.seed), _symbol=symbol)
+
+
+def _teach_regularizers(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:
+    from starke_symbolic.parsing.text.regularizer_families import read_multiples
+
+    parameter, options = symbol.name, question.learner
+    source = read_source(
+        question.target, question.variables, question.weights, expand=True, algebraic=True
+    )
+    multiples = read_multiples(options["regularizer"], parameter)
+    if any(names.Variables([parameter]).find(name) is not None for name in source.target.variables):
+        raise InputError(
+            f"`teach` takes the parameter {parameter} in the target or in the regularizer, not in "
+            "both; `check` takes it in both"
+        )
+    loss = (source.options | {k: v for k, v in options.items() if v is not None}).get("loss")
+    if loss in [name for name, kind in LOSSES.items() if kind().learns_direction]:
+        raise InputError(
+            f"{loss} loss needs the regularizer 0, so it does not go with --parameter there"
+        )
+    if source.model:
+        source.model.require_teachable()
+    target, learner = task_of(source, options | {"regularizer": "t/2"})
+    require_covered(learner, target)
+    require_real(target)
+    condition = Condition(target, learner)
+    argument = obstacle(condition) if learner.family == "radial" else None
+    if argument:
+        reason = sentences(Theorem(unteachable(condition, argument)).findings.lower_steps)
+        raise InputError(f"no regularizer lets a set teach this target. {reason}")
+    certificates = regularizer_certificates(condition, parameter, multiples, question.seed)
+    for result in checked(certificates, _symbol=symbol):
+        if not result._answer.cases:
+            raise InputError(
+                f"at every value of {parameter}, the regularizer is 0 or has a negative term"
+            )
+        yield result
+
+
+def _condition(symbols: tuple[sympy.Symbol, ...], question: Question) -> ConditionResult:
+    from starke_symbolic.algebra.conditions import condition_for
+    from starke_symbolic.algebra.formulas import symbol
+    from starke_symbolic.render.formulas import learner_text, regularizer_sum
+    from starke_symbolic.tasks.with_parameters import read_parametric
+
+    given = read_parametric(
+        question.target,
+        question.examples,
+        question.y,
+        list(map(str, symbols)),
+        question.variables,
+        question.weights,
+        question.learner,
+    )
+    with giving_up_after(_PATIENCE_SECONDS if question.time_limit is None else math.inf):
+        when = condition_for(given.teaches)
+    if when is None:
+        raise InputError(
+            "at no value of the parameters is every cell defined, every count of copies at least "
+            "1, and the regularizer increasing and convex"
+        )
+    own = {symbol(str(each)): each for each in symbols}
+    learner = learner_text(given.learner, regularizer_sum(given.regularizer))
+    return ConditionResult(when.xreplace(own), symbols, given.variables, learner)

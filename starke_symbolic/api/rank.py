@@ -6,7 +6,6 @@ from typing import Any, overload
 from flint import fmpq
 
 from starke_symbolic import limits
-from starke_symbolic.api.cases import CasesResult
 from starke_symbolic.api.parameters import rank_cases
 from starke_symbolic.api.questions import Question, checked
 from starke_symbolic.errors import InputError
@@ -17,6 +16,7 @@ from starke_symbolic.proof.kernel.ranks.claim import Field, RankCertificate
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.parts import Parts, own_terms
+from starke_symbolic.results.cases import CasesResult
 from starke_symbolic.results.rank import RankResult
 from starke_symbolic.tasks.targets import read_target
 
@@ -46,7 +46,7 @@ def waring_rank(  # type: ignore[misc]
     """
     question = Question.of("rank", locals())
     if parameter is not None:
-        return rank_cases(target, parameter, variables, time_limit, question.seed, question.field)
+        return rank_cases(question)
     return question.best(search)
 
 

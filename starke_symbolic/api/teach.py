@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, Unpack, overload
 
-from starke_symbolic.api.cases import CasesResult
 from starke_symbolic.api.parameters import teach_cases
 from starke_symbolic.api.questions import Question, checked
 from starke_symbolic.conflicts import SEVERAL_OUTPUTS
@@ -13,6 +12,7 @@ from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.files.inputs import as_file
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.pools import Pool
+from starke_symbolic.results.cases import CasesResult
 from starke_symbolic.results.teach import TeachResult
 from starke_symbolic.tasks.models import outputs_task, read_model
 from starke_symbolic.tasks.pools import pool_rows
@@ -48,9 +48,7 @@ def teach(  # type: ignore[misc]
     """
     question = Question.of("teach", locals())
     if parameter is not None:
-        return teach_cases(
-            target, parameter, variables, weights, time_limit, question.seed, learner
-        )
+        return teach_cases(question)
     return question.best(_search)
 
 

@@ -33,9 +33,9 @@ _RESULTS = {
     "approximate-outputs": "results.approximate:ApproximateResult",
     "perceptron": "results.perceptron:PerceptronResult",
     # With a parameter:
-    "rank-family": "api.families:FamilyResult",
-    "teach-family": "api.families:FamilyResult",
-    "teach-regularizers": "api.regularizer_cases:RegularizerResult",
+    "rank-family": "results.cases:CasesResult",
+    "teach-family": "results.cases:CasesResult",
+    "teach-regularizers": "results.cases:RegularizerResult",
 }
 """The class for each kind of claim, which is loaded only for a claim of its own."""
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from starke_symbolic.algebra.forms import domain_of
+from starke_symbolic.certificates.cases import with_teaching_cases
 from starke_symbolic.errors import CertificateError, InputError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
@@ -15,9 +15,10 @@ from starke_symbolic.proof.extensions.fields.teach_family_claim import (
     TeachProof,
     check_member,
     is_covered,
+    is_single,
     needs_copies,
-    penalized_rank,
 )
+from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.fields.driver import decompositions
 from starke_symbolic.rank.fields.families import covers, first_or_last, rank_proof
@@ -32,16 +33,17 @@ def family_certificates(family: Polynomial, learner: Learner, seed: int) -> Iter
             "--goal, --radius or --max-label; and square loss, if there is a --bias"
         )
     for cuts, proofs in covers(family, partial(_proof, learner, seed), real=True):
-        yield TeachFamily(learner=learner, family=family, cuts=cuts, proofs=proofs)
+        proved = TeachFamily(learner=learner, family=family, cases=(), cuts=cuts, proofs=proofs)
+        yield with_teaching_cases(proved)
 
 
 def _proof(
     learner: Learner, seed: int, target: Polynomial, is_patient: bool
 ) -> RankProof | TeachProof:
-    problem = penalized_rank(target, learner)
+    problem = Condition(target, learner).problem
     if not needs_copies(learner):
         return rank_proof(problem, seed, is_patient)
-    if not domain_of(c for _, c in target.terms).is_family:
+    if is_single(learner, target):
         found = first_or_last(certificates(target, learner, seed), is_patient)
         assert found.lower is not None and found.upper is not None and found.evidence is not None
         return TeachProof(found.lower, found.upper, found.evidence, found.argument)

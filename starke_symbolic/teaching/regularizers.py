@@ -15,10 +15,18 @@ from starke_symbolic.algebra.inertia import less_square
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.numbers import ONE, ZERO, inverse_modulo, sign
 from starke_symbolic.algebra.orbits import Orbit, T
+from starke_symbolic.certificates.cases import (
+    MOST_SQUARES,
+    ROTATION_BITS,
+    with_load_cases,
+    with_theorems,
+)
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, UndecidedError
-from starke_symbolic.proof.extensions.parameters.blocks import MOST_SQUARES, Block, Shares, Square
+from starke_symbolic.proof.extensions.parameters.blocks import Block, Shares, Square
+from starke_symbolic.proof.extensions.parameters.cases import Multiple
 from starke_symbolic.proof.extensions.parameters.polynomial import PolynomialEvidence, checked_block
+from starke_symbolic.proof.extensions.parameters.regularizer_claim import RegularizerCertificate
 from starke_symbolic.proof.extensions.parameters.scaled_blocks import (
     OneSignShares,
     ScaledShares,
@@ -42,53 +50,73 @@ _Starts = Sequence[Callable[[], _Start]]
 """Each is made when it is first needed."""
 
 
-def evidence_for_all(request: Request) -> Iterator[PolynomialEvidence]:
-    """Ever tighter evidence, none of it checked yet."""
-    shares = shares_of(request.target, request.condition)
-    learner, degree = request.learner, shares.condition.problem.form.degree
-    is_limited = learner.loss.capacity(ZERO) is not None and shares.total != 0
+def regularizer_certificates(
+    condition: Condition, parameter: str, multiples: tuple[Multiple, ...], seed: int
+) -> Iterator[RegularizerCertificate]:
+    """Ever tighter ones, none of them checked yet."""
+    target, learner = condition.target, condition.learner
+    found: Iterator[PolynomialEvidence | None] = iter([None])
+    if learner.family == "polynomial":
+        request = Request.of(target, learner, seed)
+        target, found = request.target, _evidence(request)
+    for evidence in found:
+        unstated = RegularizerCertificate(
+            parameter=parameter,
+            regularizers=multiples,
+            learner=learner,
+            target=target,
+            squared_norm=(ZERO, ZERO),
+            cases=(),
+            evidence=evidence,
+        )
+        yield with_load_cases(unstated, parted=True)
+
+
+def _evidence(request: Request) -> Iterator[PolynomialEvidence]:
+    learner, condition, degree = request.learner, request.condition, request.condition.form.degree
+    is_limited = learner.loss.is_classifier and condition.squared_norm != 0
     for bounds in request.bounds():
-        found = PolynomialEvidence(bounds.lower.proof, bounds.decomposition)
+        found = with_theorems(
+            condition, PolynomialEvidence(bounds.lower.proof, bounds.decomposition)
+        )
         if degree == 1 and is_limited and (learner.bias or bounds.upper == 2):
             sizes = [(1, 1), (2, 1)][: 1 if learner.labels == "sign" else 2]
-            found = replace(found, blocks=tuple(_two_points(shares, *pair) for pair in sizes))
+            found = replace(found, blocks=tuple(_two_points(condition, *pair) for pair in sizes))
         yield found
     if degree == 2 and is_limited and 1 - learner.bias < bounds.upper <= MOST_SQUARES:
+        shares = shares_of(condition, found.has_one_sign)
         yield from _with_blocks(shares, found, Random(request.seed))
 
 
-def _two_points(shares: Shares, first: int, second: int) -> Block:
+def _two_points(condition: Condition, first: int, second: int) -> Block:
     """Two terms of opposite weights, at which a linear target has the values first and −second."""
-    condition, kernel = shares.condition, shares.condition.learner.polynomial_kernel
-    axes = monomials(condition.problem.form.dimension, 1)[: len(shares.target.variables)]
+    kernel = condition.learner.polynomial_kernel
+    axes = monomials(condition.form.dimension, 1)[: len(condition.target.variables)]
     alpha, terms = condition.squared_norm / (first + second), []
     for weight, value in ((alpha, first), (-alpha, -second)):
         along = (value - condition.bias) / condition.squared_norm / kernel.gamma
         x = tuple(along * condition.problem.form.moment(axis) for axis in axes)
         # A term at the origin of a homogeneous kernel is 0, and the checker puts it back.
-        terms += [RationalTerm(weight, kernel.power_point(x))] * (kernel.is_affine or any(x))
-    return Block(over_field_of(condition.problem.form, terms), (first, second))
+        if kernel.is_affine or any(x):
+            terms.append(RationalTerm(weight, kernel.power_point(x)))
+    return Block(over_field_of(condition.problem.form, terms), (first, second), ROTATION_BITS)
 
 
 def _with_blocks(
     shares: Shares, found: PolynomialEvidence, random: Random
 ) -> Iterator[PolynomialEvidence]:
-    condition, is_rational = (
-        shares.condition,
-        all(isinstance(w, RationalTerm) for w in found.decomposition),
-    )
-    makers = [partial(tuple, found.decomposition)] * (
-        is_rational or not condition.problem.form.is_rational
-    )
-    makers += [partial(_eigenvectors, condition)] * condition.problem.form.is_rational
+    condition, makers = shares.condition, list[Callable[[], Decomposition]]()
+    is_rational = all(isinstance(term, RationalTerm) for term in found.decomposition)
+    if is_rational or not condition.form.is_rational:
+        makers.append(partial(tuple, found.decomposition))
+    if condition.form.is_rational:
+        makers.append(partial(_eigenvectors, condition))
     makers += [partial(_completed_squares, shares, random, k % 3) for k in range(_RANDOM_STARTS)]
     starts = [cache(partial(_start, shares, make)) for make in makers]
-    even, own = (
-        cache(partial(_even_block, shares, starts)),
-        kernel_terms(condition, powers_of(condition, found.decomposition)),
-    )
+    even = cache(partial(_even_block, shares, starts))
+    own = kernel_terms(condition, powers_of(condition, found.decomposition))
     fewest = len(placed(condition, own)) - isinstance(shares, OneSignShares)
-    obstacle = uneven(condition) if condition.problem.form.is_rational else None
+    obstacle = uneven(condition)
     for least in range(max(fewest, obstacle.size if obstacle else 0), fewest + _FURTHER_TERMS + 1):
         if all(map(even, range(least, 2 * least))):
             blocks = tuple(filter(None, map(even, range(least, 2 * least))))
@@ -101,7 +129,8 @@ def _with_blocks(
 
 
 def _start(shares: Shares, make: Callable[[], Decomposition]) -> _Start:
-    return (decomposition := make()), shares.squares(decomposition)
+    decomposition = make()
+    return decomposition, shares.squares(decomposition)
 
 
 def _even_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
@@ -111,16 +140,15 @@ def _even_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
         if len(set(signs)) == 1 or isinstance(shares, OneSignShares):
             side = shares.side if isinstance(shares, OneSignShares) else signs[0]
             idle = int(isinstance(shares, ScaledShares))
-            blocks = [
-                Block(decomposition, (size - idle, idle) if side > 0 else (idle, size - idle))
-            ]
+            sizes = (size - idle, idle) if side > 0 else (idle, size - idle)
+            blocks = [Block(decomposition, sizes, ROTATION_BITS)]
         else:
             pairs = combinations_with_replacement(range(len(terms)), 2)
             exchanges = [(i, j) for i, j in pairs if i == j or signs[i] != signs[j]]
             exchanges.sort(key=lambda pair: pair[0] != pair[1])
             counts = range(signs.count(1), size - signs.count(-1) + 1)
             blocks = [
-                Block(decomposition, (count, size - count), exchange)
+                Block(decomposition, (count, size - count), ROTATION_BITS, exchange)
                 for exchange in (None, *exchanges)
                 for count in counts
             ]
@@ -136,7 +164,7 @@ def _lightest_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
     for decomposition, terms in (start() for start in starts):
         count = sum(sign(term.weight) > 0 for term in terms)
         with suppress(CertificateError, UndecidedError):
-            block = Block(decomposition, (count, size - count))
+            block = Block(decomposition, (count, size - count), ROTATION_BITS)
             even = checked_block(shares, block, terms, is_even=False)
             found.append(((to_float(even.heaviest), even.falls_short), block))
     return min(found, key=lambda pair: pair[0])[1] if found else None
@@ -146,13 +174,13 @@ def _completed_squares(shares: Shares, random: Random, steps: int) -> Decomposit
     """Along random directions, which so many steps of the power method turn toward eigenvectors."""
     form, kernel = shares.condition.problem.form, shares.condition.learner.polynomial_kernel
     rows: Sequence[Scalars] = moment_matrix(form).tolist()
-    terms, scales = [], kernel.power_point((ONE,) * len(shares.target.variables))
+    terms, scales = [], kernel.power_point((ONE,) * len(shares.condition.target.variables))
     if kernel.is_affine and not any(rows[-1]):
         # Every square of the form itself is at infinity, so one finite term goes first.
         side, reach = random.choice((1, -1)), 2
         if isinstance(shares, OneSignShares):
             side, reach = shares.side, 0
-        x = tuple(fmpq(random.randint(-reach, reach)) for _ in shares.target.variables)
+        x = tuple(fmpq(random.randint(-reach, reach)) for _ in shares.condition.target.variables)
         terms.append(RationalTerm(fmpq(-side), kernel.power_point(x)))
         rows = less_square(rows, terms[0].point, -side)
     while any(map(any, rows)):
@@ -163,7 +191,8 @@ def _completed_squares(shares: Shares, random: Random, steps: int) -> Decomposit
             largest = max(map(abs, image)) or ONE
             direction = [fmpq((c * 9 / largest).floor() + random.randint(0, 1)) for c in image]
         point = tuple(inner(row, direction) for row in rows)
-        if value := inner(direction, point):
+        value = inner(direction, point)
+        if value:
             terms.append(RationalTerm(1 / value, point))
             rows = less_square(rows, point, value)
     return over_field_of(form, terms)
@@ -186,10 +215,11 @@ def _eigenvectors(condition: Condition) -> Decomposition:
             for i in range(size)
         ]
         # Leaning toward the last axis keeps points finite where an eigenspace leaves a choice.
-        leaning = [(i, size - 1) for i in range(size - 1)] * condition.problem.affine
+        leaning = [(i, size - 1) for i in range(size - 1) if condition.problem.affine]
         for axes in [*leaning, *zip(range(size))]:
             point = [sum((row[i] for i in axes), T * 0) for row in rest]
-            if value := sum((point[i] for i in axes), T * 0):
+            value = sum((point[i] for i in axes), T * 0)
+            if value:
                 weight = inverse_modulo(value, factor)
                 found.append(Orbit(factor, tuple(x % factor for x in point), weight))
                 rest = [

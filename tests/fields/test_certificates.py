@@ -58,11 +58,11 @@ TERM = ("decomposition", 0)
 REFUSALS = {
     # It is true at the sample, c = 0, and there alone.
     "does not hold on all of it": (FAMILY, ("cuts", []), ("proofs", ranks(1))),
-    "case 3 does not hold": (FAMILY, ("cuts", [cut(-1)]), ("proofs", ranks(3, 3, 1))),
-    "case 1 does not hold": (FAMILY, ("field", "complex"), ("cuts", []), ("proofs", ranks(2))),
-    "not one proof a case": (FAMILY, ("proofs", ranks(3, 1))),
-    "real and ascending": (FAMILY, ("cuts", [cut(1), cut(0)]), ("proofs", ranks(3, 2, 2, 1, 2))),
-    "not distinct": (FAMILY, ("cuts", [IMAGINARY])),
+    "proof 3 does not hold": (FAMILY, ("cuts", [cut(-1)]), ("proofs", ranks(3, 3, 1))),
+    "proof 1 does not hold": (FAMILY, ("field", "complex"), ("cuts", []), ("proofs", ranks(2))),
+    "not one proof a cell": (FAMILY, ("proofs", ranks(3, 1))),
+    "do not ascend": (FAMILY, ("cuts", [cut(1), cut(0)]), ("proofs", ranks(3, 2, 2, 1, 2))),
+    "is not real": (FAMILY, ("cuts", [IMAGINARY])),
     "no root of an irreducible": (FAMILY, ("cuts", 0, "polynomial", ["0", "-1", "1"])),
     "has no parameter": (FAMILY, ("family", "variables", []), ("family", "terms", [])),
     "has no upper bound": (
@@ -124,12 +124,6 @@ REFUSALS = {
 def test_a_refusal(message):
     with pytest.raises(CertificateError, match=message):
         verify(changed(*REFUSALS[message]))
-
-
-def test_needless_cuts_are_merged_away():
-    cuts = [cut(-1), cut(0), ROOT_TWO]
-    result = verify(changed(FAMILY, ("cuts", cuts), ("proofs", ranks(3, 3, 3, 1, 2, 2, 2))))
-    assert result.cases == verify(text_of(FAMILY)).cases
 
 
 def test_copies_are_counted_only_at_points_that_are_rational_in_the_parameter():

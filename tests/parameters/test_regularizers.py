@@ -123,8 +123,8 @@ def test_a_set_is_given_at_the_end_of_a_case():
 
 
 def test_an_end_with_no_short_formula_is_rounded_to_both_sides(monkeypatch):
-    monkeypatch.setattr("starke_symbolic.render.regularizer_formulas._MOST_PARTS", 1)
-    result, end = family("2*x^2 - y^2", loss="exponential"), 1 / (4 * sympy.E)
+    monkeypatch.setattr("starke_symbolic.algebra.formulas._MOST_PARTS", 1)
+    result, end = family("2*x^2 - y^2 + x*y", **HINGE), (44 - 8 * sympy.sqrt(10)) / 81
     assert [bounds(result, end * k) for k in (0.999, 1, 1.001)] == [(2, 2), (2, 3), (3, 3)]
 
 

@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from flint import fmpq
-from msgspec import structs
 
 from starke_symbolic.algebra.decimals import approximate, decimal
-from starke_symbolic.algebra.number_fields import is_valid
 from starke_symbolic.algebra.numbers import Algebraic, Number, total
-from starke_symbolic.algebra.rational_functions import REAL_LINE
 from starke_symbolic.certificates.version1 import format as old
 from starke_symbolic.certificates.version1.classification import completed_claim
 from starke_symbolic.certificates.version1.ranks import with_current_rules
@@ -42,8 +39,10 @@ def migrated(entries: dict[str, Any]) -> Theorem[Header]:
         theorem = Theorem(decode(entries))
         _require_equal(labels, [example.y for example in theorem.findings.examples])
         return theorem
-    if claim == "teach-family":
-        return Theorem(completed_claim(_teach_family(entries)))
+    if claim in ("rank-family", "teach-family", "teach-regularizers"):
+        from starke_symbolic.certificates.version1.parameters import with_cases
+
+        return Theorem(with_cases(entries, _translated))
     return Theorem(completed_claim(decode(entries)))
 
 
@@ -54,37 +53,6 @@ def _translated(given: old.Teach) -> TeachCertificate:
         raise
     except _MALFORMED as error:
         raise CertificateError(f"the evidence does not fit the claim: {error}") from None
-
-
-def _teach_family(entries: dict[str, Any]) -> Header:
-    from starke_symbolic.proof.extensions.fields.family_claim import RankProof, cells, member
-    from starke_symbolic.proof.extensions.fields.teach_family_claim import TeachProof
-
-    proofs = read_part(entries.get("proofs"), list[dict[str, Any]])
-    family: Any = decode(entries | {"proofs": []})
-    require(
-        len(proofs) == 2 * len(family.cuts) + 1
-        and bool(family.family.variables)
-        and all(is_valid(cut) and cut.is_real for cut in family.cuts),
-        "a family needs a parameter, real cuts, and one proof a case",
-    )
-    converted = []
-    for cell, proof in zip(cells(family.cuts, REAL_LINE), proofs, strict=True):
-        if proof.get("kind") != "teach":
-            converted.append(read_part(proof, RankProof))
-            continue
-        body = {key: value for key, value in proof.items() if key != "kind"}
-        stand_in = {"learner": entries["learner"], "target": entries["family"]}
-        given = structs.replace(
-            read_part(body | stand_in, old.Teach), target=member(family.family, cell)
-        )
-        case = _translated(given)
-        lower, upper, evidence = case.lower, case.upper, case.evidence
-        require(None not in (lower, upper, evidence), "a case has no set")
-        assert lower is not None and upper is not None and evidence is not None
-        converted.append(TeachProof(lower, upper, evidence, case.argument))
-    migrated: Header = structs.replace(family, proofs=tuple(converted))
-    return migrated
 
 
 def _require_stated(evidence: old.Evidence, examples: Sequence[LabelledPoint]) -> None:

@@ -7,8 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.number_fields import is_valid
-from starke_symbolic.algebra.rational_functions import REAL_LINE, Complement, Vanishes
+from starke_symbolic.algebra.rational_functions import Vanishes
 from starke_symbolic.certificates.classification import classified
 from starke_symbolic.errors import CertificateError, InputError
 from starke_symbolic.learners.targets import Polynomial
@@ -16,13 +15,12 @@ from starke_symbolic.proof.extensions.fields.classification import without_facto
 from starke_symbolic.proof.extensions.fields.family_claim import (
     RankFamily,
     RankProof,
-    cells,
+    cells_of,
     member,
 )
 from starke_symbolic.proof.extensions.fields.teach_family_claim import (
     TeachFamily,
     is_covered,
-    penalized_rank,
 )
 from starke_symbolic.proof.extensions.ranks.added_powers import without_powers
 from starke_symbolic.proof.extensions.ranks.direct_sum import summands
@@ -32,6 +30,7 @@ from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.restriction import restrict
 from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.tags import tag_of
+from starke_symbolic.proof.kernel.teaching.condition import Condition
 
 
 def completed(problem: RankProblem, proof: rules.LowerProof, depth: int = 0) -> rules.LowerProof:
@@ -68,7 +67,7 @@ def completed_claim(certificate: Any) -> Any:
             and certificate.learner.family == "polynomial"
             and isinstance(certificate.target, Polynomial)
         ):
-            problem = penalized_rank(certificate.target, certificate.learner)
+            problem = Condition(certificate.target, certificate.learner).problem
             return replace(certificate, evidence=_with_proof(problem, certificate.evidence))
     return certificate
 
@@ -77,18 +76,17 @@ def _cases(family: RankFamily | TeachFamily) -> Iterator[Any]:
     real = isinstance(family, TeachFamily) or family.field == "real"
     require(
         (isinstance(family, RankFamily) or is_covered(family.learner))
-        and bool(family.family.variables)
-        and all(is_valid(cut) and (cut.is_real or not real) for cut in family.cuts),
-        "a family needs a theorem, a parameter, and cuts in its field",
+        and bool(family.family.variables),
+        "a family needs a theorem and a parameter",
     )
-    found = cells(family.cuts, REAL_LINE if real else Complement(()))
+    found = cells_of(family.cuts, real=real)
     require(len(found) == len(family.proofs), "a family needs one proof a case")
     for cell, proof in zip(found, family.proofs, strict=True):
         target = member(family.family, cell)
         if not isinstance(proof, RankProof):
             yield proof
         elif isinstance(family, TeachFamily):
-            yield _with_proof(penalized_rank(target, family.learner), proof)
+            yield _with_proof(Condition(target, family.learner).problem, proof)
         else:
             yield _with_proof(RankProblem(target.form(), real), proof)
 

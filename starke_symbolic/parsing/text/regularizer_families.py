@@ -11,7 +11,7 @@ from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.parsing.scalars import from_python
 from starke_symbolic.parsing.text.formulas import FormulaReader
 from starke_symbolic.parsing.text.regularizers import read_regularizer
-from starke_symbolic.proof.extensions.parameters.regularizer_claim import Multiple
+from starke_symbolic.proof.extensions.parameters.cases import Multiple
 
 
 def read_parts(given: Any, read: FormulaReader) -> list[tuple[sympy.Expr, Regularizer]]:

@@ -8,16 +8,16 @@ from typing import Any, TypeVar
 from starke_symbolic import limits
 from starke_symbolic.algebra.rational_functions import REAL_LINE, Complement, Vanishes
 from starke_symbolic.algebra.roots import Root
+from starke_symbolic.certificates.cases import with_rank_cases
 from starke_symbolic.effort import report
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.extensions.fields.family_claim import (
-    Cell,
     RankFamily,
     RankProof,
-    cells,
     check_ranks,
     member,
 )
+from starke_symbolic.proof.extensions.parameters.cases import Cell, cells
 from starke_symbolic.proof.kernel.ranks.claim import Field
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.driver import narrow
@@ -75,4 +75,5 @@ def rank_certificates(family: Polynomial, field: Field, seed: int) -> Iterator[R
         return rank_proof(RankProblem(target.form(), field == "real"), seed, is_patient)
 
     for cuts, proofs in covers(family, solve, real=field == "real"):
-        yield RankFamily(field=field, family=family, cuts=cuts, proofs=proofs)
+        proved = RankFamily(field=field, family=family, cases=(), cuts=cuts, proofs=proofs)
+        yield with_rank_cases(proved)

@@ -1,24 +1,23 @@
 """Families of targets in one parameter, and sets whose examples are the terms of a sum."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from flint import fmpq
 
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.number_fields import value_of
-from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.algebra.rational_functions import Interval
 from starke_symbolic.algebra.roots import Root
 from starke_symbolic.learners.wording import join_terms, monomial_text
 from starke_symbolic.proof.extensions.fields.family_claim import member
-from starke_symbolic.proof.extensions.fields.teach_family_claim import needs_copies, penalized_rank
+from starke_symbolic.proof.extensions.fields.teach_family_claim import needs_copies
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.render.lemmas import Objects, in_full, lemma, sentences, statement
 from starke_symbolic.render.lemmas.forms import (
     in_tau,
     introduce,
-    scalar,
 )
 from starke_symbolic.render.lemmas.learners import state_capacity
 from starke_symbolic.render.lemmas.setting import (
@@ -51,13 +50,12 @@ statement(
 )
 
 
-def _bounds(page: Page, cases: Sequence[Any]) -> Iterator[Text]:
+def _bounds(page: Page, answer: Any) -> Iterator[Text]:
     import sympy
 
-    from starke_symbolic.render.family_cases import merged_cases
+    from starke_symbolic.render.cases import case_formulas
 
-    learner = getattr(page.certificate, "learner", None)
-    for when, lower, upper in merged_cases(cases, sympy.Symbol("τ"), learner):
+    for when, lower, upper in case_formulas(answer, sympy.Symbol("τ")):
         bounds = "${R} = {upper}$" if lower == upper else "${lower} ≤ {R} ≤ {upper}$"
         condition = "for every $τ$" if when == sympy.true else "if {when}"
         yield Text.of(
@@ -103,7 +101,7 @@ def family_claim_in_full(at: Objects, page: Page) -> None:
         )
     page.quantity = Math("TD" if learner else "R")
     page.say("Consider these bounds.")
-    page.enumerate(_bounds(page, at.cases))
+    page.enumerate(_bounds(page, at.answer))
     page.claim("Those bounds hold at every {field} value of $τ$.", field=field)
 
 
@@ -163,16 +161,10 @@ def family_case_in_full(at: Objects, page: Page) -> None:
             introduce(page, problem, "Then $θ$ is the form {F}.")
         else:
             page.say("Write $θ = f + b$, with $b = θ(0)$." if learner.bias else "Write $f = θ$.")
-            problem = penalized_rank(target, learner)
+            problem = Condition(target, learner).problem
             introduce(page, problem, "Let {F} be the form of $f$, as in @polynomial_space.")
         page.steps(at.case.steps)
-    if at.case.copies is not None:
-        _count_copies(page, at.case.copies, certificate.learner)
-    else:
-        relation = (
-            "{R} = {c.lower}" if at.case.lower == at.case.upper else "{c.lower} ≤ {R} ≤ {c.upper}"
-        )
-        page.say(f"So in this case ${relation}$.", R=page.quantity, c=at.case)
+    _conclude(page, at.case.bounds, at.load if found is None else None)
 
 
 def _state_cell(page: Page, cell: Any) -> None:
@@ -223,24 +215,29 @@ def terms_are_examples_in_full(at: Objects, page: Page) -> None:
         page.say("With the free bias, @balancing gives the counts.")
 
 
-def _count_copies(page: Page, copies: Any, learner: Any) -> None:
-    page.say("Here $‖f‖² = {norm}$, and $Ω* = 2Ω′(‖f‖²)$.", norm=scalar(copies.squared_norm))
-    if learner.loss.capacity(ZERO) is not None:
-        state_capacity(page, learner.loss)
-        page.say("The terms' products $α·θ(x)$ are the $A_j$, and we put $T = ‖f‖²$.")
-        bounds = "$TD ≥ ⌈Ω*·T/C⌉$, with $T = {T}$, and $TD ≤ Σ_j max(1, ⌈Ω*·A_j/C⌉)$"
-    else:
+def _conclude(page: Page, proved: Any, load: Any) -> None:
+    import sympy
+
+    from starke_symbolic.render.cases import bounds, omega_star
+
+    tau = sympy.Symbol("τ")
+    if load is not None:
+        page.say("Here $Ω* = 2Ω′(‖f‖²) = {slope}$.", slope=omega_star(load, tau))
+        if load.is_absolute:
+            page.say(
+                "No dual weight exceeds $C = {C}$ in size. Let $A_j$ be the terms' $α$. Every "
+                "teaching set's dual weights sum to $Ω*·T$, for $T = Σ_j A_j$.",
+                C=load.unit,
+            )
+        else:
+            state_capacity(page, page.certificate.learner.loss)
+            page.say("Let $A_j$ be the terms' products $α·θ(x)$, whose sum is $T = ‖f‖²$.")
+        page.say("A set needs $Ω*·|T|/C$ examples, and a term $Ω*·A_j/C$ in size, or one at least.")
+    if proved.other_upper:
         page.say(
-            "No dual weight exceeds $C = {C}$ in size. The terms' $α$ are the $A_j$, and every "
-            "teaching set's dual weights sum to $Ω*·T$, for $T = f(0)/c^p$.",
-            C=learner.loss.weight_bound,
+            "The terms at the eigenvectors of $F$ have positive $A_j$ that sum to $T$, so rounding "
+            "them up wastes fewer examples than there are terms."
         )
-        bounds = "$TD ≥ ⌈Ω*·|T|/C⌉$, with $T = {T}$, and $TD ≤ Σ_j max(1, ⌈Ω*·|A_j|/C⌉)$"
-    page.show("A", tuple(map(scalar, copies.amounts)))
-    page.say(f"So {bounds}.", T=scalar(copies.total))
-    if copies.spare:
-        page.say(
-            "The terms at the eigenvectors of $F$ have positive $A_j$ that sum to $T$, so "
-            "$TD ≤ ⌈Ω*·T/C⌉ + {spare}$ too.",
-            spare=copies.spare,
-        )
+    lower, upper = bounds(proved, load, tau)
+    relation = "{R} = {lower}" if lower == upper else "{lower} ≤ {R} ≤ {upper}"
+    page.say(f"So in this case ${relation}$.", R=page.quantity, lower=lower, upper=upper)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import asdict
 
@@ -18,36 +18,37 @@ from starke_symbolic.render.lemmas.learners import state_capacity
 from starke_symbolic.render.lemmas.setting import state_learner, state_setting
 from starke_symbolic.render.page import Math, Page, Text
 
-if TYPE_CHECKING:
-    from starke_symbolic.render.regularizer_formulas import RegularizerFormulas
-
-
-def _formulas(at: Objects) -> "RegularizerFormulas":
-    import sympy
-
-    from starke_symbolic.render.regularizer_formulas import RegularizerFormulas
-
-    return RegularizerFormulas(**vars(at), parameter=sympy.Symbol(at.certificate.parameter))
-
 
 @lemma()
 def regularizer_claim(at: Objects) -> str:
+    import sympy
+
+    from starke_symbolic.render.cases import case_formulas, regularizer
     from starke_symbolic.render.formulas import learner_text, shown
 
-    formulas, cases = _formulas(at), []
-    for when, lower, upper in formulas.cases():
+    c, cases = sympy.Symbol(at.answer.parameter), []
+    for when, lower, upper in case_formulas(at.answer, c):
         bounds = f"at least {shown(lower)} and at most" if lower != upper else "exactly"
         cases.append(f"{bounds} {shown(upper)} if {shown(when)}")
+    learner = learner_text(at.certificate.learner, regularizer(at.certificate.regularizers, c))
     return (
-        f"For the learner with {learner_text(at.certificate.learner, formulas.regularizer)}, the "
-        f"teaching dimension of {at.certificate.target.brief()} is "
-        f"{'; '.join(cases) or 'stated for no value'}."
+        f"For the learner with {learner}, the teaching dimension of "
+        f"{at.certificate.target.brief()} is {'; '.join(cases) or 'stated for no value'}."
     )
 
 
 @in_full
 def regularizer_claim_in_full(at: Objects, page: Page) -> None:
-    target, learner, formulas = at.certificate.target, at.certificate.learner, _formulas(at)
+    import sympy
+
+    from starke_symbolic.render.cases import case_formulas, regularizer
+    from starke_symbolic.render.set_formulas import omega_star
+
+    target, learner, c = (
+        at.certificate.target,
+        at.certificate.learner,
+        sympy.Symbol(at.answer.parameter),
+    )
     state_setting(replace(page, certificate=SimpleNamespace(target=target)))
     family: Any = SimpleNamespace(**asdict(learner) | {"regularizer": "Ω_0(t)"}, loss=learner.loss)
     state_learner(page, family)
@@ -56,15 +57,15 @@ def regularizer_claim_in_full(at: Objects, page: Page) -> None:
         "The regularizer is $Ω_0(t) = {omega}$, with the parameter {c}. The teaching dimension "
         "$TD$ is the least size of a set that teaches $θ$, with repeats counted. Write "
         "$θ = f + b$, with $b = 0$ unless the bias is free. Then $Ω* = 2Ω′(‖f‖²) = {slope}$.",
-        omega=formulas.regularizer,
-        c=formulas.parameter,
-        slope=formulas.omega_star(),
+        omega=regularizer(at.certificate.regularizers, c),
+        c=c,
+        slope=omega_star(at.sets, c),
     )
     if isinstance(target, Polynomial) and learner.family == "polynomial":
         problem = Condition(target, learner).problem
         introduce(page, problem, "The norm is that of @polynomial_space, for the form {F} of $f$.")
     claim = Text.of("")
-    for when, lower, upper in formulas.cases():
+    for when, lower, upper in case_formulas(at.answer, c):
         bounds = "TD = {upper}" if lower == upper else "{lower} ≤ TD ≤ {upper}"
         claim += Text.of(f"If {{when}}, then ${bounds}$.", when=when, lower=lower, upper=upper)
     page.claim("{claim}", claim=claim)
@@ -77,7 +78,11 @@ def sets_for_all(_: Objects) -> str:
 
 @in_full
 def sets_for_all_in_full(at: Objects, page: Page) -> None:
-    for when, rows in _formulas(at).sets():
+    import sympy
+
+    from starke_symbolic.render.set_formulas import set_formulas
+
+    for when, rows in set_formulas(at.sets, sympy.Symbol(at.answer.parameter)):
         page.say("If {when}, take " + ("these examples." if rows else "no example."), when=when)
         page.enumerate(Text.of("point {r.x}, label {r.y}, copies {r.copies}", r=r) for r in rows)
     page.say(
@@ -121,7 +126,7 @@ def capacity_for_all(at: Objects) -> str:
         summed, most = "dual weights", f"{at.loss.weight_bound} in size"
     else:
         summed, most = "shares u·θ(x)", decimal(capacity, 6)
-    pairs = " Labels ±1 with a free bias give that much only in pairs." * (at.step == 2)
+    pairs = " Labels ±1 with a free bias give that much only in pairs." * (at.rounding == "even")
     return (
         f"At the minimizer, the {summed} of the examples sum to {decimal(at.total, 12)}·Ω*, where "
         f"Ω* = 2Ω′(‖θ‖²), and none exceeds {most}.{pairs}"
@@ -139,7 +144,7 @@ def capacity_for_all_in_full(at: Objects, page: Page) -> None:
         return
     state_capacity(page, at.loss)
     page.say("Here $‖f‖² = {total}$, so $TD ≥ {total}·Ω*/C$ by @capacity.")
-    if at.step == 2:
+    if at.rounding == "even":
         page.say(
             "In @classes, $h = θ ± 1$ leaves one class $K = 0$ and the other $K = 2$. So $r$ "
             "examples need $2·⌊r/2⌋ ≥ {total}·Ω*$."

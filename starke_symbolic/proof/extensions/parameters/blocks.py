@@ -21,6 +21,7 @@ from typing import NamedTuple
 from flint import fmpq
 from msgspec import Struct
 
+from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.domains import Scalar
 from starke_symbolic.algebra.matrices import Rows, rows_of
@@ -37,12 +38,13 @@ from starke_symbolic.algebra.numbers import (
     radical,
     sign,
     total,
+    unexpanded,
 )
 from starke_symbolic.algebra.real_matrices import bilinear
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.proof.extensions.parameters.counts import unit_of
 from starke_symbolic.proof.extensions.parameters.hyperbolic import HyperbolicRotation
-from starke_symbolic.proof.extensions.parameters.spans import capacity_of
 from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
 from starke_symbolic.proof.kernel.ranks.decomposition import check_decomposition
 from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
@@ -50,16 +52,13 @@ from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.teaching.condition import Condition, KernelTerm
 from starke_symbolic.proof.kernel.teaching.terms import kernel_terms, powers_of
 
-_BITS = 2048
-_MOST_PARTS = 8
-MOST_SQUARES = 20
-"""Sets as formulas are long: blocks for r squares hold 3r²/2 examples."""
-
 
 class Block(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     decomposition: Decomposition
     sizes: tuple[int, int]
     """How many terms of positive weight it is made into, and how many of negative weight."""
+    bits: int
+    """A rotation takes the first root at which this precision shows that no divisor is 0."""
     exchange: tuple[int, int] | None = None
     """Two terms that are rotated to give both signs one mean share, or twice one that is added."""
 
@@ -91,7 +90,6 @@ class Square(NamedTuple):
 @dataclass(frozen=True)
 class Shares:
     condition: Condition
-    target: Polynomial
 
     @property
     def total(self) -> Scalar:
@@ -119,15 +117,14 @@ class Shares:
             )
         return found
 
-    def require_size(self, block: Block, terms: Sequence[Square]) -> None:
-        require(0 < sum(block.sizes) <= _MOST_PARTS * len(terms), "a block is empty or too large")
-
     def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
         """The squares are those of the block's decomposition.
 
         An exchange leaves the positive terms so much less than their part of the total.
         """
-        self.require_size(block, squares)
+        limits.BLOCK_TERMS.enforce(sum(map(abs, block.sizes)))
+        limits.PRECISION.enforce(block.bits)
+        require(sum(block.sizes) > 0, "a block is empty")
         mean = self.total / sum(block.sizes)
         parts = {1: mean * block.sizes[0] - less, -1: mean * block.sizes[1] + less}
         if block.exchange is not None:
@@ -137,21 +134,19 @@ class Shares:
             (side, size, [square for square in squares if sign(square.weight) == side])
             for side, size in zip((1, -1), block.sizes, strict=True)
         ]
-        require(
-            all(size >= len(own) and bool(own) == bool(size) for _, size, own in classes),
-            "a block's sizes do not fit it",
-        )
         for side, size, own in classes:
+            require(size >= len(own), "a block has fewer terms of a sign than its decomposition")
+            require(bool(own) or not size, "a block has terms of a sign that it cannot make")
             if own:
                 whole = self.total if size == sum(block.sizes) else total(s.share for s in own)
                 means.append((whole if block.exchange is None else parts[side]) / size)
-                found += self._levelled(_split(own, size), means[-1])
+                found += self._levelled(_split(own, size), means[-1], block.bits)
         heaviest = -least(-each for each in means)
         if not self._is_lifted or all(is_nonzero(each.point[-1]) for each in found):
             return EvenTerms(list(map(self._term, found)), heaviest)
-        rate = heaviest / capacity_of(self.condition.learner.loss)
+        rate = heaviest / unit_of(self.condition.learner.loss)
         rotation = HyperbolicRotation.of(found, self._matrix, rate)
-        placed = rotation.terms(rotation.sample[0], ONE, lambda number: number)
+        placed = rotation.terms(1 / (2 * rate), (), lambda number: number)
         terms = [KernelTerm(alpha, tuple(x), g, alpha * g) for alpha, x, g, _ in placed]
         return EvenTerms(terms, heaviest, rotation=rotation)
 
@@ -164,7 +159,7 @@ class Shares:
         require(
             self.condition.problem.form.degree == 2, "only the terms of a quadratic can be rotated"
         )
-        return target_matrix(self.target, lifted=self._is_lifted)
+        return target_matrix(self.condition.polynomial, lifted=self._is_lifted)
 
     def _exchanged(
         self, squares: Sequence[Square], block: Block, parts: Mapping[int, Number]
@@ -181,33 +176,34 @@ class Shares:
             changed = [first.times(1 + lacking / first.share), first.times(-lacking / first.share)]
         else:
             require(sign(squares[j].weight) == -side, "a block exchanges share within one sign")
-            changed = self._rotated(first, squares[j], first.share + lacking)
+            changed = self._rotated(first, squares[j], first.share + lacking, block.bits)
         return [square for k, square in enumerate(squares) if k not in (i, j)] + changed
 
-    def _levelled(self, squares: list[Square], mean: Number) -> list[Square]:
+    def _levelled(self, squares: list[Square], mean: Number, bits: int) -> list[Square]:
         sides: dict[int, list[Square]] = {-1: [], 0: [], 1: []}
         for square in squares:
             sides[sign(square.share - mean) if len(squares) > 1 else 0].append(square)
         while sides[1]:
-            done, rest = self._rotated(sides[1].pop(), sides[-1].pop(), mean)
+            done, rest = self._rotated(sides[1].pop(), sides[-1].pop(), mean, bits)
             sides[0].append(done)
             sides[sign(rest.share - mean) if sides[1] or sides[-1] else 0].append(rest)
         return [square._replace(share=mean) for square in sides[0]]
 
-    def _rotated(self, first: Square, second: Square, share: Number) -> list[Square]:
+    def _rotated(self, first: Square, second: Square, share: Number, bits: int) -> list[Square]:
         (w, v, a), (u, z, b) = first, second
         half = w * u * bilinear(self._matrix, v, z)
         discriminant = half**2 - w * u * (a - share) * (b - share)
+        is_far = is_plain_zero(v[-1]) and is_plain_zero(z[-1])
         found = []
         for side in (1, -1) if sign(discriminant) >= 0 else ():
-            if _is_seen_nonzero(divisor := half + radical(discriminant, 2) * side):
+            divisor = half + radical(discriminant, 2) * side
+            if _is_seen_nonzero(divisor, bits):
                 t = (share - a) / divisor
                 scale = 1 + t**2 * w * u
                 one = [p + t * u * q for p, q in zip(v, z, strict=True)]
                 other = [q - t * w * p for p, q in zip(v, z, strict=True)]
-                is_far = is_plain_zero(v[-1]) and is_plain_zero(z[-1])
-                divisors = [scale, *[one[-1], other[-1]] * (self._is_lifted and not is_far)]
-                if all(map(_is_seen_nonzero, divisors)) and sign(scale) > 0:
+                ends = (one[-1], other[-1]) if self._is_lifted and not is_far else ()
+                if all(_is_seen_nonzero(each, bits) for each in (scale, *ends)) and sign(scale) > 0:
                     found = [
                         Square(w / scale, one, share),
                         Square(u / scale, other, a + b - share),
@@ -221,6 +217,8 @@ class Shares:
         x, degree = tuple(v), self.condition.problem.form.degree
         if self._is_lifted:
             alpha, x = alpha * v[-1] ** degree, tuple(c / v[-1] for c in v[:-1])
+        # So α·θ(x) is seen to be the share, however deep the roots in α are nested.
+        alpha = unexpanded(alpha)
         return KernelTerm(alpha, x, share / alpha, share)
 
 
@@ -240,5 +238,5 @@ def _split(squares: list[Square], size: int) -> list[Square]:
     ]
 
 
-def _is_seen_nonzero(number: Number) -> bool:
-    return any(ball.abs_lower() > 0 for ball in enclosures(number, most=_BITS))
+def _is_seen_nonzero(number: Number, bits: int) -> bool:
+    return any(ball.abs_lower() > 0 for ball in enclosures(number, most=max(bits, 1)))

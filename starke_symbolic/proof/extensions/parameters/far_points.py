@@ -17,7 +17,7 @@ If T = 0, the first square is replaced by two terms of weights ±ε, which lie f
 falls. Then no weight need be large, and the rank is enough for every s.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -27,14 +27,20 @@ from starke_symbolic.algebra.inertia import completed_squares
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, magnitude, radical, sign, total
 from starke_symbolic.algebra.real_matrices import Vector, combination, scaled
-from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.extensions.parameters.blocks import MOST_SQUARES, target_matrix
-from starke_symbolic.proof.extensions.parameters.spans import Placed
+from starke_symbolic.proof.extensions.parameters.blocks import target_matrix
+from starke_symbolic.proof.extensions.parameters.sets import Placed, Seal
 from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
+from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 
 _Sum = list[tuple[Number, Vector]]
 """A point, as factors times constant vectors."""
+
+
+def has_far_points(condition: Condition) -> bool:
+    is_bounded = condition.learner.loss.weight_bound is not None
+    is_quadratic = condition.form.degree == 2 and not condition.is_constant
+    return is_bounded and is_quadratic and condition.problem.affine
 
 
 @dataclass(frozen=True)
@@ -49,16 +55,11 @@ class FarPoints:
     """The target's, as a form in (x, 1)."""
 
     @staticmethod
-    def of(target: Polynomial, condition: Condition) -> "FarPoints | None":
-        form, bound = condition.problem.form, condition.learner.loss.weight_bound
-        is_covered = (
-            condition.problem.affine and form.degree == 2 and form.dimension <= MOST_SQUARES + 1
-        )
-        if bound is None or not is_covered or not form.moments:
-            return None
-        *rows, (*slope, whole) = moment_matrix(
-            condition.learner.polynomial_kernel.dual_form(form)
-        ).tolist()
+    def of(condition: Condition) -> "FarPoints":
+        bound = condition.learner.loss.weight_bound
+        require(has_far_points(condition), "the theorem for far points does not apply")
+        assert bound is not None
+        *rows, (*slope, whole) = moment_matrix(condition.dual_form).tolist()
         if whole:
             centre = [entry / whole for entry in slope]
             other = [entry / 2 for entry in centre]
@@ -77,7 +78,8 @@ class FarPoints:
             for row, (b, y) in zip(rows, pairs, strict=True)
         ]
         squares = list(completed_squares(rest))
-        return FarPoints(bound, whole, centre, slope, squares, target_matrix(target, lifted=True))
+        matrix = target_matrix(condition.polynomial, lifted=True)
+        return FarPoints(bound, whole, centre, slope, squares, matrix)
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -87,11 +89,8 @@ class FarPoints:
         against = sum(sign(weight * self.total) < 0 for weight, _ in self.squares)
         return len(self.squares) + 1 - against, against
 
-    @property
-    def sample(self) -> tuple[Number, int]:
-        return self.bound / (2 * magnitude(self.total) + 1), self.sizes[0]
-
-    def terms(self, s: Number, count: Number, seal: Callable[[Number], Number]) -> Iterator[Placed]:
+    def terms(self, s: Number, counts: Sequence[Number], seal: Seal) -> Iterator[Placed]:
+        count = counts[0]
         (least, against), most = self.sizes, self.bound / s
         start: _Sum = [(ONE, [*self.centre, ONE])]
         if self.total:
@@ -115,9 +114,7 @@ class FarPoints:
         moved = [(-c / (whole * ratio), v) for c, v in mean]
         yield self._placed(weight, [*start, *moved], copies, seal)
 
-    def _placed(
-        self, alpha: Number, point: _Sum, copies: Number, seal: Callable[[Number], Number]
-    ) -> Placed:
+    def _placed(self, alpha: Number, point: _Sum, copies: Number, seal: Seal) -> Placed:
         """The few factors that depend on s are kept apart, so that the formulas stay short."""
         factors, vectors = zip(*point, strict=True)
         *x, _ = combination(factors, [list(map(seal, v)) for v in vectors], len(self.matrix))

@@ -10,7 +10,7 @@ With cosh = (1 + t²)/(1 − t²) and 0 < t ≤ 1/4, each new coefficient is at 
 changes by more than 21tM, where M is the largest |B| between two of these vectors.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -28,7 +28,8 @@ from starke_symbolic.algebra.numbers import (
     sign,
 )
 from starke_symbolic.algebra.real_matrices import Vector, bilinear, combination, moved, scaled
-from starke_symbolic.proof.extensions.parameters.spans import Placed
+from starke_symbolic.errors import UndecidedError
+from starke_symbolic.proof.extensions.parameters.sets import Placed, Seal
 from starke_symbolic.proof.kernel.reasons import require
 
 
@@ -53,12 +54,10 @@ class HyperbolicRotation:
         sides = {side for side, v in terms if is_plain_zero(v[-1])}
         terms.sort(key=lambda term: term[0] in sides)
         smallest = least(magnitude(share) for *_, share in squares)
-        require(
-            terms[0][0] not in sides
-            and sign(smallest) > 0
-            and all(is_plain_zero(v[-1]) or is_nonzero(v[-1]) for _, v in terms),
-            "a block's points at infinity cannot be made finite",
-        )
+        require(terms[0][0] not in sides, "a block's points at infinity cannot be made finite")
+        require(sign(smallest) > 0, "a block with points at infinity has a term of no share")
+        if not all(is_plain_zero(v[-1]) or is_nonzero(v[-1]) for _, v in terms):
+            raise UndecidedError("undecided: whether a point of a block is at infinity")
         root = radical(fmpq(len(far)), 2)
         direction = combination([1 / root] * len(far), far, len(matrix))
         vectors = [terms[0][1], direction, *far]
@@ -69,11 +68,7 @@ class HyperbolicRotation:
         )
         return HyperbolicRotation(terms, direction, matrix, root, fmpq(1, steps), rate)
 
-    @property
-    def sample(self) -> tuple[Number, int]:
-        return 1 / (2 * self.rate), 1
-
-    def terms(self, s: Number, count: Number, seal: Callable[[Number], Number]) -> Iterator[Placed]:
+    def terms(self, s: Number, counts: Sequence[Number], seal: Seal) -> Iterator[Placed]:
         t = self.step * (1 - seal(self.rate) * s)
         cosh, sinh = (1 + t**2) / (1 - t**2), 2 * t / (1 - t**2)
         anchor, direction = (list(map(seal, v)) for v in (self.terms_at_rest[0][1], self.direction))

@@ -14,25 +14,26 @@ Where one class of examples can add nothing, far_points.py and scaled_blocks.py 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from flint import fmpq
 from msgspec import Struct
+from msgspec.structs import replace
 
-from starke_symbolic.algebra.numbers import ONE, ZERO, ceilings, least, magnitude, sign
+from starke_symbolic.algebra.numbers import ONE, ZERO, Number, ceilings, least, magnitude, sign
 from starke_symbolic.learners.losses import Hinge
-from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.extensions.parameters.blocks import Block, EvenTerms, Shares, Square
+from starke_symbolic.proof.extensions.parameters.cases import POSITIVE, Edge, Range
+from starke_symbolic.proof.extensions.parameters.counts import Count, Counts, unit_of
 from starke_symbolic.proof.extensions.parameters.far_points import FarPoints
 from starke_symbolic.proof.extensions.parameters.scaled_blocks import OneSignShares, shares_of
-from starke_symbolic.proof.extensions.parameters.spans import (
-    Count,
-    Span,
+from starke_symbolic.proof.extensions.parameters.sets import (
+    Repeated,
+    Sets,
     Stretch,
-    capacity_of,
+    count_for,
     pinning,
-    repeated,
+    repeats,
 )
 from starke_symbolic.proof.extensions.parameters.spectrum import uneven
 from starke_symbolic.proof.kernel.ranks.rules import LowerProof
@@ -50,7 +51,7 @@ from starke_symbolic.proof.kernel.teaching.parts import (
     Semidefinite,
 )
 from starke_symbolic.proof.kernel.teaching.representer import check_representer
-from starke_symbolic.proof.kernel.teaching.supply import copies_needed
+from starke_symbolic.proof.kernel.teaching.supply import most_supplied
 from starke_symbolic.proof.kernel.teaching.terms import kernel_terms, placed, powers_of
 
 
@@ -61,139 +62,152 @@ class PolynomialEvidence(Struct, frozen=True, forbid_unknown_fields=True, omit_d
     """Of equal shares, and of consecutive sizes from some m up to 2m − 1."""
     short_block: Block | None = None
     uses_spectrum: bool = False
+    uses_far_points: bool = False
+    has_one_sign: bool = False
+    """Whether θ has, so that the blocks hold only the terms of that sign."""
 
 
-class Proved(NamedTuple):
-    spans: list[Span]
+class Needed(NamedTuple):
+    """At each load in the range, no set is smaller than the sum of the counts."""
+
+    loads: Range
+    counts: Counts
+
+
+class Bounds(NamedTuple):
+    """In each list, the last holds at every load, and one before it is better where it holds."""
+
+    needed: list[Needed]
+    sets: list[Sets]
     lower_steps: list[Step]
     upper_steps: list[Step]
 
 
-def polynomial_spans(
-    target: Polynomial, condition: Condition, evidence: PolynomialEvidence
-) -> Proved:
-    learner, loss, own = (
-        condition.learner,
-        condition.learner.loss,
-        kernel_terms(condition, powers_of(condition, evidence.decomposition)),
-    )
-    terms = placed(condition, own)
-    rank = _scale_free(condition, evidence)
-    if far := FarPoints.of(target, condition):
-        return _with_far_points(far, rank)
-    kernel, has_capacity = learner.polynomial_kernel, loss.capacity(ZERO) is not None
-    weight = (target.constant - condition.bias) / (kernel.coef0 or ONE) ** kernel.degree
-    rate = copies_needed(loss, condition.squared_norm, weight)
-    whole = condition.squared_norm if has_capacity else weight
-    # With labels ±1 and a bias the sets come in pairs. A tilt of 1 may show that they must.
-    step = 2 if learner.labels == "sign" and learner.bias else 1
-    is_paired = (
-        step == 2 and loss.capacity(ONE) == 0 and loss.capacity(-ONE) == 2 * capacity_of(loss)
-    )
-    lower = Count(int(rank.value), rate, 2 if is_paired else 1)
-    supplied = Step.of("capacity_for_all", loss=loss, total=whole, step=lower.step)
-    below = [*rank.steps, *[supplied] * bool(sign(rate))]
+def polynomial_bounds(condition: Condition, evidence: PolynomialEvidence) -> Bounds:
+    """The condition is that for s = 1."""
+    learner, loss = condition.learner, condition.learner.loss
+    powers = powers_of(condition, evidence.decomposition)
+    rank = _scale_free(condition, evidence, {sign(power.weight) for power in powers})
+    if evidence.uses_far_points:
+        return _with_far_points(FarPoints.of(condition), rank)
+    weight, steps = condition.total_weight or ZERO, list(rank.steps)
+    lower = count_for(loss, int(rank.value), condition.share, weight)
+    has_signs = learner.labels == "sign" and learner.bias
+    # Paired with θ ± 1, one class may supply nothing and the other 2C. Then they come in pairs.
+    gains = (most_supplied(learner, side, ONE, ONE, (None, None)) for side in (1, -1))
+    if has_signs and list(gains) == [2 * unit_of(loss), 0]:
+        lower = replace(lower, rounding="even")
+    if lower.amount is not None:
+        whole = weight if loss.capacity(ZERO) is None else condition.share
+        steps.append(Step.of("capacity_for_all", loss=loss, total=whole, rounding=lower.rounding))
     if evidence.blocks:
-        require(has_capacity and sign(rate) > 0, "blocks need a loss with a capacity, and shares")
-        return _with_blocks(shares_of(target, condition), evidence, lower, step, below)
-    require(step == 1 and not evidence.short_block, "this evidence needs blocks of equal shares")
-    is_scaled = not condition.problem.affine or (kernel.degree == 1 and not weight)
+        require(loss.is_classifier, "blocks need a loss with a capacity")
+        require(lower.amount is not None, "blocks need a target with shares")
+        return _with_blocks(shares_of(condition, evidence.has_one_sign), evidence, lower, steps)
+    require(not has_signs, "labels ±1 with a bias need blocks of equal shares")
+    terms, kernel = placed(condition, kernel_terms(condition, powers)), learner.polynomial_kernel
+    is_scaled = not kernel.is_affine or (kernel.degree == 1 and not weight)
     if loss.weight_bound is not None and is_scaled:
         # No dual weight is then past half its bound.
         weights = (magnitude(term.alpha) for term in terms)
         sizes = [a if isinstance(a, fmpq) else fmpq(ceilings(a)[1]) for a in weights]
-        stretch = Stretch(0, max(sizes, default=ONE) * 2 / loss.weight_bound)
-        return Proved([Span(None, [lower], [Count(1)] * len(terms), terms, (), stretch)], below, [])
-    return Proved([Span(None, [lower], repeated(learner, terms), terms)], below, [])
+        growth = max(sizes, default=ONE) * 2 / loss.weight_bound
+        stretched = Repeated(terms, stretch=Stretch(kernel.degree, condition.bias, 0, growth))
+        sets = Sets(POSITIVE, [Count(1)] * len(terms), [stretched])
+    else:
+        sets = Sets(POSITIVE, repeats(learner, terms), [Repeated(terms)])
+    return Bounds([Needed(POSITIVE, [lower])], [sets], steps, [])
 
 
-def _scale_free(condition: Condition, evidence: PolynomialEvidence) -> Fewest:
+def _scale_free(condition: Condition, evidence: PolynomialEvidence, signs: set[int]) -> Fewest:
     """A bound that holds of every multiple of the target, and so does not depend on s."""
     bounds = [check_representer(condition, Representer(evidence.lower_proof))]
     if condition.learner.bias:
         lemmas: list[CountLemma] = [Balance()]
-        signs = {sign(power.weight) for power in powers_of(condition, evidence.decomposition)}
         if condition.form.degree % 2 == 0 and len(signs) == 1:
             lemmas.append(Semidefinite(evidence.decomposition))
         bounds.append(check_pairing(condition, Pairing(ByClass(), (Leaf(),), tuple(lemmas))))
     return max(bounds, key=lambda bound: bound.value)
 
 
-def _with_far_points(far: FarPoints, rank: Fewest) -> Proved:
+def _with_far_points(far: FarPoints, rank: Fewest) -> Bounds:
     fewest, against = far.sizes
-    upper = [Count(fewest, magnitude(far.total) / far.bound, 1, against > 0), Count(against)]
-    lower, below = [Count(int(rank.value))], list(rank.steps)
+    upper: Counts = [Count(fewest)]
+    lower: Counts = [Count(int(rank.value))]
+    steps = list(rank.steps)
     if far.total:
-        lower, below = upper, [Step.of("weights_by_class", far=far)]
-    return Proved([Span(None, lower, upper, moving=far)], below, [Step.of("far_points")])
+        rising = Count(fewest, magnitude(far.total), "past" if against else "up")
+        lower = upper = [rising, Count(against)] if against else [rising]
+        steps = [Step.of("weights_by_class", far=far)]
+    sets = Sets(POSITIVE, upper, [far])
+    return Bounds([Needed(POSITIVE, lower)], [sets], steps, [Step.of("far_points")])
 
 
 def _with_blocks(
-    shares: Shares, evidence: PolynomialEvidence, lower: Count, step: int, below: list[Step]
-) -> Proved:
-    condition, capacity = shares.condition, capacity_of(shares.condition.learner.loss)
+    shares: Shares, evidence: PolynomialEvidence, lower: Count[Number], steps: list[Step]
+) -> Bounds:
+    condition, learner = shares.condition, shares.condition.learner
     found = [
         checked_block(shares, block, shares.squares(block.decomposition), is_even=True)
         for block in evidence.blocks
     ]
-    blocks, fewest = [each.terms for each in found], len(found[0].terms)
-    require(
-        list(map(len, blocks)) == list(range(fewest, 2 * fewest, step))
-        and (step == 1 or [term.value for term in blocks[0]] == [1, -1]),
-        "the blocks do not have each size from some m to 2m − 1",
-    )
-    last = Span(None, [lower], [Count(fewest, lower.rate, step)], (), blocks)
-    above = [Step.of("even_blocks", sizes=list(map(len, blocks)), total=shares.total)]
+    blocks = [each.terms for each in found]
+    sizes, has_signs = list(map(len, blocks)), learner.labels == "sign" and learner.bias
+    if has_signs:
+        values = [[term.value for term in block] for block in blocks]
+        require(values == [[1, -1]], "labels ±1 with a bias need one block, of the values ±1")
+    else:
+        require(
+            sizes == list(range(sizes[0], 2 * sizes[0])),
+            "the blocks do not have each size from some m to 2m − 1",
+        )
+    upper = Count(sizes[0], shares.total, "even" if has_signs else "up")
+    above = [Step.of("even_blocks", sizes=sizes)]
     if isinstance(shares, OneSignShares):
-        require(not evidence.short_block, "a target of one sign needs no short block")
-        below.append(Step.of("idle_class", condition=condition, side=shares.side))
-        return Proved([_with_the_origin(shares, last, found)], below, above)
-    spans, lightest = [last], None
-    if block := evidence.short_block:
-        require(step == 1, "labels ±1 with a bias allow no short block")
-        squares = shares.squares(block.decomposition)
-        short, lightest, excess, rotation = even = checked_block(
-            shares, block, squares, is_even=False
-        )
-        is_enough = sign(shares.total - lightest * lower.least) <= 0
-        first = Span(
-            capacity / lightest,
-            [Count(lower.least) if is_enough else lower],
-            [Count(1)] * len(short),
-            short,
-            stretch=Stretch(1, 2 * excess / capacity, lightest / capacity)
-            if sign(excess)
-            else None,
-            moving=rotation,
-            is_open=even.falls_short,
-        )
-        spans.insert(0, first)
+        steps.append(Step.of("idle_class", condition=condition, side=shares.side))
+        return Bounds(*_with_the_origin(shares, lower, found), steps, above)
+    needed = [Needed(POSITIVE, [lower])]
+    sets = [Sets(POSITIVE, [upper], [Repeated((), block, blocks[0]) for block in blocks])]
+    if evidence.short_block:
+        require(not has_signs, "labels ±1 with a bias allow no short block")
+        sets.insert(0, _short_sets(shares, evidence.short_block))
     if evidence.uses_spectrum:
-        is_rational = condition.problem.form.is_rational and condition.problem.form.degree == 2
-        bound = uneven(condition) if is_rational else None
-        require(bound is not None and lightest is not None, "the spectrum gives no bound here")
-        assert bound is not None and lightest is not None
-        side = sign(lightest - bound.share)
-        if side > 0 or (not side and spans[0].is_open and not bound.is_strict):
-            spans.insert(1, replace(last, end=capacity / bound.share, is_open=bound.is_strict))
-        spans[-1] = replace(last, lower=[lower._replace(least=max(lower.least, bound.size))])
-        below.append(Step.of("uneven_squares", bias=condition.bias, **bound._asdict()))
-    return Proved(spans, below, above)
+        bound = uneven(condition)
+        require(bound is not None, "the spectrum gives no bound here")
+        assert bound is not None
+        past = Range(Edge(1 / bound.share, -1 if bound.is_strict else 1), None)
+        needed.insert(0, Needed(past, [replace(lower, least=max(lower.least, bound.size))]))
+        steps.append(Step.of("uneven_squares", bias=condition.bias, **bound._asdict()))
+    return Bounds(needed, sets, steps, above)
 
 
-def _with_the_origin(shares: OneSignShares, span: Span, blocks: Sequence[EvenTerms]) -> Span:
-    learner, has_bias = shares.condition.learner, bool(shares.condition.bias)
-    (lower,), (upper,), origin = span.lower, span.upper, [shares.origin]
-    must_fall_short = has_bias or (learner.bias and isinstance(learner.loss, Hinge))
-    falls_short = has_bias or (learner.bias and not pinning(learner, origin))
-    growth = -least(-block.excess for block in blocks) * 2 / capacity_of(learner.loss)
-    return replace(
-        span,
-        lower=[Count(lower.least - 1, lower.rate, 1, must_fall_short), Count(1)],
-        upper=[upper._replace(is_strict=falls_short), Count(1)],
-        terms=origin,
-        stretch=Stretch(1, growth, upper.rate) if has_bias else None,
-    )
+def _short_sets(shares: Shares, block: Block) -> Sets:
+    """One example a term, until the heaviest reaches the capacity."""
+    condition, unit = shares.condition, unit_of(shares.condition.learner.loss)
+    even = checked_block(shares, block, shares.squares(block.decomposition), is_even=False)
+    stretch = None
+    if sign(even.excess):
+        growth, rate = 2 * even.excess / unit, even.heaviest / unit
+        stretch = Stretch(condition.form.degree, condition.bias, 1, growth, rate)
+    loads = Range(POSITIVE.low, Edge(1 / even.heaviest, -1 if even.falls_short else 1))
+    placement = even.rotation or Repeated(even.terms, stretch=stretch)
+    return Sets(loads, [Count(1)] * len(even.terms), [placement])
+
+
+def _with_the_origin(
+    shares: OneSignShares, lower: Count[Number], found: Sequence[EvenTerms]
+) -> tuple[list[Needed], list[Sets]]:
+    learner, bias, origin = shares.condition.learner, shares.condition.bias, [shares.origin]
+    must_fall_short = bias or (learner.bias and isinstance(learner.loss, Hinge))
+    falls_short = bias or (learner.bias and not pinning(learner.loss, origin))
+    unit, filler, stretch = unit_of(learner.loss), found[0].terms, None
+    if bias:
+        growth = -least(-block.excess for block in found) * 2 / unit
+        stretch = Stretch(2, bias, 1, growth, shares.total / unit)
+    lower = Count(lower.least - 1, shares.total, "past" if must_fall_short else "up")
+    upper = Count(len(filler), shares.total, "past" if falls_short else "up")
+    placements = [Repeated(origin, block.terms, filler, stretch) for block in found]
+    return [Needed(POSITIVE, [lower, Count(1)])], [Sets(POSITIVE, [upper, Count(1)], placements)]
 
 
 def checked_block(
@@ -203,13 +217,12 @@ def checked_block(
     has_one_sign = isinstance(shares, OneSignShares)
     if is_even:
         is_level = not sign(found.heaviest * len(found.terms) - shares.total)
-        require(
-            is_level and (has_one_sign or not found.falls_short), "a block's shares are not equal"
-        )
+        require(is_level, "a block's shares are not equal")
+        require(has_one_sign or not found.falls_short, "a block's shares are equal only in a limit")
     # Short of the capacity, one example pins the bias from both sides.
     needed = 1 if has_one_sign or found.falls_short else 2
     require(
-        not learner.bias or len(pinning(learner, found.terms)) >= needed,
+        not learner.bias or len(pinning(learner.loss, found.terms)) >= needed,
         "a block does not fix the bias",
     )
     return found

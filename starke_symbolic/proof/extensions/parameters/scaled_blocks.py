@@ -17,6 +17,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from starke_symbolic import limits
 from starke_symbolic.algebra.inertia import inertia
 from starke_symbolic.algebra.numbers import (
     ONE,
@@ -27,9 +28,7 @@ from starke_symbolic.algebra.numbers import (
     sign,
     total,
 )
-from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.extensions.parameters.blocks import (
-    MOST_SQUARES,
     Block,
     EvenTerms,
     Shares,
@@ -41,20 +40,20 @@ from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.teaching.condition import Condition, KernelTerm
 
 
-def shares_of(target: Polynomial, condition: Condition) -> Shares:
-    if _only_sign(target, condition):
-        return OneSignShares(condition, target)
-    return (ScaledShares if condition.learner.bias and not condition.problem.affine else Shares)(
-        condition, target
-    )
+def shares_of(condition: Condition, has_one_sign: bool) -> Shares:
+    if has_one_sign:
+        require(bool(only_sign(condition)), "the theorem for a target of one sign does not apply")
+        return OneSignShares(condition)
+    is_scaled = condition.learner.bias and not condition.problem.affine
+    return ScaledShares(condition) if is_scaled else Shares(condition)
 
 
-def _only_sign(target: Polynomial, condition: Condition) -> int:
+def only_sign(condition: Condition) -> int:
     """That of θ, if it has one, f is a quadratic form, and the weights sum to 0. Otherwise 0."""
-    form, own = condition.problem.form, target.without_constant()
+    form, own = condition.form, condition.polynomial.without_constant()
+    is_balanced = condition.learner.bias or condition.problem.affine
     is_form = own.degree == form.degree == 2 and own.is_homogeneous
-    is_balanced = condition.learner.bias or (condition.problem.affine and not target.constant)
-    if not (is_form and is_balanced and form.dimension <= MOST_SQUARES + 1):
+    if not (is_form and is_balanced and condition.polynomial.constant == condition.bias):
         return 0
     plus, minus = inertia(moment_matrix(form))
     side = (not minus) - (not plus)
@@ -65,26 +64,25 @@ def _only_sign(target: Polynomial, condition: Condition) -> int:
 class _WithoutBias(Shares):
     @cached_property
     def plain(self) -> Shares:
-        target = self.target.without_constant()
-        return Shares(Condition(target, replace(self.condition.learner, bias=False)), target)
+        target = self.condition.polynomial.without_constant()
+        return Shares(Condition(target, replace(self.condition.learner, bias=False)))
 
     def squares(self, decomposition: Decomposition) -> list[Square]:
         return self.plain.squares(decomposition)
 
     def at_origin(self, alpha: Number) -> KernelTerm:
-        return KernelTerm(alpha, (ZERO,) * len(self.target.variables), ZERO, ZERO)
+        return KernelTerm(alpha, (ZERO,) * len(self.condition.target.variables), ZERO, ZERO)
 
 
 class ScaledShares(_WithoutBias):
     def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
         require(min(block.sizes) > 0, "a block with a free bias needs both signs")
-        signs, bias, count = (
-            {sign(each.weight) for each in squares},
-            self.condition.bias,
-            sum(block.sizes),
+        limits.BLOCK_TERMS.enforce(sum(block.sizes))
+        signs = {sign(each.weight) for each in squares}
+        bias, count = self.condition.bias, sum(block.sizes)
+        plus, minus = (
+            n if side in signs else 0 for side, n in zip((1, -1), block.sizes, strict=True)
         )
-        plus, minus = (n * (side in signs) for side, n in zip((1, -1), block.sizes, strict=True))
-        self.require_size(block, squares)
         # An exchange leaves the bias half a share to move.
         less = self.total * sign(bias) / (2 * count)
         found = self.plain.evened(replace(block, sizes=(plus, minus)), squares, less).terms
@@ -118,7 +116,7 @@ class OneSignShares(_WithoutBias):
 
     @cached_property
     def side(self) -> int:
-        return _only_sign(self.target, self.condition)
+        return only_sign(self.condition)
 
     @property
     def origin(self) -> KernelTerm:
@@ -127,8 +125,9 @@ class OneSignShares(_WithoutBias):
     def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
         others = [(w, tuple(v)) for w, v, _ in squares if sign(w) != self.side]
         own = [each for each in squares if sign(each.weight) == self.side]
+        origin = (self.origin.alpha, (*self.origin.x, ONE))
         require(
-            others == [(self.origin.alpha, (*self.origin.x, ONE))] * self.condition.problem.affine,
+            others == ([origin] if self.condition.problem.affine else []),
             "a block's other class is not the origin's term of weight ±1",
         )
         found, heaviest, *_ = self.plain.evened(replace(block, exchange=None), own)

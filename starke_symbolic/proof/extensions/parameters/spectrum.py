@@ -39,7 +39,9 @@ class Uneven(NamedTuple):
 
 
 def uneven(condition: Condition) -> Uneven | None:
-    """For a quadratic, if the theorem applies."""
+    """None unless the theorem applies."""
+    if condition.form.degree != 2 or not condition.form.is_rational:
+        return None
     square = operator(condition)
     characteristic = square.charpoly()
     roots = [
