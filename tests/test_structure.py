@@ -13,6 +13,7 @@ import starke_symbolic
 from starke_symbolic import limits, teach
 from starke_symbolic.cli.main import starke as command
 from starke_symbolic.learners.losses import LOSSES
+from starke_symbolic.results.base import _RESULTS
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "starke_symbolic"
@@ -133,6 +134,19 @@ def test_results_load_no_search_and_no_grammar():
     names = [f"results.{path.stem}" for path in (PACKAGE / "results").glob("[a-z]*.py")]
     _, lines = loaded_by("\n".join(f"import starke_symbolic.{name}" for name in names))
     assert set(names) <= set(lines) and not set(SEARCHES) & set(lines)
+
+
+def test_verify_loads_no_search_for_any_kind_of_claim(tmp_path):
+    stored = sorted(
+        (ROOT / "tests/fixtures/version1").glob("*.json"), key=lambda p: -p.stat().st_size
+    )
+    kinds = {json.loads(path.read_text("utf-8"))["claim"]: path for path in stored}
+    kinds["rank"] = tmp_path / "rank.json"
+    starke_symbolic.waring_rank("x^3 + y^3").save_certificate(kinds["rank"])
+    printed, lines = loaded_by(VERIFYING, *kinds.values())
+    assert sum(line.startswith("Verified: ") for line in printed) == len(kinds)
+    assert {kind.partition(":")[0] for kind in _RESULTS.values()} <= set(lines)
+    assert not set(SEARCHES) & set(lines)
 
 
 def test_verify_of_the_readmes_certificate_loads_few_lines(tmp_path):

@@ -51,8 +51,6 @@ class Result(TakesTurns):
     def to_json(self, digits: int = DIGITS, *, distinct: bool = False) -> dict[str, Any]:
         """The object that `--json` prints. `distinct` lists a repeated example once."""
         count = read_digits(digits)
-        if hasattr(self, "_json"):
-            return cast(dict[str, Any], self._json(count))
         entries = {
             each.key: each.json(count) if each.json else self._value(each)
             for each in self._fields()
