@@ -26,6 +26,7 @@ STOPPED = "the search was stopped early"
 
 _RESULTS = {
     "rank": "results.rank:RankResult",
+    "rank-within": "results.rank:RankWithinResult",
     "teach": "results.teach:TeachResult",
     "teach-outputs": "results.teach:TeachResult",
     "check": "results.check:VerifiedSet",

@@ -6,27 +6,36 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from flint import fmpq
+
 from starke_symbolic.algebra.apolar_ideal import apolar_generators
+from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.algebra.forms import Form, ring, terms_of
 from starke_symbolic.algebra.monomials import count_monomials
+from starke_symbolic.algebra.number_fields import principal_root
+from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.ranks.claim import RankCertificate
 from starke_symbolic.proof.kernel.ranks.rules import OnlyOne
 from starke_symbolic.proof.kernel.ranks.witnesses import Term
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.lemmas import sentence
-from starke_symbolic.render.report import exact_text
+from starke_symbolic.render.report import exact_text, rounded
+from starke_symbolic.render.words.tolerance import down, exactly, up
 from starke_symbolic.results.base import Bounded, Grid
 from starke_symbolic.results.fields import Field, keys, row
 from starke_symbolic.results.rounded_targets import rounding_notes
 
 if TYPE_CHECKING:
     import sympy
+    from numpy.typing import NDArray
 
 _SHORT_BITS, _MOST_BITS, _MOST_DEGREE = 20, 35_000, 40
 _LONGEST_IDEAL = 250
+_DOUBLE_DIGITS, _SHOWN_DIGITS = 17, 6
 
 
 class Power(NamedTuple):
@@ -51,8 +60,43 @@ class RankResult(Bounded[RankCertificate, int]):
     def powers(self) -> tuple[Power, ...]:
         from starke_symbolic.render.symbolic import symbolic
 
-        terms = self._theorem.findings.terms
-        return tuple(Power(symbolic(t.weight), tuple(map(symbolic, t.point))) for t in terms)
+        return tuple(Power(symbolic(t.weight), tuple(map(symbolic, t.point))) for t in self._terms)
+
+    @property
+    def weights(self) -> NDArray[Any]:
+        """Those of the powers, in floating point; complex if the field is."""
+        return self._array([term.weight for term in self._terms])
+
+    @property
+    def points(self) -> NDArray[Any]:
+        """A row for each power, likewise."""
+        entries = self._array([x for term in self._terms for x in term.point])
+        return entries.reshape(len(self._terms), len(self.variables))
+
+    @property
+    def tolerance(self) -> float:
+        """The bounds are for sums within this share of the target's norm."""
+        return 0.0
+
+    @property
+    def distance(self) -> tuple[float, float]:
+        """Bounds on the distance of the powers' sum from the target."""
+        return 0.0, 0.0
+
+    @property
+    def least_distance(self) -> float | None:
+        """If a `size` was asked for: no sum of `upper` powers is nearer than this."""
+        return None
+
+    @property
+    def _terms(self) -> tuple[Term, ...]:
+        return self._theorem.findings.terms
+
+    def _array(self, numbers: list[Number]) -> NDArray[Any]:
+        import numpy as np
+
+        values = np.array([complex(decimal(number, _DOUBLE_DIGITS)) for number in numbers], complex)
+        return values.real.copy() if self.field == "real" else values
 
     @property
     def hilbert_function(self) -> tuple[int, ...]:
@@ -123,7 +167,7 @@ class RankResult(Bounded[RankCertificate, int]):
         return size * max(bits, _SHORT_BITS) <= _MOST_BITS and form.degree <= _MOST_DEGREE
 
     def _fields(self) -> list[Field]:
-        terms, is_small = self._theorem.findings.terms, self._is_small
+        terms, is_small = self._terms, self._is_small
         unique, why = self._uniqueness
         verdict = {True: "yes, proved", False: "no, proved", None: "unknown"}[unique]
         hilbert = self.hilbert_function if is_small else None
@@ -133,6 +177,9 @@ class RankResult(Bounded[RankCertificate, int]):
             *self._bounds_fields(f"{self.field} rank"),
             *self._gap_fields(),
             *keys("notes", "field", "variables", "unique"),
+            Field("tolerance", value=fmpq(0)),
+            Field("distance", value=["0", "0"]),
+            Field("least_distance"),
             Field("unique_reason", value=why),
             row("unique", f"{verdict}. {why}" if self.status == "exact" else None),
             Field("hilbert_function", "Hilbert", lambda h: ", ".join(map(str, h)), hilbert),
@@ -150,13 +197,82 @@ class RankResult(Bounded[RankCertificate, int]):
         return f"generators: {degrees}; the JSON lists them"
 
     def _grid(self) -> Grid:
-        terms = self._theorem.findings.terms
-        return [*self.variables, "weight"], [[*term.point, term.weight] for term in terms]
+        return [*self.variables, "weight"], [[*term.point, term.weight] for term in self._terms]
 
     def _footnotes(self) -> tuple[str, ...]:
         degree = self._theorem.certificate.target.degree
         note = f"The target is the sum over the rows of weight × (linear form)^{degree}."
-        return (note, *self.notes) if self._theorem.findings.terms else self.notes
+        return (note, *self.notes) if self._terms else self.notes
+
+
+class RankWithinResult(RankResult):
+    """The same for sums that are only near the target. What needs an exact sum is None."""
+
+    _theorem: Theorem[Any]
+    _is_small = False
+    _uniqueness = None, "The terms are only near the target."
+
+    @property
+    def tolerance(self) -> float:
+        return to_float(self._theorem.certificate.tolerance)
+
+    @property
+    def distance(self) -> tuple[float, float]:
+        low, high = self._distance
+        return float(low), float(high)
+
+    @property
+    def least_distance(self) -> float | None:
+        least = self._theorem.certificate.least_distance
+        return None if least is None else to_float(least)
+
+    @property
+    def _distance(self) -> tuple[str, str]:
+        low, high = self._theorem.findings.upper_steps[0].objects["distance"]
+        return down(low), up(high)
+
+    @property
+    def _with_uniqueness(self) -> Theorem[Any]:
+        return self._theorem
+
+    @cached_property
+    def _terms(self) -> tuple[Term, ...]:
+        rows, imaginary = self._theorem.certificate.terms, self._theorem.certificate.imaginary
+        if imaginary:
+            unit = principal_root(fmpq(-1), 2)
+            pairs = zip(rows, imaginary, strict=True)
+            rows = [[a + unit * b for a, b in zip(*pair, strict=True)] for pair in pairs]
+        return tuple(Term(row[-1], tuple(row[:-1]), is_real=not imaginary) for row in rows)
+
+    def _fields(self) -> list[Field]:
+        certificate, (low, high) = self._theorem.certificate, self._distance
+        norm = self._theorem.findings.claim.objects["norm"][1]
+        nearest = f"no sum of {counted(self.upper, 'power')} is nearer than"
+        exact = [each._replace(label=None) for each in super()._fields() if each.key]
+        return [
+            row("target", certificate.target),
+            *exact,
+            *self._bounds_fields(f"{self.field} rank within {exactly(certificate.tolerance)}"),
+            *self._gap_fields(),
+            Field("tolerance", value=certificate.tolerance),
+            Field("distance", value=[low, high]),
+            row("distance", f"from {low} to {high}, proved; the target's norm is {up(norm)}"),
+            Field(
+                "least_distance",
+                "nearest",
+                lambda least: f"{nearest} {least}, proved",
+                None if self.least_distance is None else exactly(certificate.least_distance),
+            ),
+        ]
+
+    def _grid(self) -> Grid:
+        header, rows = super()._grid()
+        return header, [[rounded(cell, _SHOWN_DIGITS) for cell in row] for row in rows]
+
+    def _footnotes(self) -> tuple[str, ...]:
+        degree = self._theorem.certificate.target.degree
+        note = f"That distance is to the sum over the rows of weight × (linear form)^{degree}."
+        return (note,) if self._terms else ()
 
 
 def _exact_power(term: Term) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 CLAIMS = {
     "rank": "kernel.ranks.claim.check_rank",
+    "rank-within": "kernel.tolerance.rank_claim.check_rank_within",
     "teach": "kernel.teaching.claim.check_teach",
     "check": "kernel.teaching.set_claim.check_set",
     "approximate": "extensions.distance.claim.check_approximate",

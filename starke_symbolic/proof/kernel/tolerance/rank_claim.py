@@ -1,0 +1,128 @@
+"""The claim that the fewest powers whose sum lies within T·‖θ‖ of a form θ is between two bounds.
+
+The norm is that of the form's tensor, which its unfolding keeps. So the stated terms' distance is
+that between two matrices, and is enclosed in a ball. eckart_young.py gives the lower bound.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from flint import acb, acb_mat, arb, arb_mat, ctx, fmpq
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import Rows
+from starke_symbolic.algebra.monomials import Exponent, support
+from starke_symbolic.algebra.numbers import PRECISIONS
+from starke_symbolic.algebra.roots import ends
+from starke_symbolic.learners.targets import AlgebraicPolynomial, Polynomial
+from starke_symbolic.proof.kernel.findings import Findings, require_bounds
+from starke_symbolic.proof.kernel.header import Header
+from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.reasons import Step, require
+from starke_symbolic.proof.kernel.tolerance.eckart_young import squared_norm
+from starke_symbolic.proof.kernel.tolerance.flattenings import (
+    FormMatrix,
+    SingularVectors,
+    Table,
+    in_real_blocks,
+    length_of,
+    sides,
+)
+
+
+class RankWithinCertificate(
+    Header, frozen=True, kw_only=True, omit_defaults=True, tag="rank-within"
+):
+    lower: int
+    upper: int
+    tolerance: fmpq
+    least_distance: fmpq | None = None
+    """No sum of `upper` powers is nearer to the target."""
+    field: Field
+    target: Polynomial | AlgebraicPolynomial
+    terms: Rows
+    """Each is a point's coordinates, and then its weight."""
+    imaginary: Rows = ()
+    """The imaginary parts of those numbers, unless all are 0."""
+    vectors: SingularVectors
+
+
+def check_rank_within(certificate: RankWithinCertificate) -> Findings:
+    form, vectors = certificate.target.form(), certificate.vectors
+    require(certificate.tolerance >= 0, "the tolerance is negative")
+    if certificate.field == "real":
+        require(form.domain.is_real, "a target that is not real has no real rank")
+        require(not certificate.imaginary, "a term of a real sum has imaginary parts")
+    with ctx.workprec(PRECISIONS[0]):
+        unfolding = FormMatrix.of([form])
+        norm, distance = _norm_and_distance(form, unfolding, _terms(certificate, form.dimension))
+        radius = certificate.tolerance * norm[0], certificate.tolerance * norm[1]
+        require(distance[1] <= radius[0], "the terms are not proved to be within the tolerance")
+
+        matrix = FormMatrix.of([form], vectors.wedge) if vectors.wedge else unfolding
+        spectrum = matrix.spectrum(vectors)
+        lower, upper = spectrum.fewest(radius[1]), certificate.upper
+        require_bounds((certificate.lower, upper), lower, len(certificate.terms))
+        ruled_out = [lower - 1] if lower else []
+        if certificate.least_distance is not None:
+            require(
+                certificate.least_distance <= spectrum.least_distance(upper),
+                "the stated least distance is more than the proof gives",
+            )
+            ruled_out.append(upper)
+        steps = [spectrum.step(count) for count in ruled_out]
+    about = {"form": form, "wedge": vectors.wedge, "rank": matrix.term_rank}
+    return Findings(
+        Step.of("rank_within_claim", certificate=certificate, norm=norm, radius=radius),
+        (Step.of("form_matrix", **about), *steps) if steps else (),
+        (Step.of("near_sum", certificate=certificate, distance=distance),),
+    )
+
+
+def _terms(certificate: RankWithinCertificate, dimension: int) -> Table:
+    real, imaginary = certificate.terms, certificate.imaginary
+    require(
+        all(len(row) == dimension + 1 for row in real + imaginary),
+        f"a term needs {dimension} coordinates and a weight",
+    )
+    if not imaginary:
+        return [list(map(arb, row)) for row in real]
+    require(len(imaginary) == len(real), "the real and imaginary parts differ in number")
+    return [list(map(acb, *parts)) for parts in zip(real, imaginary, strict=True)]
+
+
+def _norm_and_distance(
+    form: Form, unfolding: FormMatrix, terms: Table
+) -> tuple[tuple[fmpq, fmpq], ...]:
+    """The ends of each. The terms' unfolding is Σ w·v(x)·v′(x)ᵀ, for the scaled monomials v, v′."""
+    is_real = form.domain.is_real and not any(isinstance(term[-1], acb) for term in terms)
+    kind, (rows, columns) = arb_mat if is_real else acb_mat, sides(form)
+    limits.MATRIX_ENTRIES.enforce(len(terms) * len(columns))
+    left = kind(len(rows), len(terms), _values(rows, terms, [term[-1] for term in terms]))
+    right = kind(len(columns), len(terms), _values(columns, terms, [1] * len(terms)))
+    summed: Any = left * right.transpose()
+    wanted = unfolding.entries
+    if not is_real:
+        summed = arb_mat(in_real_blocks(summed.tolist()))
+        wanted = in_real_blocks(wanted) if form.domain.is_real else wanted
+    squares = squared_norm(chain(*wanted)), squared_norm((arb_mat(wanted) - summed).entries())
+    return tuple(_root(square if is_real else square / 2) for square in squares)
+
+
+def _values(exponents: Sequence[Exponent], points: Table, factors: list[Any]) -> list[Any]:
+    """Each scaled monomial in turn, at every point, times that point's factor."""
+    values = []
+    for exponent in exponents:
+        length = length_of(exponent)
+        row = [length * factor for factor in factors]
+        for i in support(exponent):
+            row = [value * x[i] ** exponent[i] for value, x in zip(row, points, strict=True)]
+        values += row
+    return values
+
+
+def _root(square: arb) -> tuple[fmpq, fmpq]:
+    """The ball may reach below 0, and so has no root of its own."""
+    return ends(square.abs_lower().sqrt())[0], ends(square.abs_upper().sqrt())[1]
