@@ -22,7 +22,7 @@ from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.fields.families import rank_certificates
 from starke_symbolic.render.functions import callers_symbols
-from starke_symbolic.render.lemmas import sentences
+from starke_symbolic.render.words import sentences
 from starke_symbolic.results.cases import CasesResult, ConditionResult
 from starke_symbolic.tasks.families import read_family
 from starke_symbolic.tasks.targets import read_source

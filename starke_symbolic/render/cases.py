@@ -5,7 +5,7 @@ Each number and each end of a case is the checker's. Nothing is solved, rounded 
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq
@@ -34,11 +34,19 @@ _LAMBERT = getattr(lambert(ONE), "detail", None)
 Writer = Callable[[Number], Expr]
 
 
-def case_formulas(answer: Answer, c: sympy.Symbol) -> list[tuple[Any, Expr, Expr]]:
-    """A condition and two bounds for each case."""
+class Case(NamedTuple):
+    """Proved bounds where a condition holds, in sympy."""
+
+    when: sympy.Basic
+    lower: Expr
+    upper: Expr
+
+
+def case_formulas(answer: Answer, c: sympy.Symbol) -> list[Case]:
     s = omega_star(answer.load, c) if answer.load else None
     return [
-        (condition(case.where, c, s, exact), *bounds(case, answer.load, c)) for case in answer.cases
+        Case(condition(case.where, c, s, exact), *bounds(case, answer.load, c))
+        for case in answer.cases
     ]
 
 
@@ -64,7 +72,7 @@ def count_formula(count: Count[Any], load: Expr, write: Writer) -> Expr:
     if not isinstance(count.amount, Quotient):
         need = sympy.factor_terms(need)
     size = sympy.floor(need) + 1 if count.rounding == "past" else step * sympy.ceiling(need)
-    return sympy.Max(count.least, size, evaluate=False) if count.least else size
+    return sympy.Max(count.least, size, evaluate=size.is_number) if count.least else size
 
 
 def omega_star(load: Load, c: sympy.Symbol, side: int = 0) -> Expr:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starke_symbolic.errors import InputError
 from starke_symbolic.proof.kernel.theorem import Certificate
-from starke_symbolic.render.lemmas import sentences
+from starke_symbolic.render.words import sentences
 from starke_symbolic.results.base import Grid, Proved, Result, Status
 from starke_symbolic.results.examples import Example
 from starke_symbolic.results.fields import Field, row
@@ -19,18 +19,11 @@ if TYPE_CHECKING:
 
     from starke_symbolic.proof.extensions.parameters.cases import Answer
     from starke_symbolic.proof.extensions.parameters.regularizer_claim import AllRegularizers
+    from starke_symbolic.render.cases import Case
 
 _BOUNDARY_DIGITS = 12
 _ROUNDED = "The decimals are rounded roots of polynomials, which the JSON and `cases` give exactly."
 _UNCHECKED = "This condition has no certificate. It rests on sympy and Z3, and not on the checker."
-
-
-class Case(NamedTuple):
-    """Proved bounds where a condition holds, in sympy."""
-
-    when: sympy.Basic
-    lower: sympy.Expr
-    upper: sympy.Expr
 
 
 class SetCase(NamedTuple):
@@ -57,7 +50,7 @@ class CasesResult(Proved[Certificate]):
     def cases(self) -> tuple[Case, ...]:
         from starke_symbolic.render.cases import case_formulas
 
-        return tuple(Case(*case) for case in case_formulas(self._answer, self.parameter))
+        return tuple(case_formulas(self._answer, self.parameter))
 
     @property
     def status(self) -> Status:
@@ -120,7 +113,7 @@ class CasesResult(Proved[Certificate]):
     def _verdict(self) -> dict[str, Any]:
         from starke_symbolic.render.formulas import readable
 
-        cases = [dict(zip(Case._fields, map(readable, case), strict=True)) for case in self.cases]
+        cases = [dict(zip(case._fields, map(readable, case), strict=True)) for case in self.cases]
         return {"claim": self.claim, "status": self.status, "cases": cases}
 
     def _result_text(self, status: Status) -> str:

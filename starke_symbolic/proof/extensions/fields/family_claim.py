@@ -173,7 +173,9 @@ def check_cases(
         cases.append(Case(Where(values), case.lower, case.upper, case.other_upper))
     name = certificate.family.variables[0]
     steps = [Step.of("family_cells", parameter=name)]
-    steps += [Step.of("family_case", parameter=name, cell=c, case=p, load=load) for c, p in proved]
+    for cell, proof in proved:
+        objects = {"family": certificate.family, "parameter": name, "load": load}
+        steps.append(Step.of("family_case", cell=cell, case=proof, **objects))
     claim = Step.of("family_claim", certificate=certificate, answer=Answer(name, cases, load))
     return Findings(claim, upper_steps=tuple(steps))
 

@@ -99,7 +99,8 @@ def polynomial_bounds(condition: Condition, evidence: PolynomialEvidence) -> Bou
         lower = replace(lower, rounding="even")
     if lower.amount is not None:
         whole = weight if loss.capacity(ZERO) is None else condition.share
-        steps.append(Step.of("capacity_for_all", loss=loss, total=whole, rounding=lower.rounding))
+        supply = {"loss": loss, "unit": unit_of(loss), "rounding": lower.rounding}
+        steps.append(Step.of("capacity_for_all", total=whole, **supply))
     if evidence.blocks:
         require(loss.is_classifier, "blocks need a loss with a capacity")
         require(lower.amount is not None, "blocks need a target with shares")
@@ -164,8 +165,7 @@ def _with_blocks(
     upper = Count(sizes[0], shares.total, "even" if has_signs else "up")
     above = [Step.of("even_blocks", sizes=sizes)]
     if isinstance(shares, OneSignShares):
-        steps.append(Step.of("idle_class", condition=condition, side=shares.side))
-        return Bounds(*_with_the_origin(shares, lower, found), steps, above)
+        return _with_the_origin(shares, lower, found, steps, above)
     needed = [Needed(POSITIVE, [lower])]
     sets = [Sets(POSITIVE, [upper], [Repeated((), block, blocks[0]) for block in blocks])]
     if evidence.short_block:
@@ -195,8 +195,12 @@ def _short_sets(shares: Shares, block: Block) -> Sets:
 
 
 def _with_the_origin(
-    shares: OneSignShares, lower: Count[Number], found: Sequence[EvenTerms]
-) -> tuple[list[Needed], list[Sets]]:
+    shares: OneSignShares,
+    lower: Count[Number],
+    found: Sequence[EvenTerms],
+    below: list[Step],
+    above: list[Step],
+) -> Bounds:
     learner, bias, origin = shares.condition.learner, shares.condition.bias, [shares.origin]
     must_fall_short = bias or (learner.bias and isinstance(learner.loss, Hinge))
     falls_short = bias or (learner.bias and not pinning(learner.loss, origin))
@@ -207,7 +211,12 @@ def _with_the_origin(
     lower = Count(lower.least - 1, shares.total, "past" if must_fall_short else "up")
     upper = Count(len(filler), shares.total, "past" if falls_short else "up")
     placements = [Repeated(origin, block.terms, filler, stretch) for block in found]
-    return [Needed(POSITIVE, [lower, Count(1)])], [Sets(POSITIVE, [upper, Count(1)], placements)]
+    idle = Step.of("idle_class", bias=bias, side=shares.side, is_strict=must_fall_short)
+    needed, sets = (
+        Needed(POSITIVE, [lower, Count(1)]),
+        Sets(POSITIVE, [upper, Count(1)], placements),
+    )
+    return Bounds([needed], [sets], [*below, idle], above)
 
 
 def checked_block(
