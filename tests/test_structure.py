@@ -18,7 +18,7 @@ from starke_symbolic.results.base import _RESULTS
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "starke_symbolic"
 LAYERS = [
-    *["__main__", "cli", "__init__", "api", "results", "claims", "render"],
+    *["__main__", "cli", "__init__", "api", "results", "papers", "render"],
     *["tasks", "estimators", "parsing", "conflicts"],
     *[
         "training",

@@ -4,9 +4,9 @@ import re
 from difflib import get_close_matches
 from functools import partial
 
-from starke_symbolic.claims.catalogue import CLAIMS
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
+from starke_symbolic.papers.claim import CLAIMS
 from starke_symbolic.results.audit import AuditResult
 from starke_symbolic.time_limits import within
 

@@ -29,7 +29,7 @@ from starke_symbolic.results.counterexample import ConjectureResult, Counterexam
 from starke_symbolic.training.decide import decisions
 
 if TYPE_CHECKING:
-    from starke_symbolic.claims.conjectures import SmallLearner, SmallTarget
+    from starke_symbolic.papers.conjectures import SmallLearner, SmallTarget
 
     Conjecture = Callable[[SmallTarget, SmallLearner], Any]
 
@@ -98,7 +98,7 @@ def _settings(question: Question) -> Iterator[tuple[tuple[str, ...], LearnerOpti
 
 def _search(question: Question) -> Iterator[ConjectureResult]:
     """The result so far, after each target. Those met while shrinking are not counted."""
-    from starke_symbolic.claims.conjectures import drawn, simplest, small_targets
+    from starke_symbolic.papers.conjectures import drawn, simplest, small_targets
 
     so_far, tries, seed = ConjectureResult(), question.tries, question.seed
     for variables, options in _settings(question):
@@ -181,7 +181,7 @@ class _Trial:
         return _Case(claimed, claimed != lower)
 
     def _arguments(self, target: Target) -> tuple[SmallTarget, SmallLearner]:
-        from starke_symbolic.claims.conjectures import SmallLearner, SmallTarget
+        from starke_symbolic.papers.conjectures import SmallLearner, SmallTarget
 
         learner, options = self.learner, {**self.options, "variables": self.variables}
         return SmallTarget(target, learner.kernel, learner.bias), SmallLearner(options, learner)

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import get_args
 
-from starke_symbolic.claims.claim import KINDS, STANDARD, Finding, Verdict
 from starke_symbolic.learners.wording import counted
+from starke_symbolic.papers.claim import KINDS, STANDARD, Finding, Verdict
 from starke_symbolic.results.base import Grid, Result
 from starke_symbolic.results.fields import Field, row
 

@@ -20,7 +20,7 @@ from starke_symbolic.results.fields import Field, keys, row
 from starke_symbolic.results.teach import TeachResult
 
 if TYPE_CHECKING:
-    from starke_symbolic.claims.conjectures import SmallLearner, SmallTarget
+    from starke_symbolic.papers.conjectures import SmallLearner, SmallTarget
 
 _SHOWN_CASES = 3
 

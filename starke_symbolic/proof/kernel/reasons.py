@@ -9,7 +9,7 @@ from starke_symbolic.errors import CertificateError
 
 @dataclass(frozen=True)
 class Step:
-    """A lemma, and the objects that it was applied to. render/lemmas/ has its words."""
+    """A lemma, and the objects that it was applied to. render/words/ has its words."""
 
     lemma: str
     objects: Mapping[str, Any]

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
+from importlib.util import find_spec
 from operator import eq, gt, ne
 from string import Formatter
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from typing import Any, NamedTuple
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.reasons import Step
 
-_SHARED = ("common", "displays")
+_SHARED = (f"{__name__}.common", f"{__name__}.displays")
 """Any topic may use their functions. The second is large, and loaded only if the first fails."""
 _RELATIONS = {" is not ": ne, " is ": eq, " > ": gt}
 _LAYOUTS = ("show", "list", "steps", "new", "case")
@@ -34,6 +35,7 @@ class Entry(NamedTuple):
 
     kind: str
     topic: str
+    """The full name of the topic's module."""
     title: str = ""
     text: str = ""
     source: str = ""
@@ -59,15 +61,16 @@ def entries() -> dict[str, dict[str, Entry]]:
                 assert name not in known, f"the {kind} {name} is in two topics"
                 keys = {"text": table} if kind == "phrase" else table
                 one_line = {key: " ".join(words.split()) for key, words in keys.items()}
-                known[name] = Entry(kind, topic, **one_line)
+                known[name] = Entry(kind, f"{__name__}.{topic}", **one_line)
     return found
 
 
 @cache
 def functions(topic: str) -> dict[str, Callable[..., Any]]:
-    if not (files(__name__) / f"{topic}.py").is_file():
+    """Those that a topic's own module defines, if there is such a module."""
+    if not topic or find_spec(topic) is None:
         return {}
-    module = import_module(f"{__name__}.{topic}")
+    module = import_module(topic)
     return {
         name: function
         for name, function in vars(module).items()

@@ -5,11 +5,10 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from starke_symbolic.claims.catalogue import CLAIMS
-from starke_symbolic.claims.claim import KINDS, STANDARD, Claim, Finding
+from starke_symbolic.papers.claim import CLAIMS, KINDS, STANDARD, Finding
 
 HEADING = "## The standard\n"
-_MENDS = {each.id: each.mend.text for each in CLAIMS if isinstance(each, Claim) and each.mend}
+_MENDS = {each.id: each.mend_text() for each in CLAIMS if each.mend}
 
 
 def markdown(findings: Sequence[Finding]) -> str:

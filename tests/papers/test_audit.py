@@ -6,15 +6,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from flint import fmpq
 
 from starke_symbolic import audit, groebner
-from starke_symbolic.claims.catalogue import CLAIMS
-from starke_symbolic.claims.claim import Claim, Mend
-from starke_symbolic.claims.errata import markdown
-from starke_symbolic.claims.infinite_spaces import GapBound
-from starke_symbolic.claims.subsets import SquareLabels
-from starke_symbolic.claims.unregularized import Offset
+from starke_symbolic.papers.claim import CLAIMS, Mend
+from starke_symbolic.papers.errata import markdown
 
 BY_ID = {claim.id: claim for claim in CLAIMS}
 ERRATA = Path(__file__).parents[2] / "docs" / "errata.md"
@@ -67,7 +62,8 @@ def test_a_general_statement_with_no_argument_is_only_tried():
 
 def test_lemma_12_needs_both_changes():
     assert "the gap is 1/80, and the bound is 1/400" in findings()["lemma-12"].remark
-    for bound in (GapBound(fmpq(1, 2), -1, 1), GapBound(fmpq(1), 1, 0)):
+    for factor, mu_power, label_power in (("1/2", -1, 1), ("1", 1, 0)):
+        bound = {"factor": factor, "mu_power": mu_power, "label_power": label_power}
         assert verdict_with("lemma-12", bound) == "false"
 
 
@@ -91,11 +87,11 @@ def test_every_false_claim_has_a_command_that_reproduces_it(starke):
         assert re.search(SHOWN[name], " ".join(shown.split())), shown
 
 
-@pytest.mark.parametrize("name", [c.id for c in CLAIMS if isinstance(c, Claim) and c.mend])
+@pytest.mark.parametrize("name", [c.id for c in CLAIMS if c.mend])
 def test_a_verdict_flips_when_the_printed_values_are_mended(name):
     assert findings()[name].verdict in ("corrected", "false")
     assert findings()[name].mend
-    assert not BY_ID[name].test(BY_ID[name].printed).passed
+    assert not BY_ID[name].trial(BY_ID[name].printed).passed
     assert verdict_with(name, BY_ID[name].mend.values) in ("holds", "unchecked")
 
 
@@ -108,9 +104,9 @@ def test_verdicts_flip_with_right_values_that_the_audit_does_not_hold():
 
 
 def test_half_a_mend_is_not_enough():
-    assert verdict_with("lemma-3", SquareLabels(1, weights_in_gram=True)) == "corrected"
-    assert verdict_with("lemma-3", SquareLabels(-1, weights_in_gram=False)) == "corrected"
-    assert verdict_with("proposition-3", Offset(power=2, least_dimension=1)) == "corrected"
+    assert verdict_with("lemma-3", {"sign": 1, "weights_in_gram": True}) == "corrected"
+    assert verdict_with("lemma-3", {"sign": -1, "weights_in_gram": False}) == "corrected"
+    assert verdict_with("proposition-3", {"power": 2, "least_dimension": 1}) == "corrected"
 
 
 def test_a_mend_that_fails_its_own_test_is_not_offered():
@@ -151,8 +147,8 @@ def test_every_claim_that_holds_could_have_failed():
 
 
 def test_a_series_of_constant_weights_diverges_and_a_geometric_one_does_not():
-    assert verdict_with("proposition-1", fmpq(1, 3)) == "holds"
-    assert verdict_with("proposition-1", fmpq(2)) == "corrected"
+    assert verdict_with("proposition-1", "1/3") == "holds"
+    assert verdict_with("proposition-1", "2") == "corrected"
 
 
 def test_sampling_is_never_called_proof(starke):

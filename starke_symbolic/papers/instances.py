@@ -14,7 +14,8 @@ from starke_symbolic.learners.functions import Function, Point, Sample
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.objective import Objective
-from starke_symbolic.learners.targets import Expansion, Target
+from starke_symbolic.learners.targets import Expansion, Polynomial, Target
+from starke_symbolic.papers.claim import Names, unless
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.sets import read_set
 from starke_symbolic.parsing.text.polynomials import read_polynomial
@@ -47,6 +48,11 @@ class Task:
         assert isinstance(self.target, Expansion)
         return self.target
 
+    @property
+    def polynomial(self) -> Polynomial:
+        assert isinstance(self.target, Polynomial)
+        return self.target
+
     def bounds(self) -> tuple[int, int]:
         """The tightest proved bounds on the teaching dimension."""
         *_, tightest = self.narrowing()
@@ -68,9 +74,9 @@ class Task:
         *_, fullest = decisions(self.learner, samples, Function.of(self.target), tolerance)
         return fullest
 
-    def fault(self, samples: Sequence[Sample]) -> str | None:
+    def fault(self, samples: Sequence[Sample]) -> Names | None:
         decision = self.decide(samples)
-        return None if decision.teaches else f"The set for {self} fails. {decision.reason}"
+        return unless(decision.teaches, task=self, why=decision.reason)
 
     def objective(self, points: Sequence[Point]) -> Objective:
         """With one example at each point, for the kernel's values there."""

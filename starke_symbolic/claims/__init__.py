@@ -1,1 +1,0 @@
-"""The statements and printed numbers of the two papers, each as a check that can be run."""
