@@ -11,9 +11,9 @@ from pathlib import Path
 
 from flint import fmpq_mpoly_ctx
 
+from starke_symbolic.algebra.groebner import system
 from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.power_sums import system
 
 SYMPY_LOOP = """
 import json, sys, time, sympy

@@ -16,8 +16,8 @@ from processes import starke
 
 import starke_symbolic
 from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.groebner import system
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.power_sums import system
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.text.names import numbered
 from starke_symbolic.rank.generic import generic_rank

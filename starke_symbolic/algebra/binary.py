@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from math import prod
-from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
 
@@ -18,6 +17,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.cells import cell_samples
 from starke_symbolic.algebra.discriminants import coefficients_in
 from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalars
+from starke_symbolic.algebra.field_matrices import eliminated
 from starke_symbolic.algebra.field_polynomials import lifted
 from starke_symbolic.algebra.forms import Form, domain_of, ring
 from starke_symbolic.algebra.matrices import Vector, kernel
@@ -85,11 +85,11 @@ class BinarySpace:
     @staticmethod
     def apolar(form: Form, degree: int) -> BinarySpace:
         """The forms of this degree that annihilate the form, as differential operators."""
-        equations: Any = apolar_equations(form, degree)
+        equations = apolar_equations(form, degree)
         basis = list(map(form.domain.polynomial, kernel(equations)))
         if form.domain.degree > 2:
             # In a large field, a quotient has far longer coefficients than its numerator.
-            scale = equations.pivot_minor()
+            scale = eliminated(equations.tolist())[1]
             basis = [member * scale for member in basis]
         return BinarySpace(tuple(basis), degree, form.domain)
 

@@ -86,7 +86,8 @@ def tight_ball(number: Number, digits: int) -> acb:
                 return ball
             if ball.contains(0) and ball.abs_upper() < enough:
                 return ball
-        if not is_last and is_plain_zero(number := sharpened(number)):
+        number = number if is_last else sharpened(number)
+        if not is_last and is_plain_zero(number):
             return acb(0)
     if ball.contains(0) and ball.abs_upper() < arb((1, -4 * wanted)):
         return ball

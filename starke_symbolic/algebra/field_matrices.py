@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import prod
+from typing import Any
 
 from flint import fmpq
 
 from starke_symbolic.algebra.domains import Scalar, Scalars, inner, quotient
+from starke_symbolic.algebra.matrices import identity
 from starke_symbolic.algebra.numbers import ONE, ZERO, Algebraic
 from starke_symbolic.effort import report
 
@@ -17,8 +18,8 @@ from starke_symbolic.effort import report
 class FieldMatrix:
     rows: list[list[Scalar]]
     width: int
-    rank_of: Callable[[Sequence[Scalars]], int]
-    """The domain's own way to an exact rank."""
+    domain: Any
+    """A number field or Q(t). Each has its own ways to a rank."""
 
     def __bool__(self) -> bool:
         return any(map(any, self.rows))
@@ -33,14 +34,15 @@ class FieldMatrix:
         pairs = zip(self.rows, other.rows, strict=True)
         return replace(self, rows=[[a - b for a, b in zip(*p, strict=True)] for p in pairs])
 
-    def __mul__(self, other: FieldMatrix) -> FieldMatrix:
+    def __mul__(self, other: Scalar) -> FieldMatrix:
+        if not isinstance(other, FieldMatrix):
+            return replace(self, rows=[[x * other for x in row] for row in self.rows])
         columns = other.transpose().rows
         rows = [[inner(row, column) for column in columns] for row in self.rows]
         return replace(self, rows=rows, width=other.width)
 
     def __truediv__(self, divisor: Scalar) -> FieldMatrix:
-        scale = ONE / divisor
-        return replace(self, rows=[[x * scale for x in row] for row in self.rows])
+        return self.__mul__(ONE / divisor)
 
     def nrows(self) -> int:
         return len(self.rows)
@@ -59,36 +61,34 @@ class FieldMatrix:
         return replace(self, rows=columns, width=len(self.rows))
 
     def rank(self) -> int:
-        return self.rank_of(self.rows)
+        return int(self.domain.rank(self.rows))
+
+    def rank_at_least(self) -> int:
+        return int(self.domain.rank_at_least(self.rows))
+
+    def inv(self) -> FieldMatrix:
+        """For a matrix that has an inverse."""
+        pairs = zip(self.rows, identity(self.width), strict=True)
+        both = replace(self, rows=[[*row, *unit] for row, unit in pairs], width=2 * self.width)
+        return replace(self, rows=[row[self.width :] for row in both.rref()[0].rows])
 
     def rref(self) -> tuple[FieldMatrix, int]:
         """The nonzero rows of the reduced echelon form, and their number."""
-        rows, done = list(self.rows), list[list[Scalar]]()
-        for j in range(self.width):
-            sizes = [(_size(row[j]), i) for i, row in enumerate(rows) if row[j]]
-            if sizes:
-                pivot = _normalized(rows.pop(min(sizes)[1]), j)
-                rows, done = ([_cleared(row, pivot, j) for row in some] for some in (rows, done))
-                done.append(pivot)
-        return replace(self, rows=done), len(done)
-
-    def pivot_minor(self) -> Scalar:
-        """The minor that the entries of the reduced echelon form have as their denominator."""
-        columns = [next(j for j, x in enumerate(row) if x) for row in self.rref()[0].rows]
-        return prod(full_pivots([[row[j] for j in columns] for row in self.rows]), start=ONE)
+        rows = eliminated(self.rows, upward=True)[0]
+        return replace(self, rows=rows), len(rows)
 
 
-def full_pivots(given: Sequence[Scalars]) -> list[Scalar]:
-    """Their product is a largest minor that is not 0. The simplest entry goes first."""
-    rows, found = list(map(list, given)), []
-    while sizes := [(_size(x), i, j) for i, r in enumerate(rows) for j, x in enumerate(r) if x]:
-        _, i, j = min(sizes)
-        found.append(rows[i][j])
-        pivot = rows.pop(i)
-        if any(row[j] for row in rows):
-            pivot = _normalized(pivot, j)
+def eliminated(given: Sequence[Scalars], *, upward: bool = False) -> tuple[list[Any], Scalar]:
+    """The nonzero rows of an echelon form, and the minor that their entries are divided by."""
+    rows, done, minor = list(given), list[Scalars](), ONE
+    for j in range(len(given[0]) if given else 0):
+        sizes = [(_size(row[j]), i) for i, row in enumerate(rows) if row[j]]
+        if sizes:
+            pivot = rows.pop(min(sizes)[1])
+            minor, pivot = minor * pivot[j], _normalized(pivot, j)
             rows = [_cleared(row, pivot, j) for row in rows]
-    return found
+            done = [*(_cleared(row, pivot, j) if upward else row for row in done), pivot]
+    return done, minor
 
 
 def _size(scalar: Scalar) -> int:
@@ -98,13 +98,13 @@ def _size(scalar: Scalar) -> int:
     return quotient(scalar)[0].degree()
 
 
-def _normalized(row: list[Scalar], column: int) -> list[Scalar]:
+def _normalized(row: Scalars, column: int) -> Scalars:
     report("eliminating in exact arithmetic")
     scale = ONE / row[column]
     return [ONE if j == column else x and x * scale for j, x in enumerate(row)]
 
 
-def _cleared(row: list[Scalar], pivot: Scalars, column: int) -> list[Scalar]:
+def _cleared(row: Scalars, pivot: Scalars, column: int) -> Scalars:
     if not row[column]:
         return row
     factor, pairs = -row[column], enumerate(zip(row, pivot, strict=True))

@@ -96,7 +96,7 @@ def on_line(terms: Terms, x: Vector, direction: Vector) -> fmpq_poly:
 
 def enforce_digits(count: int, degree: int, factors: Iterable[fmpq], scale: fmpq = _ZERO) -> None:
     """Refuse to make so many numbers, each the scale times a monomial in the factors."""
-    bits = max((factor.height_bits() for factor in factors), default=0)
+    bits = max((x.height_bits() for x in factors if isinstance(x, fmpq)), default=0)
     limits.EXPANDED_DIGITS.enforce(count * (degree * bits + scale.height_bits()) // 3)
 
 
@@ -172,8 +172,8 @@ class Form:
         return ring(self.dimension).from_dict(dict(self.terms))
 
     def lifted(self) -> fmpq_mpoly:
-        """Over a number field: the polynomial, with the generator as one more variable."""
-        tops = ((e, quotient(c)[0].coeffs()) for e, c in self.terms)
+        """The polynomial, with the domain's generator as one more variable."""
+        tops = ((e, _in_generator(c).coeffs()) for e, c in self.terms)
         terms = {(*e, k): c for e, top in tops for k, c in enumerate(top)}
         return ring(self.dimension + 1).from_dict(terms)
 
@@ -216,11 +216,6 @@ class Form:
 
     def mapped(self, rows: Rows) -> Form:
         """The form whose points are A·x, for the points x of this one and A with these rows."""
-        if not self.is_rational:
-            if domain_of(chain.from_iterable(rows)).degree > 1:
-                return self._mapped_in_field(rows)
-            images = (part.mapped(rows) * factor for factor, part in self.rational_parts())
-            return sum(images, Form(len(rows), self.degree, {})).narrowed()
         columns = [tuple(row[j] for row in rows) for j in range(self.dimension)]
         if not rows or not self.moments:
             return Form(len(rows), self.degree, {})
@@ -228,17 +223,15 @@ class Form:
         sizes = (prod(map(count_monomials, widths, e)) for e in self.moments)
         size = min(sum(sizes), count_monomials(len(rows), self.degree))
         enforce_size(size, len(rows))
-        enforce_digits(size, self.degree, (entry for row in rows for entry in row))
+        enforce_digits(size, self.degree, chain.from_iterable(rows))
+        if not self.is_rational:
+            return self._mapped_with_generator(columns)
         image = self.polynomial().compose(*map(linear_polynomial, columns), ctx=ring(len(rows)))
         return Form.from_polynomial(image, self.degree)
 
     def rational_parts(self) -> list[tuple[Scalar, Form]]:
-        """As few rational forms as will do, and the multiples of them that sum to this one.
-
-        A family's moments must be polynomials in its parameter.
-        """
-        tops = [top for top, below in map(quotient, self.moments.values()) if below.is_one()]
-        assert len(tops) == len(self.moments)
+        """As few rational forms as will do, and the multiples of them that sum to this one."""
+        tops = list(map(_in_generator, self.moments.values()))
         table = [[top[k] for top in tops] for k in range(max(map(len, tops), default=0))]
         found = []
         for row in row_basis(matrix(table, len(tops))):
@@ -301,13 +294,13 @@ class Form:
     def apolar_length(self) -> int:
         return sum(self.hilbert_function)
 
-    def _mapped_in_field(self, rows: Rows) -> Form:
-        enforce_size(count_monomials(len(rows), self.degree), len(rows))
-        columns = (zip(monomials(len(rows), 1), c, strict=True) for c in zip(*rows, strict=True))
-        images = (Form.from_terms(len(rows), 1, column).lifted() for column in columns)
-        larger = ring(len(rows) + 1)
-        image = self.lifted().compose(*images, larger.gen(len(rows)), ctx=larger)
-        return Form.from_terms(len(rows), self.degree, terms_over(image, self.domain).items())
+    def _mapped_with_generator(self, columns: Sequence[Vector]) -> Form:
+        width = len(columns[0])
+        terms = (zip(monomials(width, 1), column, strict=True) for column in columns)
+        images = (Form.from_terms(width, 1, each).lifted() for each in terms)
+        larger = ring(width + 1)
+        image = self.lifted().compose(*images, larger.gen(width), ctx=larger)
+        return Form.from_terms(width, self.degree, terms_over(image, self.domain).items())
 
     def _code(self, exponent: Exponent) -> int:
         """One integer for a monomial, such that multiplying monomials adds their codes."""
@@ -328,3 +321,10 @@ class Form:
     @cached_property
     def _divisor_levels(self) -> list[tuple[Exponent, ...]]:
         return [tuple(sorted(self.moments, reverse=True))]
+
+
+def _in_generator(coefficient: Scalar) -> fmpq_poly:
+    """A family's coefficients are polynomials in its parameter."""
+    top, below = quotient(coefficient)
+    assert below.is_one()
+    return top

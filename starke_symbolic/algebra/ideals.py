@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly
 from starke_symbolic import limits
 from starke_symbolic.algebra.domains import RATIONALS, Domain
 from starke_symbolic.algebra.forms import Form, Terms, ring, terms_of
-from starke_symbolic.algebra.matrices import Rows, kernel, matrix
+from starke_symbolic.algebra.matrices import Rows, content, kernel, matrix, pivots, rank_at_least
 from starke_symbolic.algebra.monomials import count_monomials, monomials, product, shifted
 
 
@@ -57,3 +57,22 @@ def slices(functionals: Rows, dimension: int, degree: int) -> list[fmpq_mat]:
 
 def combined(matrices: Sequence[fmpq_mat], coefficients: Sequence[fmpq | int]) -> fmpq_mat:
     return sum((a * c for a, c in zip(matrices, coefficients, strict=True)), matrices[0] * 0)
+
+
+def apolar_generators(form: Form) -> list[fmpq_mpoly]:
+    """Minimal generators for a form that is not 0, by degree, with coprime integer coefficients."""
+    found: list[fmpq_mpoly] = []
+    # Only a power has a generator of degree p + 1.
+    codimensions = list(form.hilbert_function[1:])
+    if codimensions[0] == 1:
+        codimensions.append(0)
+    for degree, codimension in enumerate(codimensions, 1):
+        old = multiples(found, form.dimension, degree)
+        if rank_at_least(old) < old.ncols() - codimension:
+            members = apolar_forms(form, degree)
+            rows = old.tolist() + multiples(members, form.dimension, degree).tolist()
+            chosen = (
+                i - old.nrows() for i in pivots(*matrix(rows, old.ncols()).transpose().rref())
+            )
+            found += [members[i] / content(members[i].coeffs()) for i in chosen if i >= 0]
+    return [-g if g.leading_coefficient() < 0 else g for g in found]

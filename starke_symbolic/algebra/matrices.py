@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, starmap
 from operator import mul
+from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, nmod_mat
 
@@ -43,9 +44,11 @@ def modular(entries: fmpq_mat) -> nmod_mat:
     return nmod_mat(entries.numer_denom()[0], PRIME)
 
 
-def rank_at_least(entries: fmpq_mat) -> int:
+def rank_at_least(entries: Any) -> int:
     """A quick lower bound that is nearly always the rank. Never subtract it."""
-    if entries.nrows() * entries.ncols() <= _SMALL_MATRIX or type(entries) is not fmpq_mat:
+    if not isinstance(entries, fmpq_mat):
+        return int(entries.rank_at_least())
+    if entries.nrows() * entries.ncols() <= _SMALL_MATRIX:
         return entries.rank()
     return modular(entries).rank()
 

@@ -24,7 +24,8 @@ def numerators(scalars: Scalars) -> list[fmpq_poly]:
 def rank_at_root(rows: Sequence[Scalars], minimal: Vector) -> int:
     """A lower bound that is nearly always the rank."""
     prime, root = _root_modulo_a_prime(minimal)
-    return nmod_mat([_residues(row, prime, root) for row in rows], prime).rank()
+    entries = [residue for row in rows for residue in _residues(row, prime, root)]
+    return nmod_mat(len(rows), len(rows[0]), entries, prime).rank() if entries else 0
 
 
 def are_coprime_at_root(first: Scalars, second: Scalars, minimal: Vector) -> bool:

@@ -100,7 +100,8 @@ class Sum:
                 raised = {base: q * power for base, q in monomial.powers}
                 scaled = _monomial(raised, monomial.exponent * constant(power))
                 return _rational_power(c, power) * scaled
-        if power.q == 1 and (inverse := self._rationalized_inverse()) is not None:
+        inverse = self._rationalized_inverse() if power.q == 1 else None
+        if inverse is not None:
             return inverse**-power
         scale = content(self.terms.values())
         return _rational_power(scale, power) * _monomial(
@@ -124,7 +125,8 @@ class Sum:
             return None
         found: dict[Base, int] = {}
         for base, power in self.powers():
-            if (inner := _roots_in(base)) is None:
+            inner = _roots_in(base)
+            if inner is None:
                 return None
             for each, degree in (*inner.items(), (base, int(power.q))):
                 found[each] = lcm(found.get(each, 1), degree)

@@ -1,6 +1,7 @@
 """Number fields Q(a): joining two, and the roots and factors of a polynomial over one."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, pairwise
@@ -11,15 +12,14 @@ from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
 from starke_symbolic import limits
 from starke_symbolic.algebra.discriminants import in_variable, univariate
 from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar, Scalars, quotient
-from starke_symbolic.algebra.field_matrices import FieldMatrix, full_pivots
+from starke_symbolic.algebra.field_matrices import FieldMatrix, eliminated
 from starke_symbolic.algebra.field_polynomials import PLANE, FieldPolynomial, lifted, monic
 from starke_symbolic.algebra.matrices import Vector, solve
 from starke_symbolic.algebra.modular import rank_at_root
-from starke_symbolic.algebra.numbers import ONE, Algebraic, algebraic, enclose, sign
+from starke_symbolic.algebra.numbers import ONE, Algebraic, algebraic, enclose
 from starke_symbolic.algebra.roots import Root, ends, irreducible_factors, points_between
 
 _T = fmpq_poly([0, 1])
-_FIRST_BITS = 256
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class NumberField(Domain):
         return algebraic(self.root, polynomial)
 
     def matrix(self, rows: Sequence[Scalars], width: int) -> fmpq_mat:
-        return cast(fmpq_mat, FieldMatrix(list(map(list, rows)), width, self._rank))
+        return cast(fmpq_mat, FieldMatrix(list(map(list, rows)), width, self))
 
     def polynomial(self, coefficients: Iterable[Scalar]) -> fmpq_poly:
         return cast(fmpq_poly, FieldPolynomial(coefficients))
@@ -38,19 +38,8 @@ class NumberField(Domain):
     def real_root_count(self, polynomial: fmpq_poly) -> int:
         if polynomial.degree() < 2:
             return polynomial.degree()
-        # Sturm's chain swells, and balls decide unless roots are repeated or close.
-        spans = _real_spans(polynomial, _FIRST_BITS)
-        if spans is not None:
-            return len(spans)
-        chain = [monic(polynomial)]
-        rest = chain[0].derivative()
-        while rest:
-            chain.append(monic(rest) * sign(rest.leading_coefficient()))
-            rest = chain[-2] % chain[-1] * -1
-        above = [p.leading_coefficient() for p in chain]
-        below = [p.leading_coefficient() * (-1) ** p.degree() for p in chain]
-        changes = [sum(a != b for a, b in pairwise(signs)) for signs in (below, above)]
-        return changes[0] - changes[1] + self.real_root_count(chain[-1])
+        repeated = polynomial.gcd(polynomial.derivative())
+        return len(_real_spans(polynomial // repeated)) + self.real_root_count(repeated)
 
     @property
     def degree(self) -> int:
@@ -76,35 +65,28 @@ class NumberField(Domain):
         return (polynomial % modulus).resultant(modulus, len(others))
 
     def points_between_roots(self, polynomial: fmpq_poly) -> list[fmpq]:
-        bits = _FIRST_BITS
-        spans = _real_spans(polynomial, bits)
-        if spans is None:
-            polynomial //= polynomial.gcd(polynomial.derivative())
-        while spans is None:
-            spans, bits = _real_spans(polynomial, bits), 2 * bits
-        return points_between(spans)
+        return points_between(_real_spans(polynomial // polynomial.gcd(polynomial.derivative())))
 
-    def _rank(self, rows: Sequence[Scalars]) -> int:
-        full = min(len(rows), len(rows[0])) if rows else 0
-        if not full or rank_at_root(rows, self.root.polynomial) == full:
-            return full
-        return len(full_pivots(rows))
+    def rank(self, rows: Sequence[Scalars]) -> int:
+        least = self.rank_at_least(rows)
+        return least if not rows or least in (len(rows), len(rows[0])) else len(eliminated(rows)[0])
+
+    def rank_at_least(self, rows: Sequence[Scalars]) -> int:
+        return rank_at_root(rows, self.root.polynomial)
 
 
-def _real_spans(polynomial: fmpq_poly, bits: int) -> list[tuple[fmpq, fmpq]] | None:
-    """Disjoint intervals round the real roots, if this precision proves all roots distinct."""
-    with ctx.workprec(bits):
-        try:
-            roots = acb_poly(list(map(enclose, polynomial.coeffs()))).roots(arb(2) ** (-bits // 4))
-        except ValueError:
-            return None
+def _real_spans(squarefree: fmpq_poly, bits: int = 256) -> list[tuple[fmpq, fmpq]]:
+    """Disjoint intervals round the real roots of a real polynomial, in ascending order."""
+    with ctx.workprec(bits), suppress(ValueError):
+        roots = acb_poly(list(map(enclose, squarefree.coeffs()))).roots(arb(2) ** (-bits // 4))
         # The conjugate of a root is a root, and so is the root itself if it is near no other.
         near = [root for root in roots if root.imag.contains(0)]
-        if any(sum(map(root.conjugate().overlaps, roots)) > 1 for root in near):
-            return None
-    spans = sorted(ends(root.real) for root in near)
-    is_apart = all(left[1] < right[0] for left, right in pairwise(spans))
-    return spans if is_apart and len(roots) == polynomial.degree() else None
+        are_real = all(sum(map(root.conjugate().overlaps, roots)) == 1 for root in near)
+        spans = sorted(ends(root.real) for root in near)
+        are_apart = all(left[1] < right[0] for left, right in pairwise(spans))
+        if are_real and are_apart and len(roots) == squarefree.degree():
+            return spans
+    return _real_spans(squarefree, 2 * bits)
 
 
 def norm(polynomial: Any, field: Domain) -> fmpq_poly:

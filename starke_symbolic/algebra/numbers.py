@@ -101,12 +101,14 @@ class Algebraic(Enclosed):
         return acb_poly([acb(c) for c in self.coefficients])(self.root.ball())
 
     def __add__(self, other: Number | int) -> Number:
-        if (element := self._in_field(other)) is None:
+        element = self._in_field(other)
+        if element is None:
             return super().__add__(other)
         return algebraic(self.root, self.numerator + element)
 
     def __mul__(self, other: Number | int) -> Number:
-        if (element := self._in_field(other)) is None:
+        element = self._in_field(other)
+        if element is None:
             return super().__mul__(other)
         return algebraic(self.root, self.numerator * element)
 
@@ -197,9 +199,10 @@ class Formula(Enclosed):
             node = waiting[-1]
             if is_done(node):
                 waiting.pop()
-            elif is_opened(node) and (
-                first := [a for a in node.arguments if isinstance(a, Formula) and not is_done(a)]
-            ):
+                continue
+            arguments = node.arguments if is_opened(node) else ()
+            first = [a for a in arguments if isinstance(a, Formula) and not is_done(a)]
+            if first:
                 waiting += first
             else:
                 yield waiting.pop()
@@ -273,7 +276,8 @@ def radical(number: Number, degree: int) -> Number:
     """The real root. The number must not be negative if the degree is even."""
     if degree == 1:
         return number
-    if (side := sign(number)) <= 0:
+    side = sign(number)
+    if side <= 0:
         if side and degree % 2 == 0:
             raise ArithmeticError("an even root of a negative number is not real")
         return -radical(-number, degree) if side else ZERO
@@ -312,7 +316,8 @@ def simplified(number: Number) -> Number:
     if not sign(number):
         return ZERO
     with suppress(TooLarge):
-        if set(terms := form_of(number).terms) == {normal_form.UNIT}:
+        terms = form_of(number).terms
+        if set(terms) == {normal_form.UNIT}:
             return terms[normal_form.UNIT]
     return number
 
@@ -364,7 +369,8 @@ def sign(number: Number) -> int:
     hides = isinstance(number, Formula) and number._hides
     if side := _seen_sign(number, _FIRST_BITS if hides else _QUICK_BITS):
         return side
-    if is_plain_zero(rest := sharpened(number)):
+    rest = sharpened(number)
+    if is_plain_zero(rest):
         return 0
     if side := _seen_sign(rest, 0):
         return side

@@ -105,8 +105,7 @@ class Orbit:
         count, exponents = count_monomials(len(support), degree), []
         enforce_size(count, len(self.point))
         parts = (self.polynomial, self.weight, *self.point)
-        numbers = (c for part in parts for c in part.coeffs())
-        enforce_digits(count, degree, (c for c in numbers if isinstance(c, fmpq)))
+        enforce_digits(count, degree, (c for part in parts for c in part.coeffs()))
         for powers in monomials(len(support), degree):
             placed = dict(zip(support, powers, strict=True))
             exponents.append(tuple(placed.get(i, 0) for i in range(len(self.point))))

@@ -18,7 +18,7 @@ from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from starke_symbolic.algebra.discriminants import discriminant, without_repeats
 from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar, Scalars, quotient
-from starke_symbolic.algebra.field_matrices import FieldMatrix, full_pivots
+from starke_symbolic.algebra.field_matrices import FieldMatrix, eliminated
 from starke_symbolic.algebra.field_polynomials import PLANE, FieldPolynomial, lifted
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.modular import rank_at_root
@@ -130,7 +130,8 @@ REAL_LINE = Interval(None, None)
 
 def require_no_zero(polynomial: fmpq_poly, region: Region | None) -> None:
     """The polynomial is not identically 0."""
-    if region and polynomial.degree() > 0 and (zeros := region.zeros_of(polynomial)):
+    zeros = region.zeros_of(polynomial) if region and polynomial.degree() > 0 else []
+    if zeros:
         raise Vanishes(zeros)
 
 
@@ -190,7 +191,8 @@ class RationalFunction:
         return _restored, (self.numerator.coeffs(), self.denominator.coeffs(), self.region)
 
     def _reduced(self, top: fmpq_poly, bottom: fmpq_poly) -> Any:
-        if not bottom.is_one() and not (common := top.gcd(bottom)).is_one():
+        if not bottom.is_one():
+            common = top.gcd(bottom)
             top, bottom = top // common, bottom // common
         if top.degree() < 1 and bottom.is_one():
             return top[0]
@@ -214,7 +216,7 @@ class FunctionField(Domain):
         return RationalFunction(polynomial, _ONE, self.region)
 
     def matrix(self, rows: Sequence[Scalars], width: int) -> fmpq_mat:
-        return cast(fmpq_mat, FieldMatrix(list(map(list, rows)), width, self._rank))
+        return cast(fmpq_mat, FieldMatrix(list(map(list, rows)), width, self))
 
     def polynomial(self, coefficients: Iterable[Scalar]) -> fmpq_poly:
         return cast(fmpq_poly, FieldPolynomial(coefficients))
@@ -237,15 +239,18 @@ class FunctionField(Domain):
     def is_squarefree(self, polynomial: fmpq_poly) -> bool:
         return self._distinct_roots(polynomial) == polynomial.degree()
 
+    def rank(self, rows: Sequence[Scalars]) -> int:
+        rank, minors = generic_rank(rows)
+        require_no_zero(minors, self.region)
+        return rank
+
+    rank_at_least = rank
+    """A rank modulo a prime would hold only at almost every value."""
+
     def _sample(self, scalar: Scalar) -> fmpq:
         assert isinstance(self.region, Interval)
         top, below = quotient(scalar)
         return top(self.region.sample) / below(self.region.sample)
-
-    def _rank(self, rows: Sequence[Scalars]) -> int:
-        rank, minors = generic_rank(rows)
-        require_no_zero(minors, self.region)
-        return rank
 
     def _distinct_roots(self, polynomial: fmpq_poly) -> int:
         """How many, once none are shown to meet, part or escape in the region."""
@@ -263,8 +268,8 @@ def generic_rank(rows: Sequence[Scalars]) -> tuple[int, fmpq_poly]:
 def _generic_rank(keys: tuple[tuple[_Key, ...], ...]) -> tuple[int, fmpq_poly]:
     """The rank can drop only at a zero of one largest minor, and a prime clears most of those."""
     rows = [list(map(_scalar, row)) for row in keys]
-    pivots = full_pivots(rows)
-    factors = irreducible_factors(quotient(prod(pivots))[0])
+    pivots, minor = eliminated(rows)
+    factors = irreducible_factors(quotient(minor)[0])
     kept = (factor for factor in factors if rank_at_root(rows, factor) < len(pivots))
     return len(pivots), prod((fmpq_poly(list(factor)) for factor in kept), start=_ONE)
 

@@ -5,8 +5,8 @@ from itertools import count
 from typing import Any
 
 from starke_symbolic.algebra.forms import Form, terms_of
+from starke_symbolic.algebra.groebner import basis_at, system, unknowns
 from starke_symbolic.algebra.monomials import monomials
-from starke_symbolic.algebra.power_sums import basis_at, system, unknowns
 from starke_symbolic.api.questions import Question
 from starke_symbolic.api.rank import read_form
 from starke_symbolic.learners.targets import Polynomial, polynomial_of

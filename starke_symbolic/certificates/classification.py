@@ -124,8 +124,8 @@ def _by_neighbours(family: Family, form: Form) -> Classification:
         found = _at_root(family, form.domain.generator.root, _NEARNESS_BITS[1:2])
     else:
         samples = [_at_rational(family, gap.sample) for gap in gaps]
-        if not all(samples):
-            return Classification(refuted=family.size, nearby=True)
+        if None in samples:
+            return Classification(refuted=family.size, nearby=gaps[samples.index(None)].sample)
         if cuts:
             found = _at_root(family, cuts[0], _NEARNESS_BITS)
         else:

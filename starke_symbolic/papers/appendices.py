@@ -10,11 +10,10 @@ from flint import fmpq, fmpq_mpoly
 
 from starke_symbolic.algebra.decimals import approximate
 from starke_symbolic.algebra.forms import Form, terms_of
-from starke_symbolic.algebra.groebner import reduced_basis
+from starke_symbolic.algebra.groebner import basis_at, least_terms, reduced_basis, unknowns
 from starke_symbolic.algebra.matrices import Rows, dot, primitive
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.numbers import ONE, Number, sign, total
-from starke_symbolic.algebra.power_sums import basis_at, least_terms, unknowns
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.learners.targets import Expansion, Polynomial

@@ -7,9 +7,9 @@ from itertools import chain, product
 
 from flint import fmpq
 
+from starke_symbolic.algebra.groebner import least_terms
 from starke_symbolic.algebra.monomials import count_monomials, monomials
 from starke_symbolic.algebra.numbers import ONE, radical, sign
-from starke_symbolic.algebra.power_sums import least_terms
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.objective import Objective
 from starke_symbolic.learners.targets import Polynomial

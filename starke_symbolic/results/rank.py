@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from flint import fmpq
 
-from starke_symbolic.algebra.apolar_ideal import apolar_generators
 from starke_symbolic.algebra.decimals import decimal, to_float
 from starke_symbolic.algebra.forms import Form, ring, terms_of
+from starke_symbolic.algebra.ideals import apolar_generators
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.number_fields import principal_root
 from starke_symbolic.algebra.numbers import Number

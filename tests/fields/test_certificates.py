@@ -72,7 +72,7 @@ REFUSALS = {
     "no theorem covers a family": (TAUGHT, ("learner", "bias", True)),
     "not of the kind": (TAUGHT, ("proofs", 1, ranks(0)[0])),
     "no real rank": ("sqrt(-1)*x^2 + y^2", ("field", "real")),
-    "only for a form with rational": (RANK, ("lower_proof", {"rule": "real-roots"})),
+    "only for a form with rational": (RANK, ("lower_proof", {"rule": "quadric-power"})),
     "no multiple of a rational": (
         RANK,
         ("lower_proof", {"rule": "rational-multiple", "proof": {"rule": "real-roots"}}),
@@ -86,6 +86,9 @@ REFUSALS = {
     "no polynomial or quotient": (MULTIPLE, (*TERM, "factor", [["1"], []])),
     "not have the target's degree": (MULTIPLE, (*TERM, "summand", [[[1, 1], "1"]])),
     "monic polynomial": (RANK, (*TERM, "polynomial", [ONE, [["2"]]])),
+    "a scalar is no polynomial": (MULTIPLE, (*TERM, "factor", [])),
+    "terms need a monic": (RANK, (*TERM, "polynomial", [ONE])),
+    "a point with": (RANK, (*TERM, "point", [[ONE]])),
     "repeated, not real": (RANK, (*TERM, "polynomial", [ONE, ZERO, ONE])),
     "some roots are repeated": (
         RANK,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, islice
 from random import Random
 
 from flint import fmpq
@@ -37,6 +37,7 @@ from starke_symbolic.rank.essential import Reduction, essential
 from starke_symbolic.rank.fields import small_forms
 from starke_symbolic.rank.fields.small_forms import Narrow
 from starke_symbolic.rank.fields.zeros import Orbits, of_low_rank
+from starke_symbolic.rank.lower.arguments import koszul_rules
 from starke_symbolic.rank.parts import Bounds, LowerBound
 from starke_symbolic.rank.state import is_slow_to_start
 from starke_symbolic.rank.upper.interpolation import interpolate
@@ -48,6 +49,7 @@ Sized = tuple[int, Decomposition]
 _GENERAL_VALUE = fmpq(101, 37)
 _QUICK_DEGREE = 6
 _MOST_DIRECTIONS = 21
+_MOST_KOSZUL_ENTRIES = 5000
 _MOST_MOMENTS = 200
 """Past this, a rule that takes many ranks in Python's arithmetic costs more than it is worth."""
 
@@ -88,9 +90,9 @@ def _improvements(
 ) -> Iterator[LowerBound | Sized]:
     form = problem.form
     if problem.affine:
-        bound = LowerBound.by(problem, rules.FinitePoints())
-        lower = max(lower, bound.value)
-        yield bound
+        finite = LowerBound.by(problem, rules.FinitePoints())
+        lower = max(lower, finite.value)
+        yield finite
     if not form.domain.is_family and form.degree > 2 and is_slow_to_start(form, lower):
         yield _interpolated(problem)
     most = None
@@ -105,13 +107,21 @@ def _improvements(
         yield size, decomposition
         if size <= enough:
             return
-    if len(form.moments) <= _MOST_MOMENTS:
-        axes = identity(form.dimension)
-        directional: list[rules.LowerProof] = [*map(rules.Operator.along, axes)]
-        directional += map(rules.Colon, combinations(axes, 2))
-        for rule in directional[:_MOST_DIRECTIONS]:
-            report("trying special directions")
-            yield LowerBound.by(problem, rule)
+    for rule in _rules(form, Random(seed)) if len(form.moments) <= _MOST_MOMENTS else ():
+        report("trying special directions")
+        if bound := LowerBound.attempt(problem, rule):
+            yield bound
+
+
+def _rules(form: Form, random: Random) -> Iterator[rules.LowerProof]:
+    axes = identity(form.dimension)
+    directional = chain(map(rules.Operator.along, axes), map(rules.Colon, combinations(axes, 2)))
+    yield from islice(directional, _MOST_DIRECTIONS)
+    # In a family, each further rank that is taken may cut a case in two.
+    if not form.domain.is_family:
+        flattenings = koszul_rules(form, range(form.dimension), random, _MOST_KOSZUL_ENTRIES)
+        yield from (rule for _, rule in flattenings)
+        yield from map(rules.Line, axes) if form.dimension == 3 else ()
 
 
 def classifications(problem: RankProblem) -> Iterator[Classified]:
@@ -179,10 +189,10 @@ def _of_essential(
         while not found and size <= max(form.degree, enough):
             size += 1
             found = with_small_points(core, size)
-        yield found
-        while size > lower and (found := small_forms.by_sylvester(core, size - 1, random, narrow)):
+        while found:
             yield found
             size -= 1
+            found = small_forms.by_sylvester(core, size, random, narrow) if size >= lower else None
     else:
         if lower == max(form.hilbert_function) and (not domain.is_family or _is_low(core, random)):
             yield of_low_rank(core, random)

@@ -87,10 +87,12 @@ def by_pencils(problem: RankProblem, random: Random, narrow: Narrow | None) -> O
         points = chain(points, chain.from_iterable(_nearby_points(problem, narrow)), others)
     # A trial over the rationals costs far less than one in a large field.
     is_costly = problem.real and form.domain.degree > 2
-    trials = [_nearby(problem, 15), problem] if is_costly else [problem]
+    trial = _nearby(problem, 15) if is_costly else None
     for point in points:
         report("going through the pencils of apolar conics")
-        if all(found := _through(each, point, random) for each in trials):
+        if trial and not _through(trial, point, random):
+            continue
+        if found := _through(problem, point, random):
             return found
     return None
 

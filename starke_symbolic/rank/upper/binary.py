@@ -27,7 +27,8 @@ def at_the_complex_rank(search: Search) -> Iterator[Found]:
         yield sylvester.with_small_points(problem, least)
     # Below degree p + 2 − least, every apolar form is a multiple of the one of least degree.
     for size in sorted({least, max(least, form.degree + 1 - least)}):
-        if (lower := LowerBound.attempt(problem, Sylvester(size))) is None:
+        lower = LowerBound.attempt(problem, Sylvester(size))
+        if lower is None:
             break
         yield lower
     tried = search.lower.value
@@ -60,7 +61,10 @@ def by_trial(search: Search) -> Iterator[Found]:
 def by_cells(search: Search) -> Iterator[Found]:
     """Upward from the lower bound, deciding each size in full."""
     problem = search.problem
-    while sylvester.is_within_reach(space := BinarySpace.apolar(problem.form, search.lower.value)):
+    while True:
+        space = BinarySpace.apolar(problem.form, search.lower.value)
+        if not sylvester.is_within_reach(space):
+            return
         report(f"going through the apolar forms of degree {space.degree}")
         lower = LowerBound.attempt(problem, Sylvester(space.degree))
         yield lower or sylvester.in_cells(problem, space, search.random)

@@ -7,9 +7,8 @@ from random import Random
 
 from flint import fmpq_mpoly
 
-from starke_symbolic.algebra.apolar_ideal import apolar_generators
 from starke_symbolic.algebra.forms import Form, ring
-from starke_symbolic.algebra.ideals import multiples
+from starke_symbolic.algebra.ideals import apolar_generators, multiples
 from starke_symbolic.algebra.lattices import short_basis
 from starke_symbolic.algebra.matrices import kernel, row_basis
 from starke_symbolic.algebra.monomials import count_monomials, monomials

@@ -5,7 +5,8 @@ from typing import Any
 
 from flint import fmpq_mat
 
-from starke_symbolic.algebra.matrices import Rows, matrix, rows_of
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import Rows, rows_of
 from starke_symbolic.proof.extensions.ranks.added_powers import without_powers
 from starke_symbolic.proof.extensions.ranks.direct_sum import summands
 from starke_symbolic.proof.extensions.ranks.substitution import Remainder
@@ -41,7 +42,8 @@ def heaviest(at: Objects) -> Any:
 
 
 def koszul_matrix(at: Objects) -> fmpq_mat:
-    form, rule = at.form, at.rule
+    form: Form = at.form
+    rule = at.rule
     rows, columns = form.divisors(rule.order), form.divisors(form.degree - 1 - rule.order)
     blocks = [form.derivative(direction).hankel(rows, columns) for direction in rule.directions]
 
@@ -52,4 +54,4 @@ def koszul_matrix(at: Objects) -> fmpq_mat:
     smalls, larges = (list(combinations(range(len(blocks)), rule.wedge + i)) for i in (0, 1))
     strips = (zip(*(block(small, large) for large in larges), strict=True) for small in smalls)
     entries = [[entry for part in row for entry in part] for strip in strips for row in strip]
-    return matrix(entries, at.width)
+    return form.domain.matrix(entries, at.width)

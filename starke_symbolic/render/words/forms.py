@@ -5,10 +5,11 @@ from contextlib import suppress
 from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly
+from flint import fmpq, fmpq_mat
 
 from starke_symbolic.algebra.domains import Scalar
-from starke_symbolic.algebra.ideals import apolar_forms
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.ideals import apolar_terms
 from starke_symbolic.algebra.matrices import columns_at, independent_columns, pivots
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import Algebraic
@@ -76,8 +77,9 @@ def minor(at: Objects) -> Minor | None:
     return Minor(rows, columns, columns_at(columns_at(at.entries, columns).transpose(), rows).det())
 
 
-def apolar_basis(at: Objects) -> Sequence[fmpq_mpoly]:
-    return apolar_forms(at.form, at.degree)
+def apolar_basis(at: Objects) -> list[Form]:
+    basis = apolar_terms(at.form, at.degree)
+    return [Form.from_terms(at.form.dimension, at.degree, terms) for terms in basis]
 
 
 def factors(at: Objects) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.power_sums import system, unknowns
+from starke_symbolic.algebra.groebner import system, unknowns
 from starke_symbolic.render.words import Objects
 from starke_symbolic.render.words.displays import polynomial
 

@@ -44,12 +44,12 @@ def binary_ranks(problem: RankProblem, rule: Classification) -> tuple[Bound, int
     if rule.refuted is not None:
         require(lower.value <= rule.refuted < upper, "the refuted size is not between the bounds")
         require(
-            has_no_real_member(form, rule.refuted, nearby=rule.nearby),
+            has_no_real_member(form, rule.refuted, rule.nearby),
             f"an apolar form of degree {rule.refuted} may have distinct real roots",
         )
         lower = Bound.by(rule.refuted + 1, "no_real_member", problem=problem)
     if rule.split:
-        size, *others = {len(each.polynomial) - 1 for each in rule.split}
+        size, *others = sorted({len(each.polynomial) - 1 for each in rule.split})
         require(
             not others and lower.value <= size < upper,
             "the split forms do not have one degree, between the bounds",

@@ -34,7 +34,8 @@ from starke_symbolic.proof.kernel.reasons import Bound
 
 def cubic_ranks(problem: RankProblem) -> tuple[Bound, int | None]:
     """There is no upper bound if points must be finite and are not known to move."""
-    hessians = (first := _hessian(problem.form)), _hessian(first)
+    hessian = _hessian(problem.form)
+    hessians = hessian, _hessian(hessian)
     kind, value, can_move = _classified(problem.form, *hessians, problem.real)
     bound = Bound.by(value, "plane_cubic", problem=problem, kind=kind, hessians=hessians)
     return bound, value if can_move or not problem.affine else None

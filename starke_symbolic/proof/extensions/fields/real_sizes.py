@@ -23,7 +23,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import count, islice, pairwise
 from math import prod
-from typing import Any
 
 from flint import arb_mat, arb_poly, ctx, fmpq, fmpq_poly
 
@@ -31,6 +30,7 @@ from starke_symbolic import limits
 from starke_symbolic.algebra.binary import BinaryForm, BinarySpace, apolar_equations, moments_of
 from starke_symbolic.algebra.discriminants import coefficients_in, in_variable, without_repeats
 from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalar, quotient
+from starke_symbolic.algebra.field_matrices import eliminated
 from starke_symbolic.algebra.forms import Form, value_at
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.modular import numerators
@@ -56,16 +56,17 @@ from starke_symbolic.proof.kernel.ranks.rules import SplitForm
 from starke_symbolic.proof.kernel.reasons import require
 
 
-def has_no_real_member(form: Form, size: int, *, nearby: bool) -> bool:
+def has_no_real_member(form: Form, size: int, nearby: fmpq | None = None) -> bool:
     """True only if that is proved."""
     family = Family.of(form, size)
     if form.domain.is_family:
         return not any(family.real_member(gap.sample) for gap in family.cells(form.domain)[0])
     if form.is_rational:
         return not family.real_member(ZERO)
-    if nearby:
-        return not all(family.real_member(gap.sample) for gap in family.cells(form.domain)[0])
-    return not any(real_members(form, size))
+    if nearby is None:
+        return not any(real_members(form, size))
+    is_near = any(nearby in gap for gap in family.cells(form.domain)[0])
+    return is_near and not family.real_member(nearby)
 
 
 def has_real_member(form: Form, stated: Sequence[SplitForm]) -> bool:
@@ -191,16 +192,16 @@ class Family:
         general = self.member(FunctionField(None).generator)
         if general.is_rational:
             return []
-        equations: Any = apolar_equations(general, self.size)
+        equations = apolar_equations(general, self.size).tolist()
         if 2 * self.size > general.degree + 2:
             if self.size != general.degree - 2:
                 raise UndecidedError("undecided: no theorem gives this size's critical values")
             gaps = closing_gaps([in_variable(m, PARAMETER) for m in self.moments], RATIONALS)
-            return REAL_LINE.zeros_of(gaps * generic_rank(equations.tolist())[1])
+            return REAL_LINE.zeros_of(gaps * generic_rank(equations)[1])
         limits.FAMILY_PENCIL.enforce(self.size**2 * max(m.degree() for m in self.moments))
         boundary = BinarySpace.apolar(general, self.size).discriminant()
         meetings = limited_discriminant(without_repeats(boundary, 0), 0)
-        pivot = quotient(equations.pivot_minor())[0]
+        pivot = quotient(eliminated(equations)[1])[0]
         return REAL_LINE.zeros_of(meetings * coefficients_in(boundary, 0)[-1] * pivot)
 
 

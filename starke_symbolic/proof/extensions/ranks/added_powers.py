@@ -24,7 +24,9 @@ def without_powers(problem: RankProblem, rule: AddedPowers) -> tuple[RankProblem
         all([e[i] for e in form.moments if e[i]] == [form.degree] for i in added),
         "the variable of an added power must occur in that power, and nowhere else",
     )
-    rest = RankProblem(form.restricted(others), problem.real)
+    for i in added:
+        form.domain.require_nonzero(form.restricted([i]).moment((form.degree,)))
+    rest = RankProblem(form.restricted(others).narrowed(), problem.real)
     return rest, Step.of("added_powers", problem=problem, rule=rule)
 
 

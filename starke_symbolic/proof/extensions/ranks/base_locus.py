@@ -54,7 +54,8 @@ def check_base_locus(problem: RankProblem, rule: BaseLocus) -> Bound:
         chosen = independent_columns(first)
         require(len(chosen) == first.nrows(), "the base locus is not finite in the stated chart")
         step = columns_at(second, chosen) * columns_at(first, chosen).inv()
-        if rule.degree == form.degree and (needed := _spanned(form, functionals, step)) > size:
+        needed = _spanned(form, functionals, step) if rule.degree == form.degree else 0
+        if needed > size:
             return Bound.by(
                 size + 1, "too_many_zeros", problem=problem, rule=rule, size=size, needed=needed
             )

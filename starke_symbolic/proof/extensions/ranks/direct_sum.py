@@ -25,7 +25,7 @@ def summands(problem: RankProblem, rule: DirectSum) -> list[RankProblem]:
         sum(len(part.moments) for part in parts) == len(form.moments),
         "a monomial mixes two blocks of a direct sum",
     )
-    return [RankProblem(part, problem.real) for part in parts]
+    return [RankProblem(part.narrowed(), problem.real) for part in parts]
 
 
 def check_direct_sum(problem: RankProblem, rule: DirectSum) -> Bound:

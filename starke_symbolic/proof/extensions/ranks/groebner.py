@@ -5,8 +5,7 @@ fixed, so the system covers every decomposition into m or fewer terms.
 """
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.groebner import reduced_basis
-from starke_symbolic.algebra.power_sums import system
+from starke_symbolic.algebra.groebner import reduced_basis, system
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Groebner
 from starke_symbolic.proof.kernel.reasons import Bound, require

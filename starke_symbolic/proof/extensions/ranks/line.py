@@ -10,12 +10,11 @@ what colon.py gives, and at least rank Cat_k(f) − s + gain, where:
   zero x of both kernels with v_k(x)ᵀ·Cat_k⁺·v_{p−k}(x) ≠ 0, v being the vector of monomials.
 """
 
-from flint import fmpq_poly
-
 from starke_symbolic.algebra.binary import BinaryForm, BinarySpace
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.ideals import apolar_forms
+from starke_symbolic.algebra.ideals import apolar_terms
 from starke_symbolic.algebra.matrices import completed, pivots, unit_vector
+from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.proof.extensions.ranks.colon import kept_ranks
 from starke_symbolic.proof.kernel.ranks.directions import require_directions
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
@@ -49,15 +48,14 @@ def check_line(problem: RankProblem, rule: Line) -> Bound:
 
 def _zeros_on_line(form: Form, order: int) -> BinaryForm | None:
     """The squarefree form whose roots are the kernel's zeros on the line; None if all are."""
-    members = [
-        fmpq_poly([apolar[0, j, order - j] for j in range(order + 1)])
-        for apolar in apolar_forms(form, order)
-    ]
+    domain, exponents = form.domain, [(0, j, order - j) for j in range(order + 1)]
+    apolar = map(dict, apolar_terms(form, order))
+    members = [domain.polynomial(terms.get(e, ZERO) for e in exponents) for terms in apolar]
     if not any(members):
         return None
-    common = BinarySpace(tuple(filter(None, members)), order).common_factor()
+    common = BinarySpace(tuple(filter(None, members)), order, domain).common_factor()
     distinct = common.polynomial // common.polynomial.gcd(common.polynomial.derivative())
-    return BinaryForm(distinct, distinct.degree() + bool(common.roots_at_infinity))
+    return BinaryForm(distinct, distinct.degree() + bool(common.roots_at_infinity), domain)
 
 
 def _is_never_lowered(form: Form, order: int, zeros: BinaryForm | None) -> bool:
@@ -66,11 +64,12 @@ def _is_never_lowered(form: Form, order: int, zeros: BinaryForm | None) -> bool:
     rows = tuple(rows[i] for i in pivots(*whole.transpose().rref()))
     columns = tuple(columns[j] for j in pivots(*whole.rref()))
     # On the row and column spaces, the inverse of a largest regular block serves as Cat_k⁺.
-    inverse, pairing = form.hankel(rows, columns).inv(), fmpq_poly([])
+    inverse, sums = form.hankel(rows, columns).inv(), [ZERO] * (form.degree + 1)
     for j, column in enumerate(columns):
         for i, row in enumerate(rows):
             if row[0] == column[0] == 0:
-                pairing[row[1] + column[1]] += inverse[j, i]
+                sums[row[1] + column[1]] += inverse[j, i]
+    pairing = form.domain.polynomial(sums)
     if zeros is None:
         return not pairing
     at_infinity = zeros.roots_at_infinity and pairing[form.degree]

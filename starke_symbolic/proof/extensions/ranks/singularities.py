@@ -7,7 +7,7 @@ so its dimension is at least n − 1 − c.
 
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.ideals import multiples
-from starke_symbolic.algebra.matrices import matrix, rank, rank_at_least
+from starke_symbolic.algebra.matrices import rank, rank_at_least
 from starke_symbolic.algebra.monomials import monomials, multinomial
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Singularities
@@ -32,7 +32,7 @@ def check_singularities(problem: RankProblem, rule: Singularities) -> Bound:
         for row in derivatives.tolist()
     ]
     require(
-        rank(matrix(ideal.tolist() + coefficients, len(exponents))) == rank(ideal),
+        rank(form.domain.matrix(ideal.tolist() + coefficients, len(exponents))) == rank(ideal),
         f"the derivatives of order {order} do not all vanish on the stated locus",
     )
     flattening, locus = rank_at_least(derivatives), dimension - 1 - len(equations)

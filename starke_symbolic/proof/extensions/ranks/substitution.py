@@ -20,7 +20,7 @@ from operator import mul
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import rank_at_least
 from starke_symbolic.algebra.monomials import Exponent, monomials, shifted, support
-from starke_symbolic.proof.kernel.ranks.koszul import check_koszul
+from starke_symbolic.proof.kernel.ranks.lower import check_lower
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Koszul, Substitution
 from starke_symbolic.proof.kernel.reasons import Bound, require
@@ -35,7 +35,7 @@ def check_substitution(problem: RankProblem, rule: Substitution) -> Bound:
         count, left = left.substituted(threshold)
         removed.append(count)
     if isinstance(rule.last, Koszul):
-        last = check_koszul(RankProblem(left.heaviest, real=False), rule.last).value
+        last = check_lower(RankProblem(left.heaviest, real=False), rule.last).value
         used = [w for x in rule.last.directions for w in compress(rule.weights, x)]
         require(
             len(rule.thresholds) == 1 and max(used) <= rule.thresholds[0],

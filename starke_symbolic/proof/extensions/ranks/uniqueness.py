@@ -24,6 +24,7 @@ Triple = tuple[int, int, int]
 
 
 def check_uniqueness(problem: RankProblem, rule: Uniqueness) -> Bound:
+    require(not problem.form.domain.is_family, "a family's points cannot be enclosed")
     terms = check_decomposition(RankProblem(problem.form, real=False), rule.decomposition)
     size = len(terms)
     require_kruskal(problem.form, size, rule.degrees, rule.ranks)

@@ -6,22 +6,21 @@ from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.reasons import Bound, require
 from starke_symbolic.proof.kernel.tags import tag_of, theorem
 
-_OVER_ANY_FIELD = (
-    rules.Flattening
-    | rules.Classification
-    | rules.FinitePoints
-    | rules.Operator
-    | rules.Colon
-    | rules.Restriction
-    | rules.RationalMultiple
+_ONLY_OVER_Q = (
+    rules.BaseLocus
+    | rules.Conics
+    | rules.Curvilinear
+    | rules.Groebner
+    | rules.Koszul
+    | rules.QuadricPower
 )
-"""Besides the classification, those that only take exact ranks of a form's Hankel matrices."""
+"""These factor or eliminate with FLINT. Every other rule is written for any domain."""
 
 
 def check_lower(problem: RankProblem, proof: rules.LowerProof) -> Bound:
     _enforce_nesting(proof, 0)
     require(
-        problem.form.is_rational or isinstance(proof, _OVER_ANY_FIELD),
+        problem.form.is_rational or not isinstance(proof, _ONLY_OVER_Q),
         "this rule is only for a form with rational coefficients",
     )
     bound: Bound = theorem(tag_of(proof))(problem, proof)

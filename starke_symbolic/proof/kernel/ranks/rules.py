@@ -96,8 +96,8 @@ class Classification(_Rule, frozen=True, omit_defaults=True, tag="classification
 
     refuted: int | None = None
     """A degree in which no apolar form has distinct real roots."""
-    nearby: bool = False
-    """Whether rational forms near one over a number field show that."""
+    nearby: fmpq | None = None
+    """Over a number field: a rational, near the generator, at which that is to be seen."""
     split: tuple[SplitForm, ...] = ()
     """These show a degree in which some apolar form has such roots."""
 
