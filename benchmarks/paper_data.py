@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import datasets
 
 from starke_symbolic.parsing.text.names import numbered
-from starke_symbolic.tasks.data_readers import read_data_file
+from starke_symbolic.tasks.data import read_data_file
 
 
 @dataclass(frozen=True, eq=False)

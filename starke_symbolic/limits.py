@@ -56,6 +56,7 @@ GROEBNER_MEMBERS = Limit("polynomials on the way to a certificate's Gröbner bas
 GROEBNER_TERMS = Limit("terms in one of those polynomials", 600)
 GROEBNER_BITS = Limit("bits in one of those terms", 2_000)
 BLOCK_TERMS = Limit("terms in a block of equal shares", 200)
+ATOMS = Limit("different roots and functions in a formula", 2_000)
 REGULARIZER_TERMS = Limit("terms in a regularizer", 100)
 FORMULA_TERMS = Limit("terms in an expanded formula with parameters", 5_000)
 SIGN_CASES = Limit("cases in a check with parameters", 2_000)

@@ -1,6 +1,5 @@
 """`check`: whether a given set teaches a target."""
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -22,18 +21,15 @@ from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.parsing.files.inputs import InputFile, as_file
+from starke_symbolic.parsing.frames import table_of
 from starke_symbolic.parsing.learners import LearnerOptions
-from starke_symbolic.parsing.pools import Pool
-from starke_symbolic.parsing.sets import further_names, read_set
+from starke_symbolic.parsing.sets import read_set
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.functions import callers_symbols
 from starke_symbolic.results.cases import ConditionResult
 from starke_symbolic.results.check import CheckResult
-from starke_symbolic.tasks.claimed import Claimed, read_claimed
-from starke_symbolic.tasks.models import read_model
-from starke_symbolic.tasks.pools import pool_rows
-from starke_symbolic.tasks.targets import read_target
+from starke_symbolic.tasks.pools import Pool
+from starke_symbolic.tasks.targets import Source, read_source
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
 from starke_symbolic.time_limits import best_answer
@@ -85,23 +81,17 @@ def check(  # type: ignore[misc]
     if parameter is not None:
         return check_condition(question)
     started = time.monotonic()
-    question.target = target = as_file(target)
-    if isinstance(examples, str | os.PathLike):
-        question.examples = InputFile.of(examples)
     result = replace(question.best(_verdicts), _symbols=callers_symbols(target, variables))
     seconds = _SEARCH_SECONDS if time_limit is None else started + time_limit - time.monotonic()
     if not result.teaches or seconds <= 0 or result.interrupted:
         return result
-    read_again = None
-    if isinstance(result._target, Learned):
-        if result._pool or (result.lower or 0) >= result.size:
-            return result
-        read_again = partial(read_target, target, result.variables, weights)
+    if result._irrational and (result._pool or (result.lower or 0) >= result.size):
+        return result
     # The verdict stands even if `teach` cannot take this target.
     with suppress(UndecidedError, InputError):
         search = partial(
             _bounds,
-            read_again or result._target,
+            result._irrational or result._target,
             result._learner,
             result._pool,
             result.size,
@@ -118,55 +108,34 @@ def check(  # type: ignore[misc]
     return result
 
 
-def _read_target(
-    given: Any,
-    examples: Any,
-    y: Any,
-    variables: str | Sequence[object] | None,
-    weights: Any,
-    options: LearnerOptions,
-) -> Claimed:
-    """A set's header may name variables that the target does not mention."""
-    claimed = read_claimed(given, variables, weights, options)
-    target = claimed.outputs[0]
-    if variables is None and not target.terms:
-        named = further_names(examples, y, target.variables)
-        if named:
-            return read_claimed(given, named, weights, options)
-    if not target.variables and claimed.learner.regularizer.is_zero:
-        # `teach` reads a bare number this way, and its bounds must be about the same space.
-        return read_claimed(given, ["x"], weights, options)
-    return claimed
-
-
-def _pool_rows(
-    pool: Pool, target: Any, listed: str | Sequence[object] | None, variables: Sequence[str]
-) -> Rows:
-    return pool_rows(pool, variables, read_model(target, listed, None))
-
-
 def _verdicts(question: Question) -> Iterator[CheckResult]:
-    examples, y, listed = question.examples, question.y, question.variables
     tolerance, digits = question.tolerance, question.digits
-    claimed = _read_target(question.target, examples, y, listed, question.weights, question.learner)
-    (target, *others), learner = claimed.outputs, claimed.learner
-    given = read_set(examples, y, target.variables)
+    source = read_source(question.target, question.variables, question.weights)
+    table = table_of(question.examples, question.y)
+    source = source.for_examples(table)
+    functions, learner, rational = source.real_task(question.learner)
+    if not source.variables and learner.regularizer.is_zero:
+        # `teach` reads a bare number this way, and its bounds must be about the same space.
+        source = source.over(["x"])
+        functions, learner, rational = source.real_task(question.learner)
+    target, *others = functions
+    given = read_set(table or question.examples, question.y, target.variables)
     if learner.loss.is_classifier:
         given = given.for_a_classifier()
-    outputs = given.outputs if given.size else [[] for _ in claimed.outputs]
-    if len(outputs) != len(claimed.outputs):
+    outputs = given.outputs if given.size else [[] for _ in functions]
+    if len(outputs) != len(functions):
         labelled = "1" if len(outputs) == 1 else f"several outputs ({len(outputs)})"
         raise InputError(
-            f"the target has {counted(len(claimed.outputs), 'output')}, and the set has labels "
+            f"the target has {counted(len(functions), 'output')}, and the set has labels "
             f"for {labelled}"
         )
     if others:
         question.refuse_conflicts(SEVERAL_OUTPUTS)
-    shown = claimed.rational or Learned.of(target, digits)
+    shown = rational or Learned.of(target, digits)
     rows: Rows = ()
     if question.pool is not None:
-        rows = _pool_rows(Pool(question.pool), question.target, listed, target.variables)
-    pairs = zip(claimed.outputs, outputs, strict=True)
+        rows = Pool(question.pool).rows(target.variables, source.model)
+    pairs = zip(functions, outputs, strict=True)
     streams = [_decisions(learner, *pair, rows, tolerance, digits) for pair in pairs]
     # One output's verdict is told at once, and its explanation follows.
     for each in [[list(s)[-1] for s in streams]] if others else ([d] for d in streams[0]):
@@ -184,9 +153,10 @@ def _verdicts(question: Question) -> Iterator[CheckResult]:
             upper=given.size if decision.teaches and decision.exact else None,
             _pool=rows,
             _classes=given.classes,
+            _irrational=source if rational is None else None,
         )
         yield result
-    if result.teaches and claimed.rational is None:
+    if result.teaches and rational is None:
         with suppress(UndecidedError, LimitError):
             yield replace(result, lower=fewest_examples(learner, target))
 
@@ -232,8 +202,8 @@ def _for_all(outputs: Sequence[Decision]) -> Decision:
 
 
 def _bounds(given: Any, learner: Learner, pool: Rows, size: int, seed: int) -> Iterator[Bounds]:
-    """A target with radicals comes as the function that reads it into a number field."""
-    target = given() if callable(given) else given
+    """A target with radicals comes as its source, and is narrowed to a number field here."""
+    target = given.target if isinstance(given, Source) else given
     if isinstance(target, Outputs):
         shared = Theorem(teach_outputs(target, learner, seed)).certificate
         yield shared.lower, shared.upper

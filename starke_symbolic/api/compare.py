@@ -19,7 +19,6 @@ from starke_symbolic.parsing.learners import LearnerOptions, choice, read_positi
 from starke_symbolic.results.compare import COLUMNS, CompareResult, Entry, Place
 from starke_symbolic.results.teach import TeachResult
 from starke_symbolic.tasks.targets import read_source
-from starke_symbolic.tasks.with_learner import task_of
 from starke_symbolic.teaching.driver import certificates
 
 
@@ -44,12 +43,12 @@ def _search(question: Question) -> Iterator[CompareResult]:
     """The searches take turns, so that every entry has bounds before any is narrowed."""
     given, variables, weights = question.target, question.variables, question.weights
     options: LearnerOptions = question.learner
-    source = read_source(given, variables, weights, algebraic=True)
+    source = read_source(given, variables, weights)
     stated = options.get("loss_width")
     width = None if stated is None else read_positive(stated, "the loss width")
     labels = choice("labels", options.get("labels") or "real", get_args(Labels))
     plainest: LearnerOptions = {"loss": "square", "labels": "real", "loss_width": None}
-    target, learner = task_of(source, options | plainest)
+    target, learner = source.task(options | plainest)
     if learner.regularizer.is_zero:
         raise InputError("a comparison needs a regularizer other than 0")
     places = [Place(loss, column) for loss in LOSSES for column in COLUMNS]

@@ -24,9 +24,7 @@ from starke_symbolic.rank.fields.families import rank_certificates
 from starke_symbolic.render.functions import callers_symbols
 from starke_symbolic.render.words import sentences
 from starke_symbolic.results.cases import CasesResult, ConditionResult
-from starke_symbolic.tasks.families import read_family
-from starke_symbolic.tasks.targets import read_source
-from starke_symbolic.tasks.with_learner import task_of
+from starke_symbolic.tasks.targets import read_family, read_source
 from starke_symbolic.teaching.driver import require_real
 from starke_symbolic.teaching.families import family_certificates
 from starke_symbolic.teaching.regularizers import regularizer_certificates
@@ -87,7 +85,7 @@ def _take_files_regularizer(question: Question) -> None:
 def _own_regularizer(question: Question) -> object:
     if question.target.kind != "JSON":
         return None
-    return read_source(question.target, None, None, algebraic=True).options.get("regularizer")
+    return read_source(question.target).options.get("regularizer")
 
 
 def _is_plain(regularizer: Any) -> bool:
@@ -105,7 +103,7 @@ def _rank_family(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResu
 
 def _teach_family(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:
     family, shape = read_family(question.target, symbol.name, question.variables)
-    _, learner = task_of(shape, question.learner)
+    _, learner = shape.task(question.learner)
     yield from checked(family_certificates(family, learner, question.seed), _symbol=symbol)
 
 
@@ -113,11 +111,9 @@ def _teach_regularizers(symbol: sympy.Symbol, question: Question) -> Iterator[Ca
     from starke_symbolic.parsing.text.regularizer_families import read_multiples
 
     parameter, options = symbol.name, question.learner
-    source = read_source(
-        question.target, question.variables, question.weights, expand=True, algebraic=True
-    )
+    source = read_source(question.target, question.variables, question.weights).expanded()
     multiples = read_multiples(options["regularizer"], parameter)
-    if any(names.Variables([parameter]).find(name) is not None for name in source.target.variables):
+    if any(names.Variables([parameter]).find(name) is not None for name in source.variables):
         raise InputError(
             f"`teach` takes the parameter {parameter} in the target or in the regularizer, not in "
             "both; `check` takes it in both"
@@ -129,7 +125,7 @@ def _teach_regularizers(symbol: sympy.Symbol, question: Question) -> Iterator[Ca
         )
     if source.model:
         source.model.require_teachable()
-    target, learner = task_of(source, options | {"regularizer": "t/2"})
+    target, learner = source.task(options | {"regularizer": "t/2"})
     require_covered(learner, target)
     require_real(target)
     condition = Condition(target, learner)

@@ -6,8 +6,8 @@ from starke_symbolic.api.questions import Question
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.perceptron import update
 from starke_symbolic.learners.wording import vector_text
+from starke_symbolic.parsing.arrays import read_weights
 from starke_symbolic.parsing.learners import choice, read_positive
-from starke_symbolic.parsing.points import read_weights
 from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.proof.extensions.perceptron_claim import (
     Goal,

@@ -8,16 +8,11 @@ from typing import Any, Unpack, overload
 from starke_symbolic.api.parameters import teach_cases
 from starke_symbolic.api.questions import Question, checked
 from starke_symbolic.conflicts import SEVERAL_OUTPUTS
-from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.parsing.files.inputs import as_file
 from starke_symbolic.parsing.learners import LearnerOptions
-from starke_symbolic.parsing.pools import Pool
 from starke_symbolic.results.cases import CasesResult
 from starke_symbolic.results.teach import TeachResult
-from starke_symbolic.tasks.models import outputs_task, read_model
-from starke_symbolic.tasks.pools import pool_rows
+from starke_symbolic.tasks.pools import Pool
 from starke_symbolic.tasks.targets import read_source
-from starke_symbolic.tasks.with_learner import task_of
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
 
@@ -53,28 +48,26 @@ def teach(  # type: ignore[misc]
 
 
 def _search(question: Question) -> Iterator[TeachResult]:
-    given, variables, weights = question.target, question.variables, question.weights
     options, seed = question.learner, question.seed
     pool = None if question.pool is None else Pool(question.pool)
-    model = read_model(given := as_file(given), variables, weights)
-    if model and model.width > 1:
+    source = read_source(question.target, question.variables, question.weights).expanded()
+    if source.has_several_outputs:
         question.refuse_conflicts(SEVERAL_OUTPUTS)
-        yield from checked([teach_outputs(*outputs_task(model, options), seed)], _model=model)
+        certificate = teach_outputs(*source.outputs_task(options), seed)
+        yield from checked([certificate], _model=source.model)
         return
-    source = read_source(given, variables, weights, expand=True, algebraic=True)
-    is_open = variables is None and source.model is None and isinstance(source.target, Polynomial)
-    if pool and is_open and (named := pool.further_variables(source.target.variables)):
-        source = read_source(given, named, weights, algebraic=True)
-    sample = source.sample
+    if pool and source.is_open:
+        source = source.over(pool.further_variables(source.variables))
+    sample = None
     if source.model:
         source.model.require_teachable()
         sample = source.model.sample().target()
-    target, learner = task_of(source, options)
+    target, learner = source.task(options)
     question.refuse_conflicts(learner)
     found = certificates(target, learner, seed, sample)
     if pool:
         from starke_symbolic.teaching.pool.driver import pool_certificates
 
-        rows = pool_rows(pool, target.variables, source.model)
+        rows = pool.rows(target.variables, source.model)
         found = pool_certificates(target, learner, rows, seed)
     yield from checked(found, _model=source.model)

@@ -68,7 +68,7 @@ def _time_left_if_drawable(arguments: dict[str, Any]) -> float:
 def _variables(target: str, variables: str | None) -> tuple[str, ...]:
     from starke_symbolic.tasks.targets import read_source
 
-    return read_source(target, variables, None, expand=True, algebraic=True).target.variables
+    return read_source(target, variables, None).expanded().target.variables
 
 
 @command(

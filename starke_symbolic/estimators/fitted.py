@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 
-from starke_symbolic import limits
 from starke_symbolic.approximation.classes import Classes
+from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import Kernel, PolynomialKernel
 from starke_symbolic.learners.learner import Learner
@@ -18,8 +17,7 @@ from starke_symbolic.learners.losses import Square
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.parsing.features import FittedNames
-from starke_symbolic.parsing.files.columns import match_columns
+from starke_symbolic.parsing.files.columns import FittedNames, match_columns
 from starke_symbolic.parsing.floats import exact_floats, exact_rows
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.scalars import from_python
@@ -27,7 +25,6 @@ from starke_symbolic.parsing.scalars import from_python
 if TYPE_CHECKING:
     from starke_symbolic.estimators.pipelines import Preprocessing
 
-Floats = NDArray[np.float64]
 
 _SAMPLED_ROWS = 250
 
@@ -67,6 +64,8 @@ class FittedModel:
     takes_sparse: bool = True
     feature_names: tuple[str, ...] = ()
     """The columns of the data frames that the estimator itself takes, if it was fitted to one."""
+    row_names: tuple[str, ...] = ()
+    """Further columns that such a frame may have, and that are no features."""
     order: tuple[int, ...] = ()
     """Which of the estimator's columns each variable is, if they were matched by name."""
     is_column: bool = False
@@ -188,8 +187,12 @@ class FittedModel:
             "earlier steps, and refit() keeps them as they were fitted."
         ]
 
+    def in_order(self, points: Floats) -> Floats:
+        """Rows as the estimator takes them, with their columns in the order of the variables."""
+        return points[:, self.order] if self.order else points
+
     def in_own_order(self, points: Floats) -> Floats:
-        """Rows over the variables, with their columns as the estimator takes them."""
+        """The other way round."""
         return points[:, np.argsort(self.order)] if self.order else points
 
     def sample(self) -> "FittedModel":
@@ -206,9 +209,7 @@ class FittedModel:
         found = FittedNames(found) if names else found
         return replace(self, variables=found, points=self.points[:, order], order=tuple(order))
 
-    def target(self, variables: Sequence[str] | None = None) -> Expansion:
-        if variables is not None:
-            return self.named(variables).target()
+    def target(self) -> Expansion:
         if self.width > 1:
             has = f"{len(self.classes)} classes" if self.classes else f"{self.width} outputs"
             raise InputError(
@@ -241,9 +242,3 @@ def pair_weights(coefficients: Floats, counts: Sequence[int]) -> Floats:
             for i, j in combinations(range(len(counts)), 2)
         ]
     )
-
-
-def enforce_shape(rows: int, features: int) -> None:
-    """Call it before a sparse model is made dense."""
-    limits.VARIABLES.enforce(features)
-    limits.MATRIX_ENTRIES.enforce(rows * features)

@@ -10,11 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from starke_symbolic.approximation.kernels import KernelSum, float_kernel
+from starke_symbolic.approximation.exact import in_floats
+from starke_symbolic.approximation.kernels import FloatPolynomial, Floats, KernelSum, float_kernel
+from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
-from starke_symbolic.estimators.fitted import FittedModel, Floats
+from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.estimators.stand_ins import DecisionClassifier
 from starke_symbolic.learners.kernels import PolynomialKernel
+from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.outputs import Outputs
+from starke_symbolic.learners.targets import Polynomial, Target
 
 _SAMPLED_ROWS = 250
 _DISTANCES = np.logspace(-4, 6, 60)
@@ -46,6 +51,16 @@ class Reference(NamedTuple):
     def of_model(model: FittedModel, scale: float) -> "Reference":
         rows, values = Reference.of(_function(model))
         return Reference(rows, scale * (values if model.own_values is None else model.own_values))
+
+    @staticmethod
+    def of_target(target: Target | Outputs, learner: Learner, scale: float = 1) -> "Reference":
+        """A polynomial has no points of its own, so it is asked at random ones."""
+        if isinstance(target, Polynomial):
+            rows = np.random.default_rng(0).normal(size=(_SAMPLED_ROWS, len(target.variables)))
+            return Reference(rows, scale * FloatPolynomial(target, 0, 0)(rows))
+        function: Any = in_floats(target, FloatLearner(learner))
+        rows, values = Reference.of(function)
+        return Reference(rows, scale * values)
 
     def gap(self, fitted: Any) -> float:
         """The largest, over the function's largest value."""

@@ -16,11 +16,13 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 
 from starke_symbolic.algebra.decimals import to_float
+from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.errors import InputError
-from starke_symbolic.estimators.fitted import FittedModel, Floats
+from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.estimators.own_methods import Reference
 from starke_symbolic.estimators.stand_ins import DecisionClassifier
 from starke_symbolic.learners.kernels import (
@@ -44,6 +46,8 @@ _TOLERANCE = 1e-12
 _MOST_STEPS = 1_000_000
 _NEGLIGIBLE = 1e-20
 _POOR_REFIT = 1e-3
+_FOR_A_MODEL = "standardize the features, or strengthen the penalty, and fit the model again"
+_FOR_A_TARGET = "rescale the variables, or strengthen the regularizer; `train` is exact"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,18 +62,20 @@ class Refit:
         """The largest gap to that multiple of the model, over its largest value."""
         return Reference.of_model(model, scale).gap(self._fitted(self.estimator, model))
 
-    def stand_in(self, model: FittedModel | None, taught: Reference | None) -> Any:
+    def parts(self, taught: Reference | None) -> tuple[Any, Floats, Any]:
+        """The estimator, X and y; refused if their fit is far from the function taught."""
+        if taught:
+            _require_near(taught, self._fitted(self.estimator, None), _FOR_A_TARGET)
+        return self.estimator, self.points, self.labels
+
+    def stand_in(self, model: FittedModel | None, taught: Reference) -> Any:
         """Fitted to the set, and taking the rows and giving the predictions that the model does."""
         estimator = self.estimator
         if model and model.classes and not is_classifier(estimator):
             estimator = DecisionClassifier(estimator, model.classes, **model.decision)
         fitted = self._fitted(estimator, model)
-        gap = taught.gap(getattr(fitted, "regressor_", fitted)) if taught else 0
-        if gap > _POOR_REFIT or np.isnan(gap):
-            raise InputError(
-                f"float64 loses digits on this function, and its refit is off by {gap:.2g} of its "
-                "size; standardize the features, or strengthen the penalty, and fit the model again"
-            )
+        advice = _FOR_A_MODEL if model else _FOR_A_TARGET
+        _require_near(taught, getattr(fitted, "regressor_", fitted), advice)
         # These were put together for this one set, and a clone would learn other data wrongly.
         is_bespoke = isinstance(estimator, DecisionClassifier | Pipeline) or bool(
             getattr(estimator, "class_weight", None)
@@ -81,6 +87,15 @@ class Refit:
         # A solver that stops short of our tight tolerance shows in the gap itself.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             return fitted_like(model, estimator, self.points, labels)
+
+
+def _require_near(taught: Reference, fitted: Any, advice: str) -> None:
+    gap = taught.gap(fitted)
+    if gap > _POOR_REFIT or np.isnan(gap):
+        raise InputError(
+            f"float64 loses digits on this function, and its refit is off by {gap:.2g} of its "
+            f"size; {advice}"
+        )
 
 
 def fitted_like(model: FittedModel | None, estimator: Any, points: Floats, labels: Any) -> Any:
@@ -102,7 +117,17 @@ def in_place_of(model: FittedModel | None, fitted: Any, *, frozen: bool = False)
             first = each[0] if isinstance(each, Pipeline) else each
             first.feature_names_in_ = np.array(model.feature_names, dtype=object)
     last = FrozenEstimator(fitted) if frozen else fitted
+    if model and model.row_names:
+        return make_pipeline(
+            FunctionTransformer(_without, kw_args={"names": model.row_names}), last
+        )
     return model.preprocessing.before(last) if model and model.preprocessing else last
+
+
+def _without(rows: Any, names: tuple[str, ...]) -> Any:
+    if not hasattr(rows, "columns"):
+        return rows
+    return rows[[column for column in rows.columns if str(column) not in names]]
 
 
 def refit_of(learner: Learner, points: Floats, labels: Floats, model: FittedModel | None) -> Refit:
@@ -111,6 +136,8 @@ def refit_of(learner: Learner, points: Floats, labels: Floats, model: FittedMode
         raise InputError(
             f"scikit-learn's regularizers are multiples of t, and {learner.regularizer} is not"
         )
+    if not points.shape[1]:
+        raise InputError("scikit-learn needs a feature; list a variable with --variables")
     if not (np.isfinite(points).all() and np.isfinite(labels).all()):
         raise InputError("this set holds numbers that are too large for float64")
     if isinstance(learner.loss, Square) and not (

@@ -21,8 +21,9 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils.validation import check_is_fitted
 
+from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.errors import InputError
-from starke_symbolic.estimators.fitted import FittedModel, Floats, enforce_shape, pair_weights
+from starke_symbolic.estimators.fitted import FittedModel, pair_weights
 from starke_symbolic.estimators.own_methods import tested
 from starke_symbolic.estimators.pipelines import (
     Preprocessing,
@@ -31,7 +32,8 @@ from starke_symbolic.estimators.pipelines import (
     without_steps,
 )
 from starke_symbolic.learners.kernels import PolynomialKernel
-from starke_symbolic.parsing.features import FittedNames, Positions
+from starke_symbolic.parsing.arrays import enforce_shape
+from starke_symbolic.parsing.files.columns import FittedNames, Positions
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.text.names import numbered
 from starke_symbolic.parsing.text.polynomials import read_rational

@@ -10,11 +10,11 @@ from math import prod
 import numpy as np
 from flint import fmpq, fmpz, fmpz_mat
 
+from starke_symbolic.algebra.forms import Terms
 from starke_symbolic.algebra.monomials import count_monomials, enforce_size
 from starke_symbolic.effort import report
 from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.learners.kernels import PolynomialKernel
-from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.floats import BLOCK_ENTRIES, over_one_unit
 from starke_symbolic.parsing.scalars import from_python
 
@@ -24,11 +24,11 @@ _LEAST_ROWS = 500
 def is_tall(model: FittedModel) -> bool:
     kernel, (rows, width) = model.kernel, model.points.shape
     is_low = isinstance(kernel, PolynomialKernel) and kernel.degree <= 2
-    return is_low and rows > max(_LEAST_ROWS, 2 * width)
+    return is_low and model.width == 1 and rows > max(_LEAST_ROWS, 2 * width)
 
 
-def tall_polynomial(model: FittedModel, variables: tuple[str, ...]) -> Polynomial:
-    kernel = model.kernel
+def tall_terms(model: FittedModel) -> Terms:
+    kernel, variables = model.kernel, model.variables
     assert isinstance(kernel, PolynomialKernel)
     enforce_size(count_monomials(len(variables) + 1, kernel.degree), len(variables) + 1)
     padded = np.c_[model.points, np.ones(len(model.points))]
@@ -41,7 +41,8 @@ def tall_polynomial(model: FittedModel, variables: tuple[str, ...]) -> Polynomia
         rows, unit = over_one_unit(padded[start : start + step])
         weights, weight_unit = over_one_unit(model.weights[start : start + step])
         product = fmpz_mat((rows.T[kept] * weights).tolist()) * fmpz_mat(rows.tolist())
-        common = denominator.lcm(own := weight_unit * unit**2)
+        own = weight_unit * unit**2
+        common = denominator.lcm(own)
         sums, denominator = sums * (common // denominator) + product * (common // own), common
     factors, last = [*[kernel.gamma] * (width - 1), kernel.coef0], width - 1
     terms = {}
@@ -53,4 +54,4 @@ def tall_polynomial(model: FittedModel, variables: tuple[str, ...]) -> Polynomia
         terms[tuple(exponent[:last])] = entry * prod(factors[i] for i in slots) * len(set(slots))
     terms[(0,) * last] += from_python(model.intercept or 0)
     ordered = sorted(terms.items(), key=lambda term: (sum(term[0]), term[0]), reverse=True)
-    return Polynomial(variables, tuple(term for term in ordered if term[1]))
+    return tuple(term for term in ordered if term[1])

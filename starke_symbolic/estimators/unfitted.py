@@ -14,10 +14,10 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from starke_symbolic.approximation.classes import is_one_hot
 from starke_symbolic.approximation.distillation import Distillation
-from starke_symbolic.approximation.kernels import blocks
+from starke_symbolic.approximation.kernels import Floats, blocks
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
-from starke_symbolic.estimators.fitted import FittedModel, Floats
+from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.estimators.pipelines import Preprocessing, Step, is_search, unwrapped
 from starke_symbolic.estimators.refits import fitted_like, in_place_of
 from starke_symbolic.estimators.scikit_learn import MULTINOMIAL, read_estimator, reader_of

@@ -19,7 +19,7 @@ from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.learners.targets import Expansion, Polynomial
 from starke_symbolic.papers.claim import Outcome
 from starke_symbolic.papers.instances import Task, expansion
-from starke_symbolic.parsing.points import read_matrix
+from starke_symbolic.parsing.arrays import read_matrix
 from starke_symbolic.parsing.scalars import from_decimal
 from starke_symbolic.parsing.text.polynomials import read_polynomial
 from starke_symbolic.proof.kernel.theorem import Theorem

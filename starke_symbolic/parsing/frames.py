@@ -7,9 +7,9 @@ import numpy as np
 
 from starke_symbolic import limits
 from starke_symbolic.errors import InputError
+from starke_symbolic.parsing.arrays import unmasked
 from starke_symbolic.parsing.files.csv_files import read_table
 from starke_symbolic.parsing.files.tables import Table, enforce_width
-from starke_symbolic.parsing.points import unmasked
 
 
 def frame_table(frame: Any, added: str = "", values: Any = None) -> Table | None:
@@ -36,6 +36,8 @@ def frame_table(frame: Any, added: str = "", values: Any = None) -> Table | None
 
 def table_of(given: Any, labels: Any) -> Table | None:
     """The table in a file or in a data frame; None for anything else."""
+    if isinstance(given, Table):
+        return given
     if not isinstance(given, str | os.PathLike):
         return frame_table(given, "label", labels)
     if labels is not None:

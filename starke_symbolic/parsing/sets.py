@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,16 @@ from starke_symbolic.algebra.numbers import ONE, Number
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.functions import Point, Sample, numbered_samples
 from starke_symbolic.learners.wording import counted
+from starke_symbolic.parsing.arrays import as_array, as_matrix, read_matrix, read_vector, unmasked
 from starke_symbolic.parsing.files.columns import match_columns
-from starke_symbolic.parsing.files.roles import further_variables, roles_of
-from starke_symbolic.parsing.files.tables import Table, enforce_width, is_word, unguarded
+from starke_symbolic.parsing.files.roles import Roles, roles_of, written_variables
+from starke_symbolic.parsing.files.tables import is_word, unguarded
 from starke_symbolic.parsing.frames import table_of
 from starke_symbolic.parsing.learners import whole_number
-from starke_symbolic.parsing.points import as_array, unmasked
-from starke_symbolic.parsing.text.radicals import read_real
+from starke_symbolic.parsing.text.polynomials import ExactReader
 
-_Labels = list[tuple[Number, ...]]
+_EXACT = ExactReader()
+_Labels = Sequence[tuple[Number, ...]]
 """For each example, one for each output."""
 
 
@@ -62,63 +64,53 @@ class TrainingSet:
         )
 
 
-def read_set(given: Any, labels: Any, variables: Sequence[str] | None) -> TrainingSet:
+def read_set(
+    given: Any, labels: Any, variables: Sequence[str] | None, read: ExactReader = _EXACT
+) -> TrainingSet:
     """With the coordinates in the order of the variables, if those are known."""
     if table := table_of(given, labels):
-        return _of_table(table, variables)
+        known = written_variables(table) if variables is None and labels is None else variables
+        found, roles = roles_of(table, "examples", known).matched(variables)
+        return _of_table(found, roles, read)
     if not isinstance(given, Sequence) and not hasattr(given, "__array__"):
         raise InputError(f"examples are a CSV file or a list of rows, not {type(given).__name__}")
-    points, ys, copies = _read_rows(given, labels)
+    rows, ys, counts = _parted(given, labels)
+    points = read_matrix(rows, "examples", read)
+    if len(points) != len(ys):
+        raise InputError(f"there are {counted(len(points), 'point')} but {len(ys)} labels")
     if variables is None and not points:
         raise InputError("an empty set does not show its dimension; list the variables")
     if points:
         variables, _ = match_columns("an example", None, len(points[0]), variables)
-    if classes := class_names(ys):
+    classes = () if read.parameters else class_names(ys)
+    signs: _Labels
+    if classes:
         signs = _signs(list(map(unguarded, map(str, ys))), classes)
     elif as_array(ys).ndim == 2:
-        signs = real_rows(list(map(list, ys)), "y")
+        signs = read_matrix(list(map(list, ys)), "y", read)
     else:
-        signs = [(y,) for y in real_vector(ys, "y")]
+        signs = [(y,) for y in read_vector(ys, "y", read)]
+    copies = [_copies(read, count, "copies") for count in counts]
     return TrainingSet(tuple(variables or ()), points, signs, copies, classes)
 
 
-def further_names(given: Any, labels: Any, variables: Sequence[str]) -> list[str] | None:
-    """The set's variables, if its header names these and more."""
-    table = table_of(given, labels)
-    return further_variables(table, "examples", variables) if table else None
-
-
-def real_rows(given: Any, what: str) -> list[Point]:
-    rows = enumerate(_matrix(given, what))
-    return [tuple(read_real(value, f"{what}[{i}]") for value in row) for i, row in rows]
-
-
-def _matrix(given: Any, what: str) -> Any:
-    array = as_array(given)
-    if array.ndim == 0 or (array.ndim != 2 and len(array)):
-        raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
-    limits.ROWS.enforce(len(array))
-    enforce_width(array.shape[-1])
-    return array
-
-
-def real_vector(given: Any, what: str) -> list[Number]:
-    return [read_real(value, f"{what}[{i}]") for i, value in enumerate(given)]
-
-
-def _of_table(table: Table, variables: Sequence[str] | None) -> TrainingSet:
-    found, roles = roles_of(table, "examples", variables).matched(variables)
+def _of_table(variables: tuple[str, ...], roles: Roles, read: ExactReader) -> TrainingSet:
+    table, width = roles.table, len(variables)
     cells = list(table.cells(roles.labels[0]))
-    classes = class_names(cells) if len(roles.labels) == 1 else ()
-    rows = table.values(roles.coordinates + ([] if classes else roles.labels), read_real)
-    points, labels = [row[: len(found)] for row in rows], [row[len(found) :] for row in rows]
-    if classes:
-        labels = _signs(list(map(unguarded, cells)), classes)
+    classes = class_names(cells) if len(roles.labels) == 1 and not read.parameters else ()
+    rows = table.values(roles.coordinates + ([] if classes else roles.labels), read)
+    points = [row[:width] for row in rows]
+    labels = _signs(list(map(unguarded, cells)), classes) if classes else [r[width:] for r in rows]
     copies = [1] * len(rows)
     if roles.copies is not None:
-        counts = table.values([roles.copies], lambda cell, place: whole_number(place, cell, 1))
-        copies = [count for (count,) in counts]
-    return TrainingSet(found, points, labels, copies, classes, is_table=True)
+        copies = [count for (count,) in table.values([roles.copies], partial(_copies, read))]
+    return TrainingSet(variables, points, labels, copies, classes, is_table=True)
+
+
+def _copies(read: ExactReader, given: Any, place: str) -> Any:
+    """A whole number, or a formula in the parameters."""
+    count = read(given, place) if read.parameters else given
+    return count if getattr(count, "free_symbols", ()) else whole_number(place, count, 1)
 
 
 def class_names(labels: Sequence[Any]) -> tuple[str, ...]:
@@ -136,27 +128,23 @@ def _signs(names: Sequence[str], classes: Sequence[str]) -> _Labels:
     return [tuple(ONE if name == each else -ONE for each in positive) for name in names]
 
 
-def _read_rows(given: Any, labels: Any) -> tuple[list[Point], list[Any], list[int]]:
-    """The points, their labels as given, and their copies."""
+def _parted(given: Any, labels: Any) -> tuple[Any, list[Any], list[Any]]:
+    """The points, their labels and their copies, as they were given."""
     if labels is not None:
-        if as_array(labels).ndim not in (1, 2) or 0 in as_array(labels).shape[1:]:
+        ys = as_array(labels)
+        if ys.ndim not in (1, 2) or 0 in ys.shape[1:]:
             raise InputError("y must be a one-dimensional array, or have a column for each output")
-        points, ys = real_rows(given, "examples"), list(as_array(labels))
-        if len(points) != len(ys):
-            raise InputError(f"there are {counted(len(points), 'point')} but {len(ys)} labels")
-        return points, ys, [1] * len(ys)
-    if isinstance(given, Sequence) and all(map(is_pair, given)):
-        copies = [whole_number("copies", row[2], 1) if len(row) == 3 else 1 for row in given]
-        points = real_rows([list(unmasked(row[0])) for row in given], "examples")
-        return points, [row[1] for row in given], copies
-    rows = _matrix(given, "examples")
+        return given, list(ys), [1] * len(ys)
+    if isinstance(given, Sequence) and all(map(_is_pair, given)):
+        copies = [row[2] if len(row) == 3 else 1 for row in given]
+        return [list(unmasked(row[0])) for row in given], [row[1] for row in given], copies
+    rows = as_matrix(given, "examples")
     if len(rows) and not rows.size:
         raise InputError("each example must end in its label")
-    points = real_rows([list(row[:-1]) for row in rows], "examples")
-    return points, [row[-1] for row in rows], [1] * len(rows)
+    return [list(row[:-1]) for row in rows], [row[-1] for row in rows], [1] * len(rows)
 
 
-def is_pair(row: Any) -> bool:
+def _is_pair(row: Any) -> bool:
     """(x, y), or (x, y, copies)."""
     is_short = isinstance(row, tuple | list) and len(row) in (2, 3)
     return is_short and isinstance(row[0], tuple | list | np.ndarray)

@@ -4,22 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 
 import sympy
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq_mpoly
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.closed_forms import from_root_of
+from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.errors import InputError
-from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.parsing.expressions import PRINCIPAL_ROOT, ROOT_OF, TO_PARAMETER, Expression
 from starke_symbolic.parsing.scalars import from_python, shown
-from starke_symbolic.parsing.text.algebraic import AlgebraicArithmetic
+from starke_symbolic.parsing.text.expander import Expander
 from starke_symbolic.parsing.text.names import Variables, natural_order
-from starke_symbolic.parsing.text.polynomial_arithmetic import (
-    TO_PARAMETER,
-    NotRational,
-    PolynomialArithmetic,
-)
-from starke_symbolic.parsing.text.polynomials import evaluated
 
 _VARIABLES = (sympy.Symbol, sympy.Indexed, MatrixElement)
 
@@ -38,7 +33,7 @@ def symbols_of(given: sympy.Basic) -> set[sympy.Basic]:
     return found
 
 
-def variables_of(given: sympy.Basic, declared: Sequence[str] | None) -> tuple[str, ...]:
+def _variables_of(given: sympy.Basic, declared: Sequence[str] | None) -> tuple[str, ...]:
     """Those declared, or else a Poly's generators, or else the symbols in natural order."""
     symbols = symbols_of(given.as_expr() if isinstance(given, sympy.Poly) else given)
     if unordered := [str(symbol) for symbol in symbols if not symbol.is_commutative]:
@@ -57,37 +52,34 @@ def variables_of(given: sympy.Basic, declared: Sequence[str] | None) -> tuple[st
     return variables
 
 
-def read_expression(
-    given: sympy.Basic, declared: Sequence[str] | None, *, algebraic: bool = False
-) -> Polynomial:
-    expression = given.as_expr() if isinstance(given, sympy.Poly) else given
-    variables = Variables(variables_of(given, declared))
-    return evaluated(variables, partial(_walk, expression, 0), algebraic=algebraic)
+def read_sympy(given: sympy.Basic, declared: Sequence[str] | None) -> Expression:
+    expander = Expander(Variables(_variables_of(given, declared)))
+    root = given.as_expr() if isinstance(given, sympy.Poly) else given
+    return expander.expression(_walk(root, 0, expander))
 
 
-def _walk(node: sympy.Basic, depth: int, arithmetic: PolynomialArithmetic) -> fmpq_mpoly:
+def _walk(node: sympy.Basic, depth: int, expander: Expander) -> fmpq_mpoly:
     limits.NESTING.enforce(depth // 3)
+    walk = partial(_walk, depth=depth + 1, expander=expander)
     if isinstance(node, _VARIABLES):
-        return arithmetic.generators[arithmetic.variables.places[str(node)]]
+        return expander.generators[expander.variables.places[str(node)]]
     if node.is_Number:
-        return arithmetic.constant(from_python(node))
+        return expander.constant(from_python(node))
     if node.is_Add or node.is_Mul:
-        parts = [_walk(argument, depth + 1, arithmetic) for argument in node.args]
-        return arithmetic.add(parts) if node.is_Add else arithmetic.multiply(parts)
+        parts = list(map(walk, node.args))
+        return expander.add(parts) if node.is_Add else expander.multiply(parts)
     if node.is_Pow and node.exp.is_Number:
-        base, exponent = _walk(node.base, depth + 1, arithmetic), from_python(node.exp)
-        if isinstance(arithmetic, AlgebraicArithmetic):
-            return arithmetic.power(base, exponent, None, principal=True)
-        return arithmetic.power(base, exponent, None)
-    if not isinstance(arithmetic, AlgebraicArithmetic) or not node.is_number:
-        kind = NotRational if node.is_number else InputError
-        raise kind(f"{shown(node)} is not a polynomial with rational coefficients")
+        return expander.power(walk(node.base), from_python(node.exp), None, PRINCIPAL_ROOT)
+    if not node.is_number:
+        raise InputError(f"{shown(node)} is not a polynomial with rational coefficients")
     if isinstance(node, sympy.CRootOf):
-        return arithmetic.number(from_root_of(node))
+        return expander.atom(ROOT_OF, expander.constant(ONE), from_root_of(node), None)
     if node is sympy.I:
-        return arithmetic.power(arithmetic.constant(fmpq(-1)), fmpq(1, 2), None)
+        return expander.power(expander.constant(-ONE), ONE / 2, None)
+    if isinstance(node, sympy.exp) or node is sympy.E:
+        return expander.call("exp", walk(node.args[0] if node.args else sympy.S.One), None)
     if isinstance(node, sympy.AlgebraicNumber):
-        return _walk(node.as_expr(), depth + 1, arithmetic)
+        return walk(node.as_expr())
     if node in (sympy.GoldenRatio, sympy.TribonacciConstant):
-        return _walk(node.expand(func=True), depth + 1, arithmetic)
+        return walk(node.expand(func=True))
     raise InputError(f"{shown(node)} is not allowed. {TO_PARAMETER}")

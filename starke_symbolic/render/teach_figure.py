@@ -10,10 +10,10 @@ from msgspec import UNSET
 
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.exact import in_floats
-from starke_symbolic.approximation.kernels import KernelSum
+from starke_symbolic.approximation.kernels import Floats, KernelSum
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
-from starke_symbolic.estimators.fitted import FittedModel, Floats
+from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from starke_symbolic.approximation.scores import Sample
     from starke_symbolic.approximation.search import Outcome
     from starke_symbolic.estimators.fitted import FittedModel
+    from starke_symbolic.estimators.own_methods import Reference
     from starke_symbolic.estimators.refits import Refit
     from starke_symbolic.estimators.unfitted import Student
 
@@ -148,18 +149,17 @@ class ApproximateResult(Proved[ApproximateCertificate], SmallSet):
 
     def to_sklearn(self) -> tuple[Any, NDArray[np.float64], NDArray[Any]]:
         """An unfitted scikit-learn estimator, X and y, such that one fit gives θ̂."""
-        refit = self._refit_for(None)
-        return refit.estimator, refit.points, refit.labels
+        return self._refit_for(None).parts(self._taught(None))
 
     def refit(self) -> Any:
-        refit, model, certificate = self._refit_for(self._model), self._model, self._set.certificate
-        from starke_symbolic.approximation.exact import in_floats
-        from starke_symbolic.approximation.training import FloatLearner
+        return self._refit_for(self._model).stand_in(self._model, self._taught(self._model))
+
+    def _taught(self, model: FittedModel | None) -> Reference:
         from starke_symbolic.estimators.own_methods import Reference
 
-        taught: Any = in_floats(certificate.taught, FloatLearner(certificate.learner))
-        rows, values = Reference.of(taught)
-        return refit.stand_in(model, Reference(model.in_own_order(rows) if model else rows, values))
+        certificate = self._set.certificate
+        rows, values = Reference.of_target(certificate.taught, certificate.learner)
+        return Reference(model.in_own_order(rows) if model else rows, values)
 
     def _refit_for(self, model: FittedModel | None) -> Refit:
         require_library("sklearn", "an estimator")

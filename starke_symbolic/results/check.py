@@ -34,6 +34,7 @@ from starke_symbolic.results.training_sets import HasExamples
 if TYPE_CHECKING:
     import sympy
 
+    from starke_symbolic.tasks.targets import Source
     from starke_symbolic.training.decide import Decision
     from starke_symbolic.training.settled import Learned
 
@@ -149,6 +150,8 @@ class CheckResult(Trained, Searched):
     upper: int | None = None
     """For a set that teaches: the size of the smallest exact teaching set that is known."""
     _pool: Rows = ()
+    _irrational: Source | None = None
+    """The target as it was read, if it has radicals."""
 
     def __bool__(self) -> bool:
         return self.teaches

@@ -24,6 +24,7 @@ from starke_symbolic.results.training_sets import StandsIn
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from starke_symbolic.estimators.own_methods import Reference
     from starke_symbolic.estimators.refits import Refit
 
 
@@ -82,10 +83,7 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
                 f"would be {self._multiple} times the model's. Leave the goal out, or take "
                 "to_sklearn"
             )
-        refit, model = self._refit(), self._model
-        from starke_symbolic.estimators.own_methods import Reference
-
-        return refit.stand_in(model, Reference.of_model(model, self.scale or 1) if model else None)
+        return self._refit().stand_in(self._model, self._taught())
 
     def to_sklearn(self) -> tuple[Any, NDArray[np.float64], NDArray[Any]]:
         """An unfitted scikit-learn estimator, X and y, whose fit is `scale` times the target.
@@ -93,8 +91,8 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
         X and y are this result's, except where scikit-learn needs a second class or a first row.
         A classifier that was read from a fitted one gets that model's classes in y.
         """
-        refit = self._refit()
-        return refit.estimator, refit.points, refit.labels
+        # A model's gap is in `refit_error` and the notes, and a typed target's is nowhere else.
+        return self._refit().parts(None if self._model else self._taught())
 
     def plot(self) -> Figure:
         """For one or two variables: the target's curve or regions, with the set on top."""
@@ -112,6 +110,14 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
     def _multiple(self) -> str:
         """The scale in decimals, unless the set teaches the target itself."""
         return "" if self.scale in (None, 1) else decimal(self._theorem.findings.scale, 10)
+
+    def _taught(self) -> Reference:
+        from starke_symbolic.estimators.own_methods import Reference
+
+        stated, scale = self._theorem.certificate, self.scale or 1
+        if self._model:
+            return Reference.of_model(self._model, scale)
+        return Reference.of_target(stated.target, stated.learner, scale)
 
     def _refit(self) -> Refit:
         require_library("sklearn", "an estimator")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,25 +22,20 @@ from starke_symbolic.estimators.fitted import FittedModel
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
-from starke_symbolic.learners.targets import Expansion, Target
+from starke_symbolic.learners.targets import AlgebraicPolynomial, Expansion, Target
+from starke_symbolic.parsing.arrays import unmasked
 from starke_symbolic.parsing.files.inputs import as_file
 from starke_symbolic.parsing.floats import exact_floats, exact_rows
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
-from starke_symbolic.parsing.points import unmasked
 from starke_symbolic.parsing.scalars import from_python
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.polynomials import read_rational
-from starke_symbolic.tasks import data_readers as tables
-from starke_symbolic.tasks.data import Data
-from starke_symbolic.tasks.data_readers import is_data_file, read_arrays, read_data_file
-from starke_symbolic.tasks.models import outputs_task, read_model
-from starke_symbolic.tasks.targets import Source, read_source
-from starke_symbolic.tasks.with_learner import task_of
+from starke_symbolic.tasks.data import Data, is_data_file, read_arrays, read_data_file
+from starke_symbolic.tasks.targets import Names, Source, read_source
 
 if TYPE_CHECKING:
     from starke_symbolic.estimators.unfitted import Student
 
-Variables = str | Sequence[object] | None
 _NO_TARGET = Expansion((), (), ())
 
 
@@ -58,7 +52,7 @@ def read_problem(
     y: Any,
     target: Any,
     weights: Any,
-    variables: Variables,
+    variables: Names,
     options: LearnerOptions,
     bounds: Any = None,
 ) -> tuple[Problem, Origin]:
@@ -71,12 +65,12 @@ def read_problem(
             raise InputError("an array needs its labels as y, or its weights if it is a target")
         data, target = None, data
     if target is not None:
-        problem, origin = _of_target(as_file(target), weights, variables, options, data, y)
+        problem, origin = _of_target(target, weights, variables, options, data, y)
     elif weights is not None:
         raise InputError("weights go with a target's points, and labelled data takes none")
     else:
         listed = () if variables is None else names.declared(variables)
-        rows = _read_data(data, y, None, listed)
+        rows = _read_data(data, y, None, listed).with_numbers()
         rows = rows if variables is None else rows.named(listed)
         is_frame = hasattr(data, "columns") and variables is None
         problem, origin = _of_data(rows, options, is_frame=is_frame)
@@ -105,11 +99,19 @@ def read_distillation(
         data, y = file.points, file.labels
     steps, last = split(estimator, unmasked(data), unmasked(y))
     seen = steps.transform(data) if steps else data
-    variables, rows, has_names = tables.read_rows(seen)
-    labels = tables.labels_for(y, len(rows), are_classes=Student.has_classes(last))
+    has_classes = Student.has_classes(last)
+    found = read_arrays(seen, y, outputs=1 if has_classes else None)
+    variables, rows = found.variables, found.points
+    # A classifier's labels keep their type, which is that of its predictions.
+    labels = np.asarray(y).reshape(-1) if has_classes else found.labels
     student = Student.of(last, rows, labels)
-    model = replace(student.model, variables=variables, feature_names=variables * has_names)
-    model = replace(model, takes_sparse=sparse.issparse(seen))
+    model = replace(
+        student.model,
+        variables=variables,
+        feature_names=variables if found.has_names else (),
+        row_names=found.row_names,
+        takes_sparse=sparse.issparse(seen),
+    )
     box, bounded = _read_box(bounds, len(variables), rows, with_preprocessing(model, steps))
     search = replace(student.distillation(rows, labels), box=box)
     search.learner.require_in_range()
@@ -142,7 +144,7 @@ def _read_box(
         raise InputError("each lower bound must be a number no greater than its upper bound")
     if model and steps:
         model = replace(model, preprocessing=replace(steps, ends=ends))
-        ends = steps.bounds(ends)[:, list(model.order) or slice(None)]
+        ends = model.in_order(steps.bounds(ends))
     return (ends[0], ends[1]), model
 
 
@@ -151,26 +153,36 @@ def _read_data(data: Any, y: Any, model: FittedModel | None, variables: Sequence
     is_file = isinstance(data, str) or hasattr(data, "__fspath__")
     if is_file != (y is None):
         raise InputError("y goes with an array of rows; a file holds its own labels")
-    if model is None:
-        return (
-            read_data_file(data, variables) if is_file else read_arrays(data, y, (), 1, variables)
-        )
-    steps, outputs = model.preprocessing, 1 if model.classes else model.width
+    steps = model.preprocessing if model else None
+    outputs = model.width if model and not model.classes else 1
     if not is_file:
-        seen = steps.transform(data) if steps else data
-        rows = read_arrays(seen, y, model.classes, outputs, variables)
+        rows = read_arrays(steps.transform(data) if steps else data, y, variables, outputs)
     elif outputs > 1:
         raise InputError(f"a file has one label a row; give rows, and y with {outputs} columns")
+    elif steps:
+        rows = read_data_file(data, steps.raw_names)
+        raw = rows.named(steps.raw_variables(len(rows.variables)))
+        rows = replace(rows, points=steps.dense_transform(raw.points))
     else:
-        rows = read_data_file(data, steps.raw_names if steps else variables)
-        rows = rows.with_classes(model.classes) if len(model.classes) > 2 else rows
-        if steps:
-            raw = rows.named(steps.raw_variables(len(rows.variables)))
-            rows = replace(rows, points=steps.dense_transform(raw.points))
-    if not steps:
+        rows = read_data_file(data, variables)
+    if not (model and steps):
         return rows
-    points = rows.points[:, list(model.order) or slice(None)]
+    points = model.in_order(rows.points)
     return replace(rows, variables=model.variables, points=points, has_names=True)
+
+
+def _coded(data: Data, classes: Sequence[Any], learner: Learner) -> Data:
+    """Against a target, which has these classes if it is a classifier's."""
+    if not any(isinstance(name, str) for name in classes):
+        data = data.with_numbers()
+    if len(classes) == 2 and classes[0] != 1 and not data.has_class_names:
+        # The labels ±1, or 0 and 1, stand for two classes whatever those are called.
+        labels = set(data.labels)
+        if labels <= {-1, 0, 1} and not labels <= set(classes):
+            classes = data.two_classes(required=True)
+    if not classes and (data.has_class_names or learner.loss.is_classifier):
+        classes = data.two_classes(required=True)
+    return data.coded(classes) if classes else data
 
 
 def _of_data(data: Data, options: LearnerOptions, *, is_frame: bool) -> tuple[Problem, Origin]:
@@ -181,7 +193,7 @@ def _of_data(data: Data, options: LearnerOptions, *, is_frame: bool) -> tuple[Pr
     classes = data.two_classes(required=learner.exact.loss.is_classifier)
     if not classes and options.get("loss") is None:
         data.require_values()
-    signed = data.with_signs(classes) if classes else data
+    signed = data.coded(classes) if classes else data
     require_in_range(learner.kernel, signed.points, signed.labels)
     fit = learner.fit(signed.points, signed.labels)
     weights = exact_floats(fit.weights)
@@ -191,7 +203,9 @@ def _of_data(data: Data, options: LearnerOptions, *, is_frame: bool) -> tuple[Pr
         data.variables, exact_rows(fit.points), tuple(weights), from_python(fit.bias)
     )
     sample = Sample(signed.points, signed.labels, learner)
-    note = ", with the label 0 read as −1" * bool((signed.labels != data.labels).any())
+    words = f"fitted in floating point to {len(data.labels)} rows"
+    if classes and classes[0] != -1 and classes[0] in data.labels:
+        words += f", with the label {classes[0]} read as −1"
     model = FittedModel(
         "fit",
         data.variables,
@@ -202,10 +216,11 @@ def _of_data(data: Data, options: LearnerOptions, *, is_frame: bool) -> tuple[Pr
         penalty=fmpq(0),
         classes=classes,
         feature_names=data.variables if is_frame and data.has_names else (),
+        row_names=data.row_names,
     )
     return (
         Problem(learner, learnable(target, learner.exact), sample, is_fitted=True),
-        Origin(f"fitted in floating point to {len(data.labels)} rows{note}", model),
+        Origin(words, model),
     )
 
 
@@ -225,26 +240,24 @@ def _with_kernel(options: LearnerOptions, points: Floats) -> LearnerOptions:
 
 
 def _of_target(
-    given: Any, weights: Any, variables: Variables, options: LearnerOptions, data: Any, y: Any
+    given: Any, weights: Any, variables: Names, options: LearnerOptions, data: Any, y: Any
 ) -> tuple[Problem, Origin]:
-    model, sample = read_model(given, variables, weights), None
-    if (
-        model
-        and not options.get("loss")
-        and not is_covered(read_learner(model.options, _NO_TARGET))
-    ):
+    source, sample = read_source(given, variables, weights), None
+    model = source.model
+    if model and not (options.get("loss") or is_covered(read_learner(model.options, _NO_TARGET))):
         model = replace(model, obstacle="a loss or a bias that the search for a target lacks")
+        source = Source.of_model(model)
     target: Target | Outputs
-    if model and model.width > 1:
-        target, exact = outputs_task(model, options)
+    if source.has_several_outputs:
+        target, exact = source.outputs_task(options)
         target = target.as_learned(exact)
     else:
-        source = (
-            Source(model.target(), model.options, model)
-            if model
-            else read_source(given, variables, weights)
-        )
-        target, exact = task_of(source, options)
+        target, exact = source.task(options)
+        if isinstance(target, AlgebraicPolynomial):
+            raise InputError(
+                "`approximate` needs rational coefficients; `teach`, `rank`, `check` and "
+                "`groebner` take radicals"
+            )
         require_covered(exact)
         target = learnable(target, exact)
     learner = FloatLearner(exact)
@@ -252,9 +265,7 @@ def _of_target(
     if data is not None or y is not None:
         classes = model.classes if model else ()
         rows = _read_data(data, y, model, target.variables).named(target.variables)
-        if len(classes) == 2 or exact.loss.is_classifier:
-            is_raw = y is None and all(isinstance(name, Real) for name in classes)
-            rows = rows.with_signs(classes if is_raw else ())
+        rows = _coded(rows, classes, exact)
         require_in_range(learner.kernel, rows.points, rows.labels)
         coding = model.coding if model and len(classes) > 2 else None
         sample = Sample(

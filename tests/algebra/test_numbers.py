@@ -12,7 +12,7 @@ from starke_symbolic.algebra.crossings import Crossing
 from starke_symbolic.algebra.decimals import approximate, decimal
 from starke_symbolic.algebra.numbers import algebraic, ceiling, computed, radical, sign
 from starke_symbolic.algebra.roots import Root
-from starke_symbolic.parsing.text.radicals import read_real
+from starke_symbolic.parsing.text.polynomials import read_real
 
 ZEROS = [
     "sqrt(2)*sqrt(3) - sqrt(6)",

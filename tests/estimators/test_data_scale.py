@@ -35,3 +35,10 @@ def test_a_tiny_kernel_is_not_clipped_away():
     rows = NORMAL[:, :2] / 1000
     model = SVC(kernel="poly", gamma=1, C=1e18, max_iter=10**6).fit(rows, HALVES)
     assert gap(teach(model), model, rows) < 1e-10
+
+
+@pytest.mark.parametrize("member", ["refit", "to_sklearn"])
+def test_a_typed_target_that_float64_spoils_is_refused(member):
+    result = teach("x^2*y + y^3/10^9", gamma="1e9", regularizer="t/10^12", coef0="1e-9")
+    with pytest.raises(InputError, match="float64 loses digits"):
+        getattr(result, member)()

@@ -22,7 +22,6 @@ from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.parsing.floats import exact_floats
 from starke_symbolic.parsing.scalars import from_python
 from starke_symbolic.tasks.targets import read_source, read_target
-from starke_symbolic.tasks.with_learner import read_task
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(30, 3)) * (RANDOM.random((30, 3)) < 0.8)
@@ -31,7 +30,7 @@ CLASSES = np.where(Y > 0, "yes", "no")
 
 
 def task(model, **options):
-    return read_task(model, None, None, options)
+    return read_source(model).task(options)
 
 
 def value(target, kernel, x):
@@ -146,7 +145,7 @@ def test_a_model_of_many_rows_expands_to_the_same_polynomial_by_either_route(mod
     rows = np.random.default_rng(2).normal(size=(600, 3)) * [1, 1e-20, 0]
     rows[::7, 2] = 3
     target, learner = task(model.fit(rows, np.sin(rows[:, 0])))
-    assert read_source(model, None, None, expand=True).target == learner.kernel.expand(target)
+    assert read_source(model).expanded().target == learner.kernel.expand(target)
 
 
 def test_a_radial_svm_has_weights_that_sum_to_exactly_zero():

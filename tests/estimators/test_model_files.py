@@ -8,8 +8,7 @@ import pytest
 from flint import fmpq
 
 from starke_symbolic import InputError, LimitError, teach
-from starke_symbolic.tasks.targets import read_target
-from starke_symbolic.tasks.with_learner import read_task
+from starke_symbolic.tasks.targets import read_source, read_target
 from tests.estimators.test_estimators import value
 
 MODELS = Path(__file__).parents[1] / "fixtures" / "models"
@@ -18,7 +17,7 @@ HEAD = {"format": "starke-target", "version": 1}
 
 
 def values(name):
-    target, learner = read_task(MODELS / name, None, None, {})
+    target, learner = read_source(MODELS / name).task({})
     return [value(target, learner.kernel, x) for x in NEW]
 
 
@@ -90,14 +89,14 @@ def test_a_huge_index_is_refused_before_any_memory_is_taken(saved):
 def test_a_target_file_holds_a_polynomial_and_its_learner(saved):
     learner = {"loss": "hinge", "regularizer": "t/10", "coef0": 0.1, "degree": 3}
     path = saved("t.json", {"polynomial": "x*y", "variables": ["y", "x"], "learner": learner})
-    assert read_task(path, None, None, {}) == read_task("x*y", "y,x", None, learner)
-    assert read_task(path, None, None, {"loss": "square"})[1].loss_name == "square"
+    assert read_source(path).task({}) == read_source("x*y", "y,x").task(learner)
+    assert read_source(path).task({"loss": "square"})[1].loss_name == "square"
 
 
 def test_a_target_file_holds_points_with_exact_numbers(saved):
     content = {"points": [[1, "1/3"]], "weights": [9], "intercept": 2, "learner": {"degree": 2}}
     path = saved("t.json", json.dumps(HEAD | content).replace("[9]", "[9.000000000000000000001]"))
-    assert read_task(path, None, None, {})[0].weights == (9 + fmpq(1, 10**21),)
+    assert read_source(path).task({})[0].weights == (9 + fmpq(1, 10**21),)
     assert str(read_target(saved("t.json", content), "x,y")) == "9*x^2 + 6*x*y + y^2 + 2"
 
 
@@ -134,8 +133,8 @@ def test_a_file_of_points_matches_names_in_any_letter_case(saved):
     assert (target.points, target.weights) == (((3, fmpq(3, 2)),), (2,))
     with pytest.raises(InputError, match="more than one column of weights"):
         read_target(saved("p.csv", "x,weight,Weight\n1,2,3\n"))
-    with pytest.raises(InputError, match="line 2, remark: 'n/a' is not a number"):
-        read_target(saved("p.csv", "x,remark\n1,n/a\n"))
+    with pytest.raises(InputError, match="line 2, size: .*'n' is not a number"):
+        read_target(saved("p.csv", "x,size\n1,n/a\n"))
 
 
 def test_a_one_class_model_is_refused_with_a_remedy_that_works(saved):

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from starke_symbolic import InputError, InputWarning, check, teach, teach_perceptron, train
-from starke_symbolic.parsing.pools import Pool
 from starke_symbolic.parsing.sets import read_set
-from starke_symbolic.tasks.data_readers import read_arrays, read_data_file
+from starke_symbolic.tasks.data import read_arrays, read_data_file
+from starke_symbolic.tasks.pools import Pool
 from starke_symbolic.tasks.targets import read_target
 
 POINTS, LABELS = [(1, 0), (0, 3), (2, 5)], [4, -1, 6]
@@ -122,11 +122,13 @@ def as_rows(given):
         (as_set, "x,y\n1,0\n", "no column of labels"),
         (as_rows, "a,label,weight\n1,0,2\n", "column weight may be a variable, or weights"),
         (as_rows, "a,b,weight\n1,0,2\n", "if these are points and weights"),
-        (as_rows, "target,a,label\n1,0,2\n", "the column target or the column label"),
+        (as_rows, "target,label,a\n1,0,2\n", "the column target or the column label"),
+        (as_set, "target,x,y,label\n1,0,2,1\n", "the column target or the column label"),
+        (as_rows, "id,a,label\n0,5,2\n1,7,2\n", "column id may be row names, or a variable"),
         (as_rows, "y,x1,x2\n1,0,2\n", "the label may be the column y, or the last"),
         (
             as_rows,
-            "index,density,label\n1.33,1,2\n",
+            "index,density,z\n1.33,1,2\n",
             "column index may be row names, or a variable",
         ),
     ],
@@ -135,6 +137,29 @@ def test_a_column_or_row_with_two_readings_is_refused(saved, read, text, cause):
     for given in (saved(text), pd.read_csv(io.StringIO(text))):
         with pytest.raises(InputError, match=cause):
             read(given)
+
+
+@pytest.mark.parametrize("name", ["id", "index", "name", "target", "class", "label", "copies"])
+@pytest.mark.parametrize(
+    ("target", "options", "rows"),
+    [
+        ("{}^2 + x^2", {}, "1,0,1.5\n0,1,1.5\n"),
+        ("{}/2 - x", {"loss": "hinge"}, "0.5,-1,0.8\n" * 2),
+        ("-{} + x", {}, "-1,1,2.5\n"),
+    ],
+)
+def test_a_set_keeps_a_variable_whose_name_has_no_apostrophe(saved, name, target, options, rows):
+    path, target = saved(f"{name},x,label\n{rows}"), target.format(name)
+    assert check(target, path, variables=[name, "x"], **options).teaches
+    trained = train(path, degree=2 if "^" in target else 1, **options)
+    assert trained.variables == (name, "x")
+    assert read_target(trained.output, [name, "x"]) == read_target(target, [name, "x"])
+
+
+@pytest.mark.parametrize("header", ["id,x,label", "copies,x,label"])
+def test_a_column_that_may_be_a_variable_is_not_left_out_in_silence(saved, header):
+    with pytest.warns(InputWarning, match="is no variable"):
+        assert train(saved(f"{header}\n1,1,2\n2,5,3\n"), degree=1).variables == ("x",)
 
 
 def test_a_frames_index_may_show_a_row_of_totals():

@@ -1,12 +1,15 @@
 """Labelled data, as people save it and as they get it wrong."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
+from sklearn.linear_model import Ridge
+from sklearn.svm import SVC
 
 from starke_symbolic import InputError, LimitError, approximate
-from starke_symbolic.tasks.data_readers import is_data_file, read_arrays, read_data_file
+from starke_symbolic.tasks.data import is_data_file, read_arrays, read_data_file
 
 POINTS, LABELS = [[0.5, 0, -2], [0, 1.25, 0], [3, 0, 1]], [1, -1, 1]
 FILES = {
@@ -44,7 +47,7 @@ def test_what_scikit_learn_writes_is_read_back(tmp_path):
         ("d.csv", "a,y\n1,1\n1e999,1\n", "line 3, a: 1e999 is too large"),
         ("d.csv", "a,y\n1,1\n2,-1\n3,2\n", "line 4, y: the class label is 2, and must be -1 or 1"),
         ("d.csv", "a,y\n1,0\n2,1\n3,-1\n", "line 4, y: the class label is -1, and must be 0 or 1"),
-        ("d.csv", "a,y\n1,cat\n2,dog\n", "names of classes"),
+        ("d.csv", "a,y\n1,cat\n2,dog\n3,hen\n", "3 names, and two classes are needed"),
         ("d.csv", "a,y\n", "no row of numbers"),
         ("d.csv", "y\n1\n", "one column"),
         ("d.csv", "a,label,copies\n1,1,2\n", "one row an example"),
@@ -83,10 +86,29 @@ def test_a_fault_in_an_array_is_named_with_its_place(points, labels, message):
         read_arrays(points, labels)
 
 
-def test_a_classifier_takes_class_names_from_a_file(tmp_path):
-    (path := tmp_path / "d.csv").write_text("class,a\ncat,1\n'=dog,2\n")
-    data = read_data_file(path, takes_names=True)
-    assert (data.points.tolist(), data.labels.tolist()) == ([[1], [2]], ["cat", "=dog"])
+@pytest.mark.parametrize("options", [{}, {"loss": "hinge"}, {"estimator": SVC()}])
+def test_two_class_names_are_two_classes(saved, options):
+    rows, names = np.c_[[-3, -2, -1, 1, 2, 3]], ["cat"] * 3 + ["=dog"] * 3
+    path = saved("class,a\ncat,-3\ncat,-2\ncat,-1\n'=dog,1\n'=dog,2\n'=dog,3\n")
+    for data in ([path], [rows, names]):
+        result = approximate(*data, size=4, **options)
+        assert (result.error_rate, result.refit().predict(rows).tolist()) == (0, names)
+
+
+def test_more_class_names_go_with_a_classifier(saved):
+    rows, names = np.c_[[0, 1, 5, 6, 10, 11]], list("aabbcc")
+    path = saved("x,kind\n" + "".join(f"{x},{y}\n" for (x,), y in zip(rows, names, strict=True)))
+    for options in ({"estimator": SVC(C=10)}, {"target": SVC(C=10).fit(rows, names)}):
+        assert approximate(path, size=3, **options).refit().predict(rows).tolist() == names
+    with pytest.raises(InputError, match="is not a number"):
+        approximate(path, estimator=Ridge(), size=3)
+
+
+@pytest.mark.parametrize("options", [{}, {"estimator": SVC()}])
+def test_a_refit_takes_the_frame_whose_row_names_were_left_out(options):
+    frame, y = pd.DataFrame({"id": range(6), "a": [-3, -2, -1, 1, 2, 3]}), [0, 0, 0, 1, 1, 1]
+    refit = approximate(frame, y, size=2, **options).refit()
+    assert refit.predict(frame).tolist() == refit.predict(frame[["a"]]).tolist() == y
 
 
 def test_a_sparse_matrix_is_read_unless_it_is_huge():

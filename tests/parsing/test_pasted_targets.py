@@ -140,6 +140,8 @@ def test_listed_variables_match_in_any_spelling(text, variables, terms):
         ("x^{(1)} x^{(2)}", "x", "upper index"),
         ("x -- linear", None, "comment"),
         ("(x + I*y)^3", None, "imaginary unit, write sqrt(-1)"),
+        ("x^2 + 2*I*x - 1", None, "imaginary unit"),
+        ("e*x^2 + y^2", None, "Euler's number"),
         ("E*x^2 + y^2", None, "Euler's number"),
         *[(text, None, "function") for text in ("x_(n+m)", "f(x+y)", r"f{\left(x \right)}")],
         (r"x + \sin y", None, r"column 5: the LaTeX command \sin"),
@@ -174,6 +176,18 @@ def test_a_note_says_which_reading_was_taken(starke, text, note):
     outcome = starke("teach", text, "--json")
     assert json.loads(outcome.stdout)["status"] == "exact"
     assert outcome.stderr.count("Note: ") == 1 and note in outcome.stderr
+
+
+@pytest.mark.filterwarnings("ignore::starke_symbolic.InputWarning")
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["a + b + c + d + e + 1", "x^2 + e*x", "x^2 + e*x + 1", "e^2 + e + 1", "a*e + b"],
+        *["x + I + 1", "V - I*R", "S*I - I", "E*x + 1", "i + 1"],
+    ],
+)
+def test_a_letter_that_is_no_likely_constant_is_a_variable(text):
+    assert read_target(text) == read_target(text, sorted(set(filter(str.isalpha, text))))
 
 
 @pytest.mark.parametrize("time_limit", [None, 60])

@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from starke_symbolic import InputError, StarkeError, teach, waring_rank
+from starke_symbolic import InputError, StarkeError, check, teach, waring_rank
+from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.parsing.text.polynomials import read_polynomial
+from starke_symbolic.tasks.targets import read_source
 
 
 @pytest.mark.parametrize(
@@ -124,4 +127,28 @@ def test_any_text_gives_a_polynomial_or_our_own_error(text):
     except StarkeError as error:
         assert str(error)
     else:
-        assert read_polynomial(str(target), target.variables) == target
+        assert str(read_polynomial(str(target), target.variables)) == str(target)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(sqrt(2)*x + cbrt(-3)*y)^3 - x/(1 + sqrt(2))",
+        "sqrt(3 + 2*sqrt(2))*x - sqrt(2)*x + 8^(-2/3)*y + 2^(-3/2)",
+        "sqrt(2)*sqrt(3)*x - sqrt(6)*x + CRootOf(t^3 - t - 1, 0)^2*y",
+    ],
+)
+def test_one_reading_narrows_to_a_number_field_and_to_the_reals(text):
+    source = read_source(text, "x,y")
+    wanted = sympy.sympify(text.replace("cbrt(-3)", "(-cbrt(3))"))
+    wanted = sympy.Poly(wanted.evalf(30), *sympy.symbols("x y")).as_dict()
+    wanted = pytest.approx({e: float(c) for e, c in wanted.items() if abs(c) > 1e-20})
+    (function,), _, _ = source.real_task({})
+    for terms in (source.target.terms, function.monomials.items()):
+        assert {e: to_float(c) for e, c in terms} == wanted
+
+
+@pytest.mark.parametrize("verb", [teach, partial(check, examples=[[1, 1]])])
+def test_a_divisor_that_is_secretly_0_is_refused(verb):
+    with pytest.raises(InputError, match="column 2: division by 0"):
+        verb("x/(sqrt(2)*sqrt(3) - sqrt(6))")

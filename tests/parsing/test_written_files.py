@@ -10,9 +10,8 @@ from sklearn.linear_model import Ridge
 
 from starke_symbolic import InputError, LimitError, approximate, check, teach, train
 from starke_symbolic.parsing.learners import LearnerOptions
-from starke_symbolic.tasks.data_readers import read_data_file
-from starke_symbolic.tasks.targets import read_target
-from starke_symbolic.tasks.with_learner import read_task
+from starke_symbolic.tasks.data import read_data_file
+from starke_symbolic.tasks.targets import read_source, read_target
 
 ROWS = np.array([[3, 1, 200.5], [-1, 5, 100], [2, 0.25, -7]])
 FRAME = pd.DataFrame(ROWS, columns=["weight", "x", "y"])
@@ -112,7 +111,7 @@ def readers(names, tmp_path):
     frame.assign(label=1).to_csv(data := tmp_path / "data.csv")
     return [
         *(lambda t=t: read_target(t, "a,b").points[0] for t in (points, frame)),
-        lambda: [round(float(x)) for x in read_task(model, "a,b", None, {})[0].points[0]],
+        lambda: [round(float(x)) for x in read_source(model, "a,b").task({})[0].points[0]],
         lambda: (1, 2) if check("a + 2*b", examples).teaches else (2, 1),
         lambda: (1, 2) if check("a + 2*b", frame, [5.5]).teaches else (2, 1),
         lambda: train(examples, variables="a,b", degree=1).output.as_poly().coeffs(),

@@ -7,11 +7,18 @@ from collections.abc import Sequence
 from starke_symbolic import limits
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.parsing.features import FittedNames, Positions
 from starke_symbolic.parsing.text.names import numbered
 from starke_symbolic.parsing.text.spellings import plain_spelling
 
 _LISTED = 12
+
+
+class Positions(tuple[str, ...]):
+    """Names made up for a model that was fitted to an array. Columns are taken in order."""
+
+
+class FittedNames(tuple[str, ...]):
+    """Those of a model that was fitted to named columns. Columns with other names are refused."""
 
 
 def match_columns(
@@ -63,4 +70,4 @@ def letters_and_digits(name: str) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_LISTED]) + ", …" * (len(names) > _LISTED)
+    return ", ".join([*names[:_LISTED], "…"] if len(names) > _LISTED else names)

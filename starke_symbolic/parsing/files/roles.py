@@ -5,17 +5,18 @@ Every reader of files and data frames asks here. A column with two readings is r
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from decimal import Decimal
+from typing import Literal
 
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.files.columns import letters_and_digits, match_columns
 from starke_symbolic.parsing.files.number_styles import is_numeric
 from starke_symbolic.parsing.files.tables import UNNAMED, Table
 from starke_symbolic.parsing.scalars import is_decimal
+from starke_symbolic.parsing.text.pasted import note
 
-Value = TypeVar("Value")
 Holds = Literal["target", "examples", "pool", "features"]
 """Features are examples whose labels are given apart."""
 
@@ -29,6 +30,7 @@ _ROLES = {
 _AN_ID = re.compile(r".+(?:[ _.](?i:id)|[a-z]I[Dd])")
 _REMARKS = re.compile("(?i)(?:note|remark|comment|description)s?")
 _TOTAL = re.compile(r"(?i).*\b(?:sub)?totals?\b.*|(?:sum|mean|average|median|all|overall)\W*")
+_DATE = re.compile(r"[0-9]+([-/.])[0-9]+\1[0-9]+(?:[ T].*)?|[0-9]+-[0-9]+")
 _FEWEST_SUMMED = 3
 _SETTLE = "rename it, or list the variables with --variables"
 
@@ -52,22 +54,6 @@ class Roles:
         """The variables, and these roles with the coordinates in their order."""
         found, order = match_columns(self.table.path, self.names, len(self.coordinates), variables)
         return found, replace(self, coordinates=[self.coordinates[j] for j in order])
-
-
-def read_terms(
-    table: Table, variables: Sequence[str] | None, read: Callable[[str, str], Value]
-) -> tuple[tuple[str, ...], list[tuple[Value, tuple[Value, ...]]]]:
-    """A target's variables, and each row's weight and point."""
-    found, roles = roles_of(table, "target", variables).matched(variables)
-    if not table.lines:
-        raise InputError(f"{table.path} has no row of numbers")
-    if not found:
-        raise InputError(f"{table.path} has no column of coordinates")
-    if roles.weight is None:
-        one = read("1", "a weight")
-        return found, [(one, row) for row in table.values(roles.coordinates, read)]
-    rows = table.values([*roles.coordinates, roles.weight], read)
-    return found, [(row[-1], row[:-1]) for row in rows]
 
 
 def has_role(name: str) -> bool:
@@ -146,6 +132,60 @@ def further_variables(table: Table, holds: Holds, variables: Sequence[str]) -> l
     return found
 
 
+def written_variables(table: Table) -> list[str]:
+    """The variables that bear a role's name, in a set whose target is not known.
+
+    A saved set ends in `label`, or in `label1`, `label2`, …, and the first releases wrote any name
+    before that as it was.
+    """
+    header = list(table.header or ())
+    first_label = "label" if header[-1:] == ["label"] else "label1"
+    ends = [j for j, name in enumerate(header) if name == first_label]
+    if not ends or any(_role(name) != "output" for name in header[ends[-1] + 1 :]):
+        return []
+    return [header[j] for j in range(ends[-1]) if _is_written_variable(table, j, ends[-1])]
+
+
+def _is_written_variable(table: Table, column: int, first_label: int) -> bool:
+    name, cells = table.name(column), list(table.cells(column))
+    role = _role(name)
+    if role in ("variable", "weight") or column in table.marked or UNNAMED.fullmatch(name):
+        return False
+    if not all(map(_is_value, cells)):
+        return False
+    if role in ("label", "output") or first_label == 1:
+        return True
+    if role == "names":
+        return not _numbers_rows(table, column)
+    are_copies = _may_count(cells, 1)
+    if are_copies and column < first_label - 1:
+        note(f"{table.path}: the column {name} repeats the rows, and is no variable.")
+    return not are_copies
+
+
+def _is_value(cell: str) -> bool:
+    return is_numeric(cell) and not _DATE.fullmatch(cell)
+
+
+def _may_count(cells: Sequence[str], least: int) -> bool:
+    return all(re.fullmatch(r"[0-9]+(?:\.0)?", cell) and float(cell) >= least for cell in cells)
+
+
+def _numbers_rows(table: Table, column: int) -> bool:
+    """Row numbers are whole and distinct, and unlike small coordinates they ascend or pass 9."""
+    cells = list(table.cells(column))
+    if not _may_count(cells, 0) or len(set(cells)) < len(cells):
+        return False
+    numbers = list(map(Decimal, cells))
+    if len(numbers) > 1 and max(numbers) > (1 if numbers == sorted(numbers) else 9):
+        note(f"{table.path}: the column {table.name(column)} numbers the rows, and is no variable.")
+        return True
+    counts_down = len(numbers) > 1 and numbers == sorted(numbers, reverse=True)
+    if column == 0 and numbers and not counts_down:
+        raise _two_readings(table, column, "row names, or a variable")
+    return False
+
+
 def _role(name: str) -> str:
     if UNNAMED.fullmatch(name) or _AN_ID.fullmatch(name):
         return "names"
@@ -183,9 +223,9 @@ def _is_remarks(table: Table, column: int, holds: Holds) -> bool:
 def _require_row_names(table: Table, column: int) -> None:
     """They are words, dates or whole numbers, and differ unless the header says what they are."""
     numbers = [cell for cell in table.cells(column) if re.fullmatch(r"[-+−]?[0-9.,/e+-]+", cell)]
-    is_name = re.compile(r"[0-9]+(?:\.0)?|[0-9]+([-/.])[0-9]+\1[0-9]+|[0-9]+-[0-9]+").fullmatch
-    is_measured = not all(is_name(cell) for cell in numbers if is_numeric(cell))
-    if not UNNAMED.fullmatch(name := table.header[column] if table.header else ""):
+    is_measured = not _may_count(list(filter(_is_value, numbers)), 0)
+    name = table.name(column)
+    if not UNNAMED.fullmatch(name):
         if is_measured:
             raise _two_readings(table, column, "row names, or a variable")
         return

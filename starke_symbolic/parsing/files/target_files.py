@@ -7,14 +7,16 @@ from typing import cast
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from starke_symbolic.errors import InputError
-from starke_symbolic.learners.targets import Target
+from starke_symbolic.learners.targets import Expansion
+from starke_symbolic.parsing.arrays import read_points
+from starke_symbolic.parsing.expressions import Expression
+from starke_symbolic.parsing.files.columns import match_columns
 from starke_symbolic.parsing.learners import LearnerOptions, whole_number
-from starke_symbolic.parsing.points import in_order, read_points
 from starke_symbolic.parsing.text import names
-from starke_symbolic.parsing.text.polynomials import read_polynomial, read_rational
+from starke_symbolic.parsing.text.polynomials import ExactReader, read_rational
 from starke_symbolic.proof.kernel.encoding import distinct_keys
 
 FORMAT, VERSION = "starke-target", "1"
@@ -52,8 +54,8 @@ class _File(Struct, forbid_unknown_fields=True):
 
 
 def read_target_file(
-    text: str, variables: Sequence[str] | None, *, algebraic: bool = False
-) -> tuple[Target, LearnerOptions]:
+    text: str, variables: Sequence[str] | None, read: ExactReader
+) -> tuple[Expression | Expansion, LearnerOptions]:
     file = _decoded(text)
     stated = None if file.variables is None else names.declared(file.variables)
     options = asdict(file.learner or _Learner())
@@ -66,13 +68,15 @@ def read_target_file(
     if (file.polynomial is None) == (file.points is None):
         raise InputError('the file needs either "polynomial" or "points"')
     if file.polynomial is None:
-        expansion = read_points(file.points, file.weights, stated or variables)
+        own = read_points(file.points, file.weights, stated or variables)
+        found, order = match_columns("the target", own.variables, len(own.variables), variables)
+        points = tuple(tuple(point[j] for j in order) for point in own.points)
         bias = read_rational(file.intercept or 0, "intercept")
-        return in_order(replace(expansion, bias=bias), variables), learner
+        return Expansion(found, points, own.weights, bias), learner
     if file.weights is not None or file.intercept is not None:
         raise InputError('"weights" and "intercept" go with "points", not with "polynomial"')
     listed = stated if variables is None else variables
-    return read_polynomial(file.polynomial, listed, algebraic=algebraic, stored=True), learner
+    return read.polynomial(file.polynomial, listed, stored=True), learner
 
 
 def _decoded(text: str) -> _File:

@@ -1,6 +1,7 @@
 """Typed formulas in parameters, such as c/ceiling(5*c), as sympy expressions in real symbols."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import prod
 from typing import Any
 
@@ -13,10 +14,14 @@ from starke_symbolic.algebra.closed_forms import rational
 from starke_symbolic.algebra.formulas import NONNEGATIVE, NONZERO, Signs, symbol
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.errors import InputError
+from starke_symbolic.parsing.expressions import Expression
+from starke_symbolic.parsing.files.tables import Table
 from starke_symbolic.parsing.scalars import enforce_digits, from_python, shown
-from starke_symbolic.parsing.text.grammar import Arithmetic, parse
+from starke_symbolic.parsing.text.evaluator import Evaluator
+from starke_symbolic.parsing.text.grammar import Node, parse
 from starke_symbolic.parsing.text.names import Variables, parse_polynomial
 from starke_symbolic.parsing.text.pasted import fault, unwrapped
+from starke_symbolic.parsing.text.polynomials import ExactReader
 
 _FUNCTIONS = {
     **dict.fromkeys(("ceiling", "ceil"), sympy.ceiling),
@@ -27,9 +32,11 @@ _FUNCTIONS = {
 }
 
 
-class FormulaReader:
+class FormulaReader(ExactReader):
+    """Each number is a formula in the parameters, and so is each coefficient of a polynomial."""
+
     def __init__(self, parameters: Sequence[str]) -> None:
-        self.parameters = tuple(parameters)
+        super().__init__(parameters)
         self.domain: list[tuple[sympy.Expr, Signs]] = []
         """The signs with which all that was read is defined. sympy forgets them, as in a/a."""
 
@@ -38,10 +45,40 @@ class FormulaReader:
         try:
             if not isinstance(given, str | sympy.Basic):
                 return rational(from_python(given))
-            names = Variables((*variables, *self.parameters))
-            return _FormulaArithmetic(names, self.domain).evaluate(parse(as_text(given)))
+            return self._formula(parse(as_text(given)), variables)
         except InputError as error:
             raise error.at(what) from None
+
+    def require_header(self, table: Table) -> None:
+        """A first row of formulas looks like a header, and would be lost."""
+        try:
+            for cell in table.header or [""]:
+                FormulaReader(self.parameters)(cell, "a name")
+        except InputError:
+            return
+        raise InputError(
+            f"{table.path} starts with a row of formulas; put a header such as x,y,label"
+        )
+
+    def polynomial(
+        self, given: Any, variables: Sequence[str] | None, *, stored: bool = False
+    ) -> Expression:
+        if variables is None:
+            tree, found = parse_polynomial(as_text(given), None, self.parameters, stored=stored)
+            own = Variables(self.parameters)
+            variables = [name for name in found.names if own.find(name) is None]
+        else:
+            tree = parse(as_text(given))
+        symbols = list(map(symbol, variables))
+        polynomial = self._formula(tree, variables).as_poly(*symbols, sympy.Dummy())
+        if polynomial is None or any(f.has(*symbols) for f, _ in self.domain if symbols):
+            raise InputError(f"the target is not a polynomial in {', '.join(variables)}")
+        terms = tuple((e[:-1], c) for e, c in polynomial.terms() if c != 0)
+        return Expression(tuple(variables), terms)
+
+    def _formula(self, tree: Node, variables: Sequence[str]) -> sympy.Expr:
+        names = Variables((*variables, *self.parameters))
+        return Evaluator(_Formulas(names, self.domain)).evaluate(tree)
 
 
 def as_text(given: Any) -> str:
@@ -52,16 +89,12 @@ def as_text(given: Any) -> str:
     return unwrapped(shown(given, None))[0]
 
 
-def other_names(text: str, parameters: Sequence[str]) -> list[str]:
-    """The variables of a typed polynomial, which are its names that are not parameters."""
-    own = Variables(parameters)
-    _, found = parse_polynomial(text, None, parameters)
-    return [name for name in found.names if own.find(name) is None]
+@dataclass
+class _Formulas:
+    """Operations that leave a formula as it was typed, and record where it is defined."""
 
-
-class _FormulaArithmetic(Arithmetic[sympy.Expr]):
-    def __init__(self, names: Variables, domain: list[tuple[sympy.Expr, Signs]]) -> None:
-        self.names, self.domain = names, domain
+    variables: Variables
+    domain: list[tuple[sympy.Expr, Signs]]
 
     def constant(self, value: fmpq) -> sympy.Expr:
         return rational(value)
@@ -70,15 +103,15 @@ class _FormulaArithmetic(Arithmetic[sympy.Expr]):
         return from_python(value) if value.is_Rational else None
 
     def name(self, token: Token) -> list[sympy.Expr]:
-        if token == "E" and not self.is_variable(token):
+        if token == "E" and self.variables.find(token) is None:
             return [sympy.E]
         try:
-            return [symbol(self.names.names[place]) for place in self.names.factors(token)]
+            return [symbol(self.variables.names[place]) for place in self.variables.factors(token)]
         except InputError as error:
             raise InputError(f"{error}; list every parameter with --parameter") from None
 
-    def is_variable(self, name: str) -> bool:
-        return self.names.find(name) is not None
+    def root_of(self, token: Token) -> sympy.Expr:
+        raise fault(token, "CRootOf(…) is not allowed here")
 
     def add(self, values: list[sympy.Expr]) -> sympy.Expr:
         return _bounded(sympy.Add(*values))

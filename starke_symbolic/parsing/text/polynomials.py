@@ -1,46 +1,54 @@
-"""Typed polynomials and rational numbers."""
+"""Typed polynomials and numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq
 
+from starke_symbolic.algebra.numbers import ZERO, Number
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.parsing.scalars import from_decimal, from_python, is_decimal
-from starke_symbolic.parsing.text.algebraic import in_number_field
-from starke_symbolic.parsing.text.grammar import parse
+from starke_symbolic.parsing.expressions import Expression
+from starke_symbolic.parsing.files.number_styles import is_numeric
+from starke_symbolic.parsing.files.tables import Table
+from starke_symbolic.parsing.scalars import from_decimal, from_python, is_decimal, shown
+from starke_symbolic.parsing.text.evaluator import Evaluator
+from starke_symbolic.parsing.text.expander import Expander
+from starke_symbolic.parsing.text.grammar import Node, parse
 from starke_symbolic.parsing.text.names import Variables, parse_polynomial
-from starke_symbolic.parsing.text.polynomial_arithmetic import NotRational, PolynomialArithmetic
 from starke_symbolic.parsing.text.readings import check_letters
 
 
-def read_polynomial(
-    text: str,
-    variables: Sequence[str] | None = None,
-    parameters: Sequence[str] = (),
-    *,
-    algebraic: bool = False,
-    stored: bool = False,
-) -> Polynomial:
-    tree, found = parse_polynomial(text, variables, parameters, stored=stored)
-    target = evaluated(found, lambda arithmetic: arithmetic.evaluate(tree), algebraic=algebraic)
-    if variables is None and not stored:
-        check_letters(found.names, [exponent for exponent, _ in target.terms], text, parameters)
-    return target
+class ExactReader:
+    """How the numbers and polynomials of a target or a set are read: here, as exact numbers."""
+
+    def __init__(self, parameters: Sequence[str] = ()) -> None:
+        self.parameters = tuple(parameters)
+        """Names that are not in doubt. A polynomial has them among its variables."""
+
+    def __call__(self, given: Any, what: str) -> Any:
+        return read_real(given, what)
+
+    def require_header(self, table: Table) -> None:
+        """A first row of numbers is never taken for a header."""
+
+    def polynomial(
+        self, given: Any, variables: Sequence[str] | None, *, stored: bool = False
+    ) -> Expression:
+        """From text, or from a sympy expression."""
+        if not isinstance(given, str):
+            from starke_symbolic.parsing.sympy_input import read_sympy
+
+            return read_sympy(given, variables)
+        tree, found = parse_polynomial(given, variables, self.parameters, stored=stored)
+        expression = _expanded(tree, found)
+        if variables is None and not stored:
+            check_letters(found.names, dict(expression.terms), given, self.parameters)
+        return expression
 
 
-def evaluated(
-    variables: Variables, evaluate: Callable[[Any], fmpq_mpoly], *, algebraic: bool
-) -> Polynomial:
-    """Over the rationals if that can be done, since it is quicker."""
-    arithmetic = PolynomialArithmetic(variables)
-    try:
-        return arithmetic.target(evaluate(arithmetic))
-    except NotRational as error:
-        if not algebraic:
-            raise InputError(str(error)) from None
-    return in_number_field(variables, evaluate)
+def read_polynomial(text: str, variables: Sequence[str] | None = None) -> Polynomial:
+    return ExactReader().polynomial(text, variables).algebraic()
 
 
 def read_rational(value: object, what: str) -> fmpq:
@@ -50,6 +58,29 @@ def read_rational(value: object, what: str) -> fmpq:
             return from_python(value)
         if is_decimal(value):
             return from_decimal(value)
-        return PolynomialArithmetic(Variables(())).evaluate(parse(value)).leading_coefficient()
+        return sum((c for _, c in _expanded(parse(value), Variables(())).rational()), ZERO)
     except InputError as error:
         raise error.at(what) from None
+
+
+def read_real(value: object, what: str) -> Number:
+    """The same, with radicals and exp, as in 2^(1/3)*(4-sqrt(5)); or a sympy number."""
+    if getattr(value, "is_number", False) and not getattr(value, "is_Number", True):
+        value = shown(value, None)
+    if not isinstance(value, str) or is_decimal(value):
+        return read_rational(value, what)
+    try:
+        return _expanded(parse(value), Variables(())).real().monomials.get((), ZERO)
+    except InputError as error:
+        raise error.at(what) from None
+
+
+def _expanded(tree: Node, variables: Variables) -> Expression:
+    expander = Expander(variables)
+    return expander.expression(Evaluator(expander).evaluate(tree))
+
+
+def read_cell(cell: str, place: str) -> fmpq:
+    if is_decimal(cell) or is_numeric(cell):
+        return read_rational(cell, place)
+    raise InputError(f"{place}: {cell[:40]!r} is not a number")

@@ -16,11 +16,11 @@ FUNCTION = re.compile(
 _POWER = re.compile(rf"\^|\*\*|[{RAISED}]")
 # A letter that may be a constant, and the letters in whose company it is surely a variable.
 _LETTERS = {
-    "I": ("the imaginary unit", "HJ"),
+    "I": ("the imaginary unit", "ABCDFGHJKLMNOPQRSTUVW"),
     "i": ("the imaginary unit", "hj"),
     "j": ("the imaginary unit", "ik"),
     "E": ("Euler's number", "ABCDFGHIJKLMNOPQRSTUVW"),
-    "e": ("Euler's number", "df"),
+    "e": ("Euler's number", "abcdfgh"),
 }
 
 
@@ -64,14 +64,19 @@ def check_letters(
     text: str,
     parameters: Sequence[str] = (),
 ) -> None:
-    """An undeclared I or e is most likely a constant, unless the terms' degrees are all equal."""
-    for name in variables:
+    """An undeclared I or e is refused where it stands as a coefficient would."""
+    for place, name in enumerate(variables):
         meaning, company = _LETTERS.get(name, ("", ""))
         # No program prints a power of the imaginary unit.
         is_unit_raised = "unit" in meaning and re.search(rf"\b{name}(?:{_POWER.pattern})", text)
         if not meaning or name in parameters or is_unit_raised or set(company) & set(variables):
             continue
-        if len(set(map(sum, exponents))) > 1:
+        degrees = [(sum(e[: len(variables)]), e[place]) for e in exponents]
+        without = {degree - own for degree, own in degrees}
+        # As in e*x^2 + y^2, which is a form only if e is a number; and as in x^2 + I*x + 1.
+        spoils_a_form = len(without) == 1 and without != {0}
+        is_factor = "unit" in meaning and all(own < degree for degree, own in degrees if own)
+        if (spoils_a_form or is_factor) and len(dict(degrees)) > 1:
             way = "write sqrt(-1)" if "unit" in meaning else "pass it as --parameter"
             raise InputError(
                 f"if {name} is a variable, list the variables with --variables; if it is "

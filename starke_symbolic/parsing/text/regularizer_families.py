@@ -16,10 +16,8 @@ from starke_symbolic.proof.extensions.parameters.cases import Multiple
 
 def read_parts(given: Any, read: FormulaReader) -> list[tuple[sympy.Expr, Regularizer]]:
     """Here t is always the squared norm. Terms whose factors are proportional make one part."""
-    own, t = (
-        FormulaReader([n for n in read.parameters if n != "t"]),
-        sympy.Symbol("t", positive=True),
-    )
+    own = FormulaReader([name for name in read.parameters if name != "t"])
+    t = sympy.Symbol("t", positive=True)
     formula = own(given, "the regularizer", ["t"]).subs(symbol("t"), t)
     read.domain += [each for each in own.domain if not each[0].has(symbol("t"))]
     factors: defaultdict[sympy.Expr, sympy.Expr] = defaultdict(int)
@@ -53,7 +51,8 @@ def read_multiples(given: Any, parameter: str) -> tuple[Multiple, ...]:
                 f"{parameter} with rational coefficients"
             )
         above, below = (tuple(map(from_python, side.all_coeffs()[::-1])) for side in sides)
-        found += [Multiple(above, below, regularizer)] * any(above)
+        if any(above):
+            found.append(Multiple(above, below, regularizer))
     if not found:
         raise InputError(f"the regularizer is constant in t, whatever {parameter} is")
     return tuple(found)

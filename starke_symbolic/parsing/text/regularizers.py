@@ -1,78 +1,28 @@
 """Typed regularizers: sums of terms c·t^q and c·exp(k·t)."""
 
 from collections import defaultdict
-from functools import reduce
-from itertools import product
+from collections.abc import Sequence
 
 from flint import fmpq
-from lark import Token
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.numbers import radical
+from starke_symbolic.algebra.forms import terms_of
+from starke_symbolic.algebra.numbers import ONE, ZERO, radical
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.regularizer import Regularizer
+from starke_symbolic.parsing.expressions import INVERSE, ROOT, Atom, Terms
 from starke_symbolic.parsing.penalties import advice
 from starke_symbolic.parsing.scalars import enforce_digits, shown
-from starke_symbolic.parsing.text.grammar import Arithmetic, parse
+from starke_symbolic.parsing.text.evaluator import Evaluator
+from starke_symbolic.parsing.text.expander import Expander
+from starke_symbolic.parsing.text.grammar import NAMES, parse, tokens
+from starke_symbolic.parsing.text.names import Variables
 from starke_symbolic.parsing.text.pasted import fault
 
-Terms = dict[tuple[fmpq, fmpq], fmpq]
-"""The coefficient of t^q·exp(k·t), by (q, k)."""
+_Term = tuple[fmpq, fmpq, fmpq]
+"""The q, k and c of c·t^q·exp(k·t)."""
 
-_ZERO, _ONE = fmpq(0), fmpq(1)
 _SUPPORTED = "a regularizer is a sum of terms c*t^q and c*exp(k*t)"
-
-
-class _RegularizerArithmetic(Arithmetic[Terms]):
-    def constant(self, value: fmpq) -> Terms:
-        return {(_ZERO, _ZERO): value} if value else {}
-
-    def as_rational(self, value: Terms) -> fmpq | None:
-        return value.get((_ZERO, _ZERO), _ZERO) if set(value) <= {(_ZERO, _ZERO)} else None
-
-    def name(self, token: Token) -> list[Terms]:
-        if token != "t":
-            cause = f"the only variable is t, the squared norm, and not {token[:40]}"
-            raise fault(token, f"{cause}; name a symbol with --parameter")
-        return [{(_ONE, _ZERO): _ONE}]
-
-    def is_variable(self, name: str) -> bool:
-        return name == "t"
-
-    def add(self, values: list[Terms]) -> Terms:
-        total: defaultdict[tuple[fmpq, fmpq], fmpq] = defaultdict(fmpq)
-        for value in values:
-            for key, coefficient in value.items():
-                total[key] += coefficient
-                enforce_digits(coefficient)
-        limits.REGULARIZER_TERMS.enforce(len(total))
-        return {key: coefficient for key, coefficient in total.items() if coefficient}
-
-    def multiply(self, values: list[Terms]) -> Terms:
-        def times(first: Terms, second: Terms) -> Terms:
-            pairs = product(first.items(), second.items())
-            return self.add([{(q + r, k + m): a * b} for ((q, k), a), ((r, m), b) in pairs])
-
-        return reduce(times, values)
-
-    def power(self, base: Terms, exponent: fmpq, place: Token | None) -> Terms:
-        if len(base) == 1:
-            (((q, k), coefficient),) = base.items()
-            enforce_digits(coefficient, int(exponent.p))
-            limits.DEGREE.enforce(int(exponent.q))
-            if coefficient > 0 or exponent.q == 1:
-                scaled = radical(coefficient ** int(exponent.p), int(exponent.q))
-                if isinstance(scaled, fmpq):
-                    return {(q * exponent, k * exponent): scaled}
-        if exponent.q != 1 or exponent < 0:
-            raise fault(place, _SUPPORTED if base else "division by 0")
-        limits.DEGREE.enforce(int(exponent.p))
-        return self.multiply([self.constant(_ONE), *[base] * int(exponent.p)])
-
-    def call(self, function: str, argument: Terms, place: Token) -> Terms:
-        if function != "exp" or set(argument) - {(_ONE, _ZERO)}:
-            raise fault(place, f"{function}(…) is not supported: {_SUPPORTED}")
-        return {(_ZERO, argument.get((_ONE, _ZERO), _ZERO)): _ONE}
 
 
 def read_regularizer(given: object) -> Regularizer:
@@ -80,15 +30,54 @@ def read_regularizer(given: object) -> Regularizer:
     if isinstance(given, Regularizer):
         return given
     try:
-        terms = _RegularizerArithmetic().evaluate(parse(shown(given, None)))
-        if any(q and k for q, k in terms):
-            raise InputError(_SUPPORTED)
+        terms = _read_terms(shown(given, None))
     except InputError as error:
         raise error.at("the regularizer") from None
-    if set(terms) == {(_ZERO, _ZERO)} and terms[_ZERO, _ZERO] > 0:
+    if terms and all(q == k == 0 < c for q, k, c in terms):
         hint = advice("lambda", shown(given))
         raise InputError(f"the regularizer is a function, not a number. {hint}")
-    ordered = sorted(terms.items())
     return Regularizer(
-        tuple((q, c) for (q, k), c in ordered if not k), tuple((k, c) for (_, k), c in ordered if k)
+        tuple((q, c) for q, k, c in terms if not k), tuple((k, c) for _, k, c in terms if k)
     )
+
+
+def _read_terms(text: str) -> list[_Term]:
+    tree, expander = parse(text), Expander(Variables(["t"]))
+    for token in tokens(tree, *NAMES):
+        if token != "t":
+            cause = f"the only variable is t, the squared norm, and not {token[:40]}"
+            raise fault(token, f"{cause}; name a symbol with --parameter")
+    polynomial, values = Evaluator(expander).evaluate(tree), [(ONE, ZERO, ONE)]
+    for atom in expander.atoms:
+        values.append(_value(atom, _collected(atom.argument, values)))
+    terms = _collected(terms_of(polynomial), values)
+    if any(q and k for q, k, _ in terms):
+        raise InputError(_SUPPORTED)
+    return terms
+
+
+def _collected(terms: Terms, values: Sequence[_Term]) -> list[_Term]:
+    """A polynomial in t and the atoms, where those have these values."""
+    sums: defaultdict[tuple[fmpq, fmpq], fmpq] = defaultdict(fmpq)
+    for exponent, coefficient in terms:
+        power, rate = ZERO, ZERO
+        for (q, k, c), count in zip(values, exponent, strict=False):
+            enforce_digits(c, count)
+            power, rate, coefficient = power + q * count, rate + k * count, coefficient * c**count
+        sums[power, rate] += coefficient
+        limits.REGULARIZER_TERMS.enforce(len(sums))
+    return sorted((q, k, c) for (q, k), c in sums.items() if c)
+
+
+def _value(atom: Atom, argument: list[_Term]) -> _Term:
+    if atom.function == "exp" and all((q, k) == (ONE, ZERO) for q, k, _ in argument):
+        return ZERO, sum((c for _, _, c in argument), ZERO), ONE
+    if atom.function not in (INVERSE, ROOT):
+        raise fault(atom.place, f"{atom.function[:40]}(…) is not supported: {_SUPPORTED}")
+    if len(argument) == 1:
+        ((q, k, c),) = argument
+        if atom.function == INVERSE:
+            return -q, -k, 1 / c
+        if c > 0 and isinstance(root := radical(c, atom.detail), fmpq):
+            return q / atom.detail, k / atom.detail, root
+    raise fault(atom.place, _SUPPORTED)

@@ -1,0 +1,152 @@
+"""Lists and arrays of numbers: vectors, matrices, a target's points, and symmetric tensors."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from starke_symbolic import limits
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.matrices import Rows, Vector
+from starke_symbolic.algebra.monomials import monomials
+from starke_symbolic.errors import InputError
+from starke_symbolic.learners.targets import Expansion
+from starke_symbolic.parsing.expressions import Expression
+from starke_symbolic.parsing.files.tables import enforce_width
+from starke_symbolic.parsing.floats import exact_floats, exact_rows
+from starke_symbolic.parsing.text.names import numbered
+from starke_symbolic.parsing.text.pasted import note
+from starke_symbolic.parsing.text.polynomials import read_rational
+
+Read = Callable[[Any, str], Any]
+"""It takes an entry, and its place for a message."""
+
+_ROUNDINGS = 100
+"""How many units in the last place of the largest entry two equal floats may drift apart."""
+
+
+def read_points(
+    points: Any, weights: Any, variables: Sequence[str] | None, read: Read = read_rational
+) -> Expansion:
+    rows = read_matrix(points, "points", read)
+    if not rows:
+        raise InputError("points must be a two-dimensional array with at least one row")
+    return Expansion(
+        numbered(len(rows[0])) if variables is None else tuple(variables),
+        rows,
+        (fmpq(1),) * len(rows) if weights is None else read_vector(weights, "weights", read),
+    )
+
+
+def read_matrix(given: Any, what: str, read: Read = read_rational) -> Rows:
+    array = as_matrix(given, what)
+    if array.size and array.dtype == np.float64 and np.isfinite(array).all():
+        return exact_rows(array)
+    return tuple(read_vector(row, f"{what}[{i}]", read) for i, row in enumerate(array))
+
+
+def read_vector(given: Any, what: str, read: Read = read_rational) -> Vector:
+    array = as_array(given)
+    if array.ndim != 1:
+        raise InputError(f"{what} must be a one-dimensional array")
+    return tuple(read(value, f"{what}[{i}]") for i, value in enumerate(array))
+
+
+def as_matrix(given: Any, what: str) -> Any:
+    """It may have no rows."""
+    array = as_array(given)
+    if array.ndim == 0 or (array.ndim != 2 and len(array)):
+        raise InputError(f"{what} must be a two-dimensional array with rows of equal length")
+    limits.ROWS.enforce(len(array))
+    enforce_width(array.shape[-1])
+    return array
+
+
+def enforce_shape(rows: int, features: int) -> None:
+    """Call it before a sparse matrix is made dense."""
+    limits.VARIABLES.enforce(features)
+    limits.MATRIX_ENTRIES.enforce(rows * features)
+
+
+def as_array(given: Any) -> Any:
+    """Lists become object arrays, so that numpy rounds no long integer or fraction."""
+    if isinstance(unmasked(given), np.ndarray) or getattr(given, "ndim", None) == 1:
+        return np.asarray(given)
+    try:
+        return np.array(given, dtype=object)
+    except ValueError:
+        # Arrays of unlike shapes, which every caller refuses by the count of dimensions.
+        return np.array(None)
+
+
+def unmasked(given: Any) -> Any:
+    """numpy would drop a mask, and read the numbers beneath it."""
+    rows = given if isinstance(given, list | tuple) else [given]
+    if any(isinstance(row, np.ma.MaskedArray) and np.ma.is_masked(row) for row in rows):
+        raise InputError("the array has masked entries; fill them in, or leave out their rows")
+    return given
+
+
+def read_weights(given: Any, what: str, length: int | None = None) -> Vector:
+    """A perceptron's weights."""
+    if isinstance(given, str):
+        bare = given.strip()
+        bare = bare[1:-1] if "," in bare and bare[0] + bare[-1] in ("()", "[]") else bare
+        given = [entry.strip() for entry in bare.split(",")]
+    vector = read_vector(given, what)
+    limits.VARIABLES.enforce(len(vector))
+    if not vector:
+        raise InputError(f"{what} has no entries")
+    if length not in (None, len(vector)):
+        raise InputError(f"{what} has length {len(vector)}, and must have length {length}")
+    return vector
+
+
+def read_tensor(array: Any, variables: Sequence[str] | None) -> Expression:
+    """A symmetric array T, as the form Σ T[i, j, …]·xᵢ·xⱼ·…."""
+    size, order = len(array), array.ndim
+    if set(array.shape) != {size} or not size:
+        raise InputError(
+            f"the array has the shape {array.shape}; points are a two-dimensional array, and a "
+            "symmetric tensor has axes of one positive length"
+        )
+    if variables is not None and len(variables) != size:
+        raise InputError(f"the array's axes have length {size}, so it needs {size} variables")
+    limits.MATRIX_ENTRIES.enforce(array.size)
+    exponents = monomials(size, order)
+    if array.dtype == np.float64 and np.isfinite(array).all():
+        values = exact_floats(np.asarray(array))
+    else:
+        values = [read_rational(entry, "an entry of the array") for entry in array.flat]
+    entries = np.array(values, dtype=object).reshape(array.shape)
+    _require_symmetric(entries, _rounding(array) * max(map(abs, values)))
+    moments = {e: entries[tuple(np.repeat(range(size), e))] for e in exponents}
+    form = Form(size, order, {e: moment for e, moment in moments.items() if moment})
+    return Expression(numbered(size) if variables is None else tuple(variables), form.terms)
+
+
+def _rounding(array: Any) -> fmpq:
+    kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+    bits = [np.finfo(kind).nmant for kind in kinds if issubclass(kind, float | np.floating)]
+    return fmpq(_ROUNDINGS, 2 ** max(min(bits), 20)) if bits else fmpq(0)
+
+
+def _require_symmetric(entries: Any, allowed: fmpq) -> None:
+    """Swaps of neighbouring axes make every permutation."""
+    is_exact = True
+    for axis in range(entries.ndim - 1):
+        gaps = abs(entries - entries.swapaxes(axis, axis + 1))
+        here = list(map(int, np.unravel_index(gaps.argmax(), gaps.shape)))
+        if gaps[tuple(here)] > allowed:
+            there = [*here[:axis], here[axis + 1], here[axis], *here[axis + 2 :]]
+            raise InputError(
+                f"the array is not symmetric: its entries {here} and {there} differ, and only a "
+                "symmetric array stands for a form"
+            )
+        is_exact &= not gaps[tuple(here)]
+    if not is_exact:
+        note(
+            "The array is symmetric only up to rounding, so its entries with indices in "
+            "increasing order are the ones read."
+        )
