@@ -9,7 +9,6 @@ import numpy as np
 from flint import fmpq
 
 from starke_symbolic.approximation.classes import Classes
-from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import Kernel, PolynomialKernel
 from starke_symbolic.learners.learner import Learner
@@ -18,7 +17,7 @@ from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.files.columns import FittedNames, match_columns
-from starke_symbolic.parsing.floats import exact_floats, exact_rows
+from starke_symbolic.parsing.floats import Floats, exact_floats, exact_rows
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.scalars import from_python
 

@@ -12,12 +12,12 @@ import numpy as np
 from flint import fmpq
 
 from starke_symbolic import limits
-from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel, pair_weights
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.arrays import enforce_shape
 from starke_symbolic.parsing.files.columns import Positions
+from starke_symbolic.parsing.floats import Floats
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.parsing.scalars import is_decimal
 

@@ -78,8 +78,13 @@ def tested(model: FittedModel, estimator: Any) -> FittedModel:
         values, slack = function(rows), _rounding(function, rows)
         read, above, below = (_answers(model, values + side * slack) for side in (0, 1, -1))
         own = {name: _ask(model, estimator, name, rows) for name in read}
+        # Where two pairs of classes tie, rounding may part the votes in any way.
+        ties = (abs(values) <= slack).reshape(len(rows), -1).sum(axis=1)
+        is_tied = (ties > 1) & model.coding.pairwise
         for name, answers in own.items():
-            if answers is not None and not _agree(answers, read[name], above[name], below[name]):
+            if answers is None:
+                continue
+            if not (_agree(answers, read[name], above[name], below[name]) | is_tied).all():
                 raise InputError(
                     f"the {name} method of this {type(estimator).__name__} does not follow from "
                     "its coefficients in the usual way, so a set for those would not give its "
@@ -162,11 +167,11 @@ def _ask(model: FittedModel, estimator: Any, method: str, rows: Floats) -> Float
         ) from None
 
 
-def _agree(own: Floats, read: Floats, above: Floats, below: Floats) -> bool:
-    """Whether they differ by no more than rounding the function's values up or down would do."""
+def _agree(own: Floats, read: Floats, above: Floats, below: Floats) -> Any:
+    """At each row: whether they differ by no more than rounding the function's values would do."""
     if own.size != read.size:
-        return False
+        return np.False_
     own, read, above, below = (a.reshape(len(read), -1) for a in (own, read, above, below))
     allowed = abs(above - below).max(axis=1) + _ROUNDING * abs(read).max(axis=1)
     # A row at which the function overflows shows nothing.
-    return bool(((abs(own - read).max(axis=1) <= allowed) | ~np.isfinite(allowed)).all())
+    return (abs(own - read).max(axis=1) <= allowed) | ~np.isfinite(allowed)

@@ -13,10 +13,10 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 
-from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.arrays import enforce_shape, unmasked
 from starke_symbolic.parsing.files.columns import FittedNames, Positions
+from starke_symbolic.parsing.floats import Floats
 from starke_symbolic.parsing.text.names import numbered
 
 Step = tuple[str, Any]

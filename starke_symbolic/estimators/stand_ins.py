@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 
 from starke_symbolic.approximation.classes import Classes
-from starke_symbolic.approximation.kernels import Floats
+from starke_symbolic.parsing.floats import Floats
 
 
 class DecisionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -111,7 +111,7 @@ class Expression:
             argument = _collected(atom.argument, 0, values, _real_sum).get((), ZERO)
             values.append(_real_value(atom, argument))
         terms = _in_order(_collected(self.terms, len(self.variables), values, _real_sum).items())
-        return Function(self.variables, {e: c for e, c in terms if sign(c)})
+        return Function(self.variables, {e: c for e, c in terms if c != 0})
 
 
 def _in_order(terms: Iterable[tuple[Exponent, Any]]) -> Terms:

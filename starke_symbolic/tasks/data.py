@@ -15,7 +15,6 @@ from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.kernels import Floats
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.libsvm_models import dense_rows, read_row
-from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.arrays import enforce_shape, unmasked
 from starke_symbolic.parsing.files.columns import match_columns
 from starke_symbolic.parsing.files.csv_files import read_table
@@ -167,7 +166,8 @@ def _labels(given: Any, rows: int, outputs: int | None) -> Any:
     array = _array(given)
     width = outputs or (array.shape[1] if array.ndim == 2 else 1)
     if array.shape != (rows, width) and (width > 1 or array.shape != (rows,)):
-        wanted = f"y must hold {counted(width, 'label')} for each of the {rows} rows of the data"
+        each = "one label" if width == 1 else f"{width} labels"
+        wanted = f"y must hold {each} for each of the {rows} rows of the data"
         if width == 1 and array.shape[1:] > (1,):
             wanted += "; for several outputs, pass an estimator"
         raise InputError(wanted)

@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import load_wine
 from sklearn.svm import SVC
 
-from starke_symbolic import teach
+from starke_symbolic import InputError, teach
 from tests.estimators.test_shrinking import gap
 
 WINE, GROWER = load_wine(return_X_y=True)
@@ -39,6 +39,6 @@ def test_a_tiny_kernel_is_not_clipped_away():
 
 @pytest.mark.parametrize("member", ["refit", "to_sklearn"])
 def test_a_typed_target_that_float64_spoils_is_refused(member):
-    result = teach("x^2*y + y^3/10^9", gamma="1e9", regularizer="t/10^12", coef0="1e-9")
+    result = teach("x^3 + y", coef0="1e-9", bias=True)
     with pytest.raises(InputError, match="float64 loses digits"):
         getattr(result, member)()

@@ -140,7 +140,7 @@ def test_the_certificate_is_verified_and_a_changed_one_is_not():
     result = teach(KernelRidge(**QUADRATIC).fit(X, Y))
     assert np.array_equal(verify(result.certificate).X, result.X)
     changed = json.loads(result.certificate)
-    changed["evidence"]["decomposition"][0]["directions"][0][0] = "1/3"
+    changed["evidence"]["decomposition"][0]["directions"].pop()
     with pytest.raises(CertificateError):
         verify(json.dumps(changed))
 

@@ -86,7 +86,7 @@ def test_a_fault_in_an_array_is_named_with_its_place(points, labels, message):
         read_arrays(points, labels)
 
 
-@pytest.mark.parametrize("options", [{}, {"loss": "hinge"}, {"estimator": SVC()}])
+@pytest.mark.parametrize("options", [{}, {"degree": 1, "bias": True}, {"estimator": SVC()}])
 def test_two_class_names_are_two_classes(saved, options):
     rows, names = np.c_[[-3, -2, -1, 1, 2, 3]], ["cat"] * 3 + ["=dog"] * 3
     path = saved("class,a\ncat,-3\ncat,-2\ncat,-1\n'=dog,1\n'=dog,2\n'=dog,3\n")

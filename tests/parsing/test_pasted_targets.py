@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+import warnings
 from itertools import permutations
 
 import numpy as np
@@ -178,7 +179,6 @@ def test_a_note_says_which_reading_was_taken(starke, text, note):
     assert outcome.stderr.count("Note: ") == 1 and note in outcome.stderr
 
 
-@pytest.mark.filterwarnings("ignore::starke_symbolic.InputWarning")
 @pytest.mark.parametrize(
     "text",
     [
@@ -187,7 +187,8 @@ def test_a_note_says_which_reading_was_taken(starke, text, note):
     ],
 )
 def test_a_letter_that_is_no_likely_constant_is_a_variable(text):
-    assert read_target(text) == read_target(text, sorted(set(filter(str.isalpha, text))))
+    with warnings.catch_warnings(action="ignore"):
+        assert read_target(text) == read_target(text, sorted(set(filter(str.isalpha, text))))
 
 
 @pytest.mark.parametrize("time_limit", [None, 60])
