@@ -17,6 +17,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 
 from starke_symbolic.algebra.closed_forms import rational
+from starke_symbolic.algebra.formulas import FORMULAS
 from starke_symbolic.algebra.monomials import Exponent, monomials
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.learners.kernels import Kernel, PolynomialKernel
@@ -24,7 +25,7 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
 from starke_symbolic.parsing.text.regularizers import read_regularizer
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.symbolic import SYMBOLS, expression, symbolic
+from starke_symbolic.render.symbolic import expression, symbolic
 from starke_symbolic.teaching.driver import certificates
 
 _MOST_TERMS = 4
@@ -90,12 +91,12 @@ class SmallLearner:
         """k(x, z)"""
         kernel = self._learner.kernel
         if isinstance(kernel, PolynomialKernel):
-            return kernel.of_product(sum(a * b for a, b in zip(x, z, strict=True)), SYMBOLS)
-        return kernel(x, z, SYMBOLS)
+            return kernel.of_product(sum(a * b for a, b in zip(x, z, strict=True)), FORMULAS)
+        return kernel(x, z, FORMULAS)
 
     def slope(self, t: sympy.Expr) -> sympy.Expr:
         """Ω′(t)"""
-        return self._learner.regularizer.slope(t, SYMBOLS)
+        return self._learner.regularizer.slope(t, FORMULAS)
 
 
 def drawn(targets: st.SearchStrategy[Target], tries: int, seed: int) -> list[Target]:

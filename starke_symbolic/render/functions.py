@@ -32,7 +32,8 @@ def function_text(function: Learned) -> str:
     count = len(function.terms) + len(function.monomials)
     rest = f" + … ({counted(count, 'term')})" if count > _SHOWN_TERMS else ""
     is_exact = not function.is_trimmed and all(_exact(c) for c, _ in pairs[:_SHOWN_TERMS])
-    return "≈ " * (not is_exact) + (" + ".join(pieces).replace("+ -", "- ") or "0") + rest
+    text = (" + ".join(pieces).replace("+ -", "- ") or "0") + rest
+    return text if is_exact else f"≈ {text}"
 
 
 def function_json(function: Learned | None, digits: int) -> dict[str, Any] | None:
@@ -72,7 +73,8 @@ def function_expression(
         return None
     import sympy
 
-    from starke_symbolic.render.symbolic import SYMBOLS, closed_form
+    from starke_symbolic.algebra.formulas import FORMULAS
+    from starke_symbolic.render.symbolic import closed_form
 
     def value(number: Number) -> sympy.Expr:
         exact = closed_form(number)
@@ -83,7 +85,7 @@ def function_expression(
     parts = [value(c) * monomial_value(e, symbols) for e, c in function.monomials]
     for weight, x in function.terms:
         assert isinstance(kernel, RadialKernel)
-        parts.append(value(weight) * kernel(symbols, list(map(value, x)), SYMBOLS))
+        parts.append(value(weight) * kernel(symbols, list(map(value, x)), FORMULAS))
     return sympy.Add(*parts)
 
 

@@ -1,18 +1,15 @@
 """The page on which a proof is written: sentences with marked mathematics, and typed objects.
 
-In a sentence, mathematics stands between dollar signs, in Unicode, with x_k, x^k and x^(k−1) for
-scripts. `@name` cites a general statement, which the proof then prints once. `{name}` inserts an
-object: a number, a tuple, a `Polynomial`, a sympy expression, a `Math`, a `Text`, or a plain `str`.
-An object is never read as markup, so a user's words are safe there, and only there.
+words/README.md describes the markup. An object is a number, a tuple, a `Polynomial`, a sympy
+expression, a `Math`, a `Text`, or a plain `str`. It is never read as markup, so a user's words are
+safe there, and only there.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -20,6 +17,7 @@ from flint import fmpq
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.findings import Findings
 from starke_symbolic.proof.kernel.reasons import Step
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.words import (
     Layout,
     Markup,
@@ -70,7 +68,7 @@ class Text:
 
     @staticmethod
     def of(template: str, /, **objects: Any) -> Text:
-        return Text.read(expand(template, Objects(objects)))
+        return worded(template, Objects(objects))
 
     @staticmethod
     def read(given: Iterable[Any]) -> Text:
@@ -111,16 +109,6 @@ def _extend(parts: list[Any], value: Any) -> None:
         parts.append(value)
 
 
-class Statement(NamedTuple):
-    """A definition, or a general lemma with its proof or its source."""
-
-    kind: str
-    title: str
-    text: Text
-    proof: Text | None = None
-    source: str = ""
-
-
 @dataclass(frozen=True)
 class Display:
     name: Text
@@ -143,26 +131,30 @@ class Passage:
 
 @dataclass
 class Page:
-    """What a lemma's wording writes on. Its sentences may name the step's objects directly."""
+    """What the words of the steps are written on."""
 
     certificate: Any
     findings: Findings
-    _wording: Callable[[Step, Page], None]
     passages: list[Passage] = field(default_factory=lambda: [Passage()])
     appendix: list[Passage] = field(default_factory=list)
     claimed: Text | None = None
     quantity: Math | None = None
-    """What the claim bounds, such as TD(θ)."""
+    """What the claim bounds, such as TD."""
     named: list[tuple[Any, Any]] = field(default_factory=list)
-    """The objects that have a symbol already."""
-    _objects: Mapping[str, Any] = field(default_factory=dict)
+    """The forms that have a symbol already, each with its symbol."""
     _numbers: list[int] = field(default_factory=lambda: [0])
 
-    def text(self, template: str, /, **objects: Any) -> Text:
-        return Text.of(template, **{**self._objects, **objects})
+    @staticmethod
+    def of(theorem: Theorem[Any]) -> Page:
+        certificate, findings = theorem.certificate, theorem.findings
+        page = Page(certificate, findings)
+        lower, upper = (getattr(certificate, side, None) for side in ("lower", "upper"))
+        has_upper = bool(findings.examples or findings.upper_steps)
+        page.use("proof", lower=lower, upper=upper, has_upper=has_upper)
+        return page
 
-    def say(self, template: str, /, **objects: Any) -> None:
-        self._write(template, Objects({**self._objects, **objects, "page": self}))
+    def use(self, phrase: str, /, **objects: Any) -> None:
+        self._write(f"{{use {phrase}}}", Objects({**objects, "page": self}))
 
     def _write(self, template: str, at: Objects) -> None:
         words: list[Any] = []
@@ -173,7 +165,7 @@ class Page:
             self._add(words)
             words = []
             if isinstance(piece, Step):
-                self.write(piece)
+                self._write_step(piece)
             else:
                 self._lay_out(*piece)
         self._add(words)
@@ -187,102 +179,81 @@ class Page:
         else:
             blocks.append(Text.read(pieces))
 
-    def _lay_out(self, word: str, argument: str, body: str, at: Objects) -> None:
-        if word == "new":
-            self.begin_step()
-            self._write(body, at)
-            return
-        expression, _, key = argument.partition(" in ")
-        value, place = evaluate(expression, at), str(evaluate(key, at)) if key else ""
-        if word == "show":
-            self._show(worded(f"${body}$", at), value, place)
-        elif word == "list":
-            self.enumerate((worded(body, item) for item in each_of(value, at)), place)
-        elif word == "steps":
-            self.steps(value)
+    def _write_step(self, step: Step) -> None:
+        entry = entries()["step"][step.lemma]
+        at = Objects({**step.objects, "page": self}, entry.topic)
+        if entry.quantity:
+            self.quantity = Math(plain(entry.quantity, at))
+        if entry.proof:
+            self._write(entry.proof, at)
         else:
-            with self.case(value):
+            self._add([sentence(step)])
+        if entry.claim:
+            self.claimed = worded(entry.claim, at)
+
+    def _lay_out(self, word: str, argument: str, body: str, at: Objects) -> None:
+        expression, _, key = argument.partition(" in ")
+        key = key and str(evaluate(key, at))
+        match word:
+            case "new" if argument == "heading":
+                self.passages.append(Passage(heading=worded(body, at)))
+            case "new":
+                self._begin_step()
                 self._write(body, at)
+            case "steps":
+                for step in evaluate(expression, at):
+                    self._begin_step()
+                    self._write_step(step)
+            case "case":
+                self._write_case(evaluate(expression, at), body, at)
+            case "show":
+                value = evaluate(expression, at)
+                lines = len(value.rows) if isinstance(value, Matrix) else 0
+                self._place(Display(worded(f"${body}$", at), value), size(value), lines, key)
+            case "list":
+                items = each_of(evaluate(expression, at), at)
+                self._list((worded(body, item) for item in items), key)
 
-    def claim(self, template: str, /, **objects: Any) -> None:
-        """For the wording of a claim, whose other sentences are the setting."""
-        self.claimed = self.text(template, **objects)
-
-    def show(self, name: str, value: Any, place: str = "", /, **objects: Any) -> None:
-        """Display name = value, or say where it is. The place is a key of the certificate."""
-        self._show(self.text(f"${name}$", **objects), value, place)
-
-    def _show(self, name: Text, value: Any, place: str) -> None:
-        display = Display(name, value)
-        lines = len(value.rows) if isinstance(value, Matrix) else 0
-        self._place(display, self.text("Here {name}", name=display.name), size(value), lines, place)
-
-    def enumerate(self, lines: Iterable[Text], place: str = "") -> None:
-        """A numbered list, or where it is. Lines that would not be printed are never made."""
-        made, count = [], 0
-        for line in islice(lines, MOST_IN_APPENDIX + 1):
-            made.append(line)
-            if (count := count + max(size(line), 1)) > MOST_IN_APPENDIX:
-                break
-        if made:
-            self._place(Listing(made), Text.of("The list"), count, len(made), place)
-
-    def write(self, step: Step) -> None:
-        """Word a step as part of the current one."""
-        if step.lemma in entries()["step"]:
-            entry = entries()["step"][step.lemma]
-            at = Objects({**step.objects, "page": self}, entry.topic)
-            if entry.quantity:
-                self.quantity = Math(plain(entry.quantity, at))
-            self._write(
-                entry.proof or "{it}", at if entry.proof else Objects({"it": sentence(step)})
-            )
-            if entry.claim:
-                self.claimed = worded(entry.claim, at)
-            return
-        outer, self._objects = self._objects, step.objects
-        self._wording(step, self)
-        self._objects = outer
-
-    def begin_step(self) -> None:
+    def _begin_step(self) -> None:
         self._numbers[-1] += 1
         self.passages.append(Passage(".".join(map(str, self._numbers))))
 
-    def steps(self, steps: Iterable[Step]) -> None:
-        for step in steps:
-            self.begin_step()
-            self.write(step)
+    def _write_case(self, findings: Findings | None, body: str, at: Objects) -> None:
+        """Its steps are numbered below the current one, as 2.1 is, and it has its own symbols.
 
-    @contextmanager
-    def case(self, findings: Findings | None = None) -> Iterator[None]:
-        """The steps inside are numbered below the current one, as 2.1 and 2.2 are.
-
-        A case that is a claim of its own has its own findings, certificate and symbols.
+        A case that is a claim of its own has its own findings and certificate too.
         """
         outer = self.certificate, self.findings, self.named
         if findings is not None:
-            self.certificate = findings.claim.objects["certificate"]
-            self.findings = findings
+            self.certificate, self.findings = findings.claim.objects["certificate"], findings
         self.named = []
         self._numbers.append(0)
-        yield
+        self._write(body, at)
         self._numbers.pop()
         self.certificate, self.findings, self.named = outer
 
-    def _place(
-        self, block: Display | Listing, subject: Text, count: int, lines: int, place: str
-    ) -> None:
+    def _list(self, lines: Iterable[Text], key: str) -> None:
+        """Lines that would not be printed are never made."""
+        made, count = [], 0
+        for line in lines:
+            made.append(line)
+            count += max(size(line), 1)
+            if count > MOST_IN_APPENDIX:
+                break
+        if made:
+            self._place(Listing(made), count, len(made), key)
+
+    def _place(self, block: Display | Listing, count: int, lines: int, key: str) -> None:
+        """Here, or in the appendix, or only named by its key in the certificate."""
         if count <= _MOST_IN_PLACE and lines <= _MOST_LINES_IN_PLACE:
             self.passages[-1].blocks.append(block)
-        elif count <= MOST_IN_APPENDIX:
-            self.appendix.append(Passage(f"A.{len(self.appendix) + 1}", [block]))
-            self.say("{it} is in the appendix, as {at}.", it=subject, at=self.appendix[-1].label)
-        elif place:
-            self.say(
-                '{it} is too long to print: see "{at}" in the certificate.', it=subject, at=place
-            )
-        else:
-            self.say("{it} is too long to print, and is computed as just said.", it=subject)
+            return
+        label = ""
+        if count <= MOST_IN_APPENDIX:
+            label = f"A.{len(self.appendix) + 1}"
+            self.appendix.append(Passage(label, [block]))
+        name = block.name if isinstance(block, Display) else None
+        self.use("elsewhere", name=name, label=label, key=key)
 
 
 def worded(template: str, at: Objects) -> Text:

@@ -20,8 +20,8 @@ from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import Number
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.page import Display, Listing, Math, Matrix, Name, Passage, Text
-from starke_symbolic.render.proofs import Typesetter, decimal_parts, written
+from starke_symbolic.render.page import Display, Listing, Math, Matrix, Name, Page, Passage, Text
+from starke_symbolic.render.proofs import Typesetter, decimal_parts
 from starke_symbolic.render.symbolic import closed_form
 
 # Many of pylatexenc's macros need a package or a font encoding. Those characters are set as codes.
@@ -69,7 +69,7 @@ _ENSURED = re.compile(r"\\ensuremath\{(.*)\}")
 
 
 def proof_latex(theorem: Theorem[Any], digits: int, *, standalone: bool) -> str:
-    paragraphs = _Latex(written(theorem), digits).paragraphs()
+    paragraphs = _Latex(Page.of(theorem), digits).paragraphs()
     body = "\n\n".join([r"\begin{sloppypar}", *paragraphs, r"\end{sloppypar}"])
     return f"{_PREAMBLE}{body}\n\\end{{document}}" if standalone else body
 
@@ -92,7 +92,7 @@ class _Latex(Typesetter):
 
     def decimal(self, digits: str) -> str:
         parts = decimal_parts(digits)
-        return "".join(rf"{a}{{\ldots}}" + rf"\cdot 10^{{{n}}}" * bool(n) + i for a, n, i in parts)
+        return "".join(rf"{a}{{\ldots}}{_times_ten_to(n) if n else ''}{i}" for a, n, i in parts)
 
     def vector(self, entries: Sequence[str]) -> str:
         # A line that is too long stops TeX.
@@ -120,7 +120,8 @@ class _Latex(Typesetter):
         return rf"\medskip\noindent{start}".rstrip()
 
     def passage(self, passage: Passage) -> str:
-        lines = [r"\smallskip\noindent" + rf"\textbf{{{passage.label}.}}" * bool(passage.label)]
+        label = rf"\textbf{{{passage.label}.}}" if passage.label else ""
+        lines = [rf"\smallskip\noindent{label}"]
         for block in passage.blocks:
             if isinstance(block, Text):
                 lines.append(self.text(block))
@@ -160,7 +161,7 @@ def _polynomial(target: Polynomial) -> str:
     names, terms = _names(target.variables), []
     for exponent, c in dict[Exponent, Any](target.terms).items():
         powers = zip(names, exponent, strict=True)
-        factors = [name + f"^{{{power}}}" * (power > 1) for name, power in powers if power]
+        factors = [name if n == 1 else f"{name}^{{{n}}}" for name, n in powers if n]
         if not isinstance(c, fmpq):
             number = sympy.latex(simplest_expression(c))
             terms.append(r"\,".join([rf"+ \left({number}\right)", *factors]))
@@ -172,7 +173,11 @@ def _polynomial(target: Polynomial) -> str:
 
 def _fraction(value: fmpq) -> str:
     size = str(abs(value)) if value.q == 1 else rf"\frac{{{abs(value.p)}}}{{{value.q}}}"
-    return "-" * (value < 0) + size
+    return f"-{size}" if value < 0 else size
+
+
+def _times_ten_to(power: str) -> str:
+    return rf"\cdot 10^{{{power}}}"
 
 
 def _names(variables: Sequence[str]) -> list[str]:
@@ -184,9 +189,8 @@ def _names(variables: Sequence[str]) -> list[str]:
 
 def _name(name: str) -> str:
     """A letter with numbers becomes a subscripted one. Any other name is kept as it is."""
-    if match := re.fullmatch(
-        r"([A-Za-z])(?:_?([0-9]+(?:_[0-9]+)*))?", name.translate(_PLAIN_DIGITS)
-    ):
+    match = re.fullmatch(r"([A-Za-z])(?:_?([0-9]+(?:_[0-9]+)*))?", name.translate(_PLAIN_DIGITS))
+    if match:
         return match[1] + (f"_{{{match[2].replace('_', ',')}}}" if match[2] else "")
     return _literal(name)
 
@@ -218,7 +222,7 @@ def _piece(match: re.Match[str]) -> str:
     if kind == "star":
         return "^{*}"
     if kind == "tens":
-        return rf"\cdot 10^{{{text}}}"
+        return _times_ten_to(text)
     if text == "for":
         return r"\text{ for }"
     if kind == "word":
@@ -226,6 +230,7 @@ def _piece(match: re.Match[str]) -> str:
     if text in _SYMBOLS:
         return _SYMBOLS[text]
     encoded = _escaped(text)
-    if ensured := _ENSURED.fullmatch(encoded):
+    ensured = _ENSURED.fullmatch(encoded)
+    if ensured:
         return f"{ensured[1]} "
     return encoded if encoded in (text, f"\\{text}") else rf"\text{{{encoded}}}"

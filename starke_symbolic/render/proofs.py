@@ -1,6 +1,6 @@
-"""A checked certificate as a proof to read: the setting, the claim, the lemmas and numbered steps.
+"""A written proof's layout: the setting, the claim, the lemmas that it cites, and numbered steps.
 
-The steps are those that the checker accepted, so a new rule or kind of claim needs nothing here.
+It is set here as plain text, and in paper_latex.py as LaTeX.
 """
 
 import re
@@ -15,9 +15,7 @@ from flint import fmpq, fmpz
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import Enclosed, Number
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.kernel.reasons import Step
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.lemmas import IN_FULL, STATEMENTS, Objects, lemmas, sentence, source
 from starke_symbolic.render.page import (
     Citation,
     Display,
@@ -31,52 +29,11 @@ from starke_symbolic.render.page import (
     lowered,
 )
 from starke_symbolic.render.report import short_exact_text
+from starke_symbolic.render.words import Objects, entries, plain
 
 _LONGEST_EXACT = 80
 _LONGEST_UNBROKEN = 32
 _GLUE = "\0"
-_ROUNDED = (
-    "A decimal that ends in $…$ is rounded. The certificate defines the number exactly, and an "
-    "inequality with it is proved in ball arithmetic."
-)
-_LAMBERT = "Lambert's $W(x)$ is the largest real $w$ with $w·exp(w) = x$."
-
-
-def written(theorem: Theorem[Any]) -> Page:
-    lemmas()
-    certificate, findings = theorem.certificate, theorem.findings
-    page = Page(certificate, findings, _write)
-    page.write(findings.claim)
-    if findings.examples or findings.upper_steps:
-        _heading(page, "upper", "≤")
-    if findings.examples:
-        page.begin_step()
-        page.say("{use examples}")
-    page.steps(findings.upper_steps)
-    if findings.lower_steps:
-        _heading(page, "lower", "≥")
-    page.steps(findings.lower_steps)
-    if len(findings.lower_steps) > 1 and page.quantity and getattr(certificate, "lower", None):
-        page.begin_step()
-        page.say(
-            "Together, these give ${it} ≥ {lower}$.", it=page.quantity, lower=certificate.lower
-        )
-    return page
-
-
-def _write(step: Step, page: Page) -> None:
-    if step.lemma in IN_FULL:
-        IN_FULL[step.lemma](Objects(**step.objects), page)
-    else:
-        page.say(
-            "{why}" + " [{where}]" * bool(source(step)), why=sentence(step), where=source(step)
-        )
-
-
-def _heading(page: Page, side: str, relation: str) -> None:
-    if isinstance(bound := getattr(page.certificate, side, None), int):
-        shown = f": ${page.quantity} {relation} {bound}$" if page.quantity else ""
-        page.passages.append(Passage(heading=Text.of(f"The {side} bound{shown}.")))
 
 
 def _texts(passages: Iterable[Passage]) -> Iterator[Text]:
@@ -85,12 +42,13 @@ def _texts(passages: Iterable[Passage]) -> Iterator[Text]:
             yield from block.lines if isinstance(block, Listing) else [block]
 
 
-def _cited(texts: Iterable[Text | None], found: dict[str, None]) -> dict[str, None]:
+def _cited(texts: Iterable[Text], found: dict[str, None]) -> dict[str, None]:
     """Each statement that the texts need, after those that it needs itself."""
-    for piece in (piece for text in texts if text for piece in text.pieces):
+    for piece in (piece for text in texts for piece in text.pieces):
         if isinstance(piece, Citation) and piece.name not in found:
-            statement = STATEMENTS[piece.name]
-            _cited([statement.text, statement.proof], found)[piece.name] = None
+            statement = entries()["statement"][piece.name]
+            _cited([Text.of(statement.text), Text.of(statement.proof)], found)
+            found[piece.name] = None
     return found
 
 
@@ -103,15 +61,16 @@ class Typesetter(ABC):
 
     def __post_init__(self) -> None:
         self.notes: dict[str, None] = {}
-        cited = _cited([*_texts(self.page.passages), self.page.claimed], {})
-        names = sorted(cited, key=lambda name: STATEMENTS[name].kind != "Definition")
-        self.labels = {name: f"{STATEMENTS[name].kind} {i}" for i, name in enumerate(names, 1)}
+        assert self.page.claimed is not None
+        self.claim = self.page.claimed
+        cited = _cited([*_texts(self.page.passages), self.claim], {})
+        kinds = {name: entries()["statement"][name].kind.title() for name in cited}
+        names = sorted(cited, key=lambda name: kinds[name] != "Definition")
+        self.labels = {name: f"{kinds[name]} {i}" for i, name in enumerate(names, 1)}
 
     def paragraphs(self) -> list[str]:
         setting, *steps = self.page.passages
-        assert self.page.claimed is not None
-        opening = [self.passage(setting)] * bool(setting.blocks)
-        opening.append(self.headed("Claim.", self.text(self.page.claimed).strip()))
+        opening = [self.passage(setting), self.headed("Claim.", self.text(self.claim))]
         proof = [
             self.headed("", self.text(step.heading)) if step.heading else self.passage(step)
             for step in steps
@@ -120,19 +79,18 @@ class Typesetter(ABC):
         if self.page.appendix:
             ending += [self.headed("Appendix.", ""), *map(self.passage, self.page.appendix)]
         statements = [part for name in self.labels for part in self._statement(name)]
-        notes = [self.passage(Passage("", [Text.of(" ".join(self.notes))]))] * bool(self.notes)
-        start = self.headed("Proof of the claim." if statements else "Proof.", "")
-        return [*opening, *statements, start, *notes, *proof, *ending]
+        start = [self.headed("Proof of the claim." if statements else "Proof.", "")]
+        if self.notes:
+            start.append(self.passage(Passage("", [Text.of(" ".join(self.notes))])))
+        return [*opening, *statements, *start, *proof, *ending]
 
     def text(self, text: Text) -> str:
-        return "".join(
-            self.labels[piece.name]
-            if isinstance(piece, Citation)
-            else self.inline(self.value(piece))
-            if isinstance(piece, Formula)
-            else self.words(piece)
-            for piece in text.pieces
-        )
+        return "".join(map(self._piece, text.pieces))
+
+    def _piece(self, piece: str | Citation | Formula) -> str:
+        if isinstance(piece, Citation):
+            return self.labels[piece.name]
+        return self.inline(self.value(piece)) if isinstance(piece, Formula) else self.words(piece)
 
     def value(self, value: Any) -> str:
         match value:
@@ -141,9 +99,10 @@ class Typesetter(ABC):
             case int() | fmpz():
                 return self.value(fmpq(value))
             case fmpq() | Enclosed():
-                if (exact := short_exact_text(value, _LONGEST_EXACT)) is not None:
+                exact = short_exact_text(value, _LONGEST_EXACT)
+                if exact is not None:
                     return self.exact(value, exact)
-                self.notes[_ROUNDED] = None
+                self.notes["{use rounded}"] = None
                 return self.decimal(decimal(value, self.digits))
             case tuple() | list():
                 return self.vector(list(map(self.value, value)))
@@ -152,15 +111,17 @@ class Typesetter(ABC):
             case Polynomial():
                 return self.polynomial(value)
         if not isinstance(value, str) and "LambertW" in str(value):
-            self.notes[_LAMBERT] = None
+            self.notes["{use lambert}"] = None
         return self.other(value)
 
     def _statement(self, name: str) -> Iterator[str]:
-        _, title, text, proof, where = STATEMENTS[name]
-        cited = self.words(f" [{where}]") * bool(where)
-        yield self.headed(f"{self.labels[name]} ({title}).", self.text(text) + cited)
-        if proof is not None:
-            yield self.headed("Proof.", self.text(proof), is_minor=True)
+        statement = entries()["statement"][name]
+        text = self.text(Text.of(statement.text))
+        if statement.source:
+            text += self.words(f" [{plain(statement.source, Objects({}))}]")
+        yield self.headed(f"{self.labels[name]} ({statement.title}).", text)
+        if statement.proof:
+            yield self.headed("Proof.", self.text(Text.of(statement.proof)), is_minor=True)
 
     @abstractmethod
     def words(self, words: str) -> str: ...
@@ -200,7 +161,7 @@ class Typesetter(ABC):
 def decimal_parts(digits: str) -> list[tuple[str, str, str]]:
     """The signed digits, the power of ten and the unit i, of the real and the imaginary part."""
     found = re.findall(r"([-+]?[0-9.]+)(?:e\+?(-?[0-9]+))?(j?)", digits)
-    return [(figures, power * (figures != "0"), unit and "i") for figures, power, unit in found]
+    return [(a, "" if a == "0" else power, "i" if unit else "") for a, power, unit in found]
 
 
 @dataclass
@@ -236,10 +197,10 @@ class _PlainText(Typesetter):
         return shown(value)
 
     def headed(self, heading: str, body: str, *, is_minor: bool = False) -> str:
-        return self._wrapped(f"{heading} {body}".strip(), "  " * is_minor)
+        return self._wrapped(f"{heading} {body}".strip(), "  " if is_minor else "")
 
     def passage(self, passage: Passage) -> str:
-        first = f"{passage.label}. " * bool(passage.label)
+        first = f"{passage.label}. " if passage.label else ""
         lines, indent = [], " " * len(first)
         for block in passage.blocks:
             if isinstance(block, Text):
@@ -270,4 +231,4 @@ class _PlainText(Typesetter):
 
 
 def proof_text(theorem: Theorem[Any], digits: int, width: int) -> str:
-    return "\n\n".join(_PlainText(written(theorem), digits, width).paragraphs())
+    return "\n\n".join(_PlainText(Page.of(theorem), digits, width).paragraphs())

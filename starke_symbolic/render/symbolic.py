@@ -10,14 +10,10 @@ from starke_symbolic.algebra.closed_forms import rational as rational
 from starke_symbolic.algebra.closed_forms import root_expression, simplest_expression
 from starke_symbolic.algebra.decimals import tight_ball
 from starke_symbolic.algebra.forms import Terms
-from starke_symbolic.algebra.formulas import FORMULAS
 from starke_symbolic.algebra.monomials import monomial_value
 from starke_symbolic.algebra.numbers import Algebraic, Formula, Number
 
 _FLOAT_DIGITS = 30
-
-
-SYMBOLS = FORMULAS
 
 
 def expression(variables: Sequence[str], terms: Terms) -> sympy.Expr:

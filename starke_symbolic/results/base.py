@@ -12,8 +12,8 @@ from starke_symbolic.parsing.files.whole import FilePath, write_files
 from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.tags import tag_of
 from starke_symbolic.proof.kernel.theorem import Certificate, Theorem
-from starke_symbolic.render.lemmas import sentence, sentences
 from starke_symbolic.render.report import DIGITS, Cell, Fact, Report, read_digits
+from starke_symbolic.render.words import sentence, sentences
 from starke_symbolic.results.fields import Field, as_json, keys
 from starke_symbolic.turns import TakesTurns
 

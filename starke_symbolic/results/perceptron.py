@@ -15,7 +15,7 @@ from starke_symbolic.proof.extensions.perceptron_claim import (
     UnknownStart,
 )
 from starke_symbolic.proof.kernel.findings import LabelledPoint
-from starke_symbolic.render.lemmas import sentences
+from starke_symbolic.render.words import sentences
 from starke_symbolic.results.base import Bounded, Grid
 from starke_symbolic.results.examples import ExampleTable
 from starke_symbolic.results.fields import Field, row

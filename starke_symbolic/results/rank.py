@@ -22,8 +22,8 @@ from starke_symbolic.proof.kernel.ranks.claim import RankCertificate
 from starke_symbolic.proof.kernel.ranks.rules import OnlyOne
 from starke_symbolic.proof.kernel.ranks.witnesses import Term
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.lemmas import sentence
 from starke_symbolic.render.report import exact_text, rounded
+from starke_symbolic.render.words import sentence
 from starke_symbolic.render.words.tolerance import down, exactly, up
 from starke_symbolic.results.base import Bounded, Grid
 from starke_symbolic.results.fields import Field, keys, row

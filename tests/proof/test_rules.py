@@ -19,7 +19,7 @@ from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.proof.kernel.ranks.lower import check_lower
 from starke_symbolic.proof.kernel.ranks.witnesses import RationalTerm, RootTerms
 from starke_symbolic.rank.parts import LowerBound
-from starke_symbolic.render.lemmas import sentence
+from starke_symbolic.render.words import sentence
 from tests.rank.forms import CASES, planted, power_sum, problem, rows, symbols
 
 PENCIL = rows((3, 5, 7), (11, -2, 19))

@@ -12,7 +12,6 @@ from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from pylatexenc.latexwalker import LatexWalker
 
 from starke_symbolic import approximate, teach, teach_perceptron, verify, waring_rank
-from starke_symbolic.render.page import Formula, Text
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SAMPLES = sorted(
@@ -139,11 +138,6 @@ def test_large_objects_go_to_the_appendix_or_are_named_by_their_place():
     assert "is in the appendix, as A.1" in flat(medium.proof_text())
     assert 'see "decomposition" in the certificate' in flat(large.proof_text())
     assert len(large.proof_text()) < 10_000
-
-
-def test_an_object_is_never_read_as_markup():
-    text = Text.of("{words} $x_{k}$", words="$a$ @b {c}", k=2)
-    assert [piece for piece in text.pieces if piece] == ["$a$ @b {c}", " ", Formula(["x_2"])]
 
 
 def test_the_claim_calls_the_target_by_its_symbol():

@@ -201,10 +201,6 @@ def plain(template: str, at: Objects) -> str:
 
 
 def sentence(step: Step) -> str:
-    if step.lemma not in entries()["step"]:
-        from starke_symbolic.render import lemmas
-
-        return lemmas.old_sentence(step)
     entry = entries()["step"][step.lemma]
     return plain(entry.reason, Objects(step.objects, entry.topic))
 

@@ -64,7 +64,7 @@ def symbol_of(page: Page, problem: RankProblem) -> Symbol:
     symbol = known_symbol(page, problem)
     if symbol is None:
         symbol = new_symbol(page, problem)
-        page.say("{use unnamed_form}", F=symbol)
+        page.use("unnamed_form", F=symbol)
     return symbol
 
 
