@@ -34,7 +34,7 @@ from starke_symbolic.proof.kernel.teaching.terms import constant_examples, power
 from starke_symbolic.rank.fields.driver import over_field_of
 from starke_symbolic.rank.to_witnesses import witnesses
 from starke_symbolic.rank.upper.sylvester import orbits_of, weighted
-from starke_symbolic.teaching.refutations import Refuter, has_apolar_search, share_near_capacity
+from starke_symbolic.teaching.refutations import has_apolar_search, refuted, share_near_capacity
 from starke_symbolic.teaching.request import Found, Request, by_rank
 from starke_symbolic.teaching.semidefinite import whole_squares
 from starke_symbolic.teaching.term_sets import set_at
@@ -65,7 +65,7 @@ def fewest_copies(request: Request) -> Iterator[Found]:
                 return
     if best is None or shortest is None or request.learner.is_limited:
         return
-    lower = Refuter(condition).best(found.lower, found.size, shortest.decomposition)
+    lower = refuted(condition, found.lower, found.size, shortest.decomposition)
     if lower != found.lower:
         found = found._replace(lower=lower)
         yield found

@@ -1,7 +1,8 @@
 """From a learner to its teacher."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from math import inf
 
 from flint import fmpq, fmpz
 from msgspec import UNSET
@@ -14,7 +15,7 @@ from starke_symbolic.certificates.arguments import direct_bound, obstacle
 from starke_symbolic.errors import CertificateError, InputError, UndecidedError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.loss_families import CONVEX, PiecewiseLoss, SmoothLoss
+from starke_symbolic.learners.loss_families import CONVEX, SmoothLoss
 from starke_symbolic.learners.losses import Hinge, Perceptron
 from starke_symbolic.learners.targets import (
     AlgebraicPolynomial,
@@ -35,17 +36,6 @@ from starke_symbolic.teaching.term_sets import teach_radial
 from starke_symbolic.teaching.two_classes import at_smooth_margins, on_the_margin, teach_constant
 from starke_symbolic.teaching.unregularized_hinge import teach_unregularized_hinge
 
-_Teacher = Callable[[Request], Iterator[Found]]
-
-# In each table the first entry that fits the loss is taken.
-_REGULARIZED: dict[type, _Teacher] = dict.fromkeys(CONVEX, fewest_copies)
-_TWO_CLASSES: dict[type, _Teacher] = {Hinge: on_the_margin, SmoothLoss: at_smooth_margins}
-_UNREGULARIZED: dict[type, _Teacher] = {
-    Hinge: teach_unregularized_hinge,
-    Perceptron: teach_perceptron_loss,
-    PiecewiseLoss: teach_by_spanning,
-    SmoothLoss: teach_by_spanning,
-}
 _MOST_FRUITLESS_SCALES = 6
 
 
@@ -59,25 +49,22 @@ def certificates(
     if isinstance(target, Polynomial) and not target.variables and learner.regularizer.is_zero:
         # This learner's TD depends on the variables, and a bare number names none.
         target = polynomial_of(("x",), (((0,), c) for _, c in target.terms))
-    if not isinstance(learner.loss, CONVEX):
-        raise InputError(f"no theorem covers {learner.loss_name} loss")
-    require_real(target)
-    request, stated, best = None, target, None
-    if isinstance(learner.kernel, PolynomialKernel):
-        request = Request.of(target, learner, seed, sample)
-        stated = request.target
-    condition = request.condition if request else Condition(target, learner)
-    if argument := obstacle(condition):
-        yield unteachable(condition, argument)
+    require_covered(target, learner)
+    request = Request.of(target, learner, seed, sample)
+    argument = obstacle(request.condition)
+    if argument:
+        yield unteachable(request.condition, argument)
         return
     found: Iterator[TeachCertificate]
     if learner.goal is UNSET:
-        found = (each.certificate(stated, learner) for each in _constructed(condition, request))
+        found = (each.certificate(request.condition) for each in _constructed(request))
     else:
-        found = _of_a_multiple(target, stated, learner, seed, sample)
+        found = _of_a_multiple(target, request, sample)
+    best = None
     for best in found:
         yield best
-    if request and not learner.loss.learns_direction and (not best or _may_shrink(best)):
+    has_free_points = isinstance(learner.kernel, PolynomialKernel)
+    if has_free_points and not learner.loss.learns_direction and (not best or _may_shrink(best)):
         from starke_symbolic.teaching.limited import within_limits  # It loads scipy.
 
         yield from within_limits(request, best)
@@ -85,6 +72,12 @@ def certificates(
         raise UndecidedError(
             f"undecided: no set was found for the learner with {learner}, and none is ruled out"
         )
+
+
+def require_covered(target: Target, learner: Learner) -> None:
+    if not isinstance(learner.loss, CONVEX):
+        raise InputError(f"no theorem covers {learner.loss_name} loss")
+    require_real(target)
 
 
 def require_real(target: Target) -> None:
@@ -95,8 +88,10 @@ def require_real(target: Target) -> None:
 def _may_shrink(best: TeachCertificate) -> bool:
     """Whether the gap may come from what a search of decompositions alone does not see."""
     learner, evidence = best.learner, best.evidence
-    if best.lower == best.upper or learner.is_limited or _is_signed(learner):
-        return best.lower != best.upper
+    if best.lower == best.upper:
+        return False
+    if learner.is_limited or _is_signed(learner):
+        return True
     is_repeated = isinstance(evidence, TermSet) and max(evidence.copies, default=1) > 1
     is_irrational = isinstance(best.target, AlgebraicPolynomial)
     return is_repeated and (learner.bias or is_irrational or learner.loss.weight_bound is not None)
@@ -108,67 +103,68 @@ def _is_signed(learner: Learner) -> bool:
     return learner.labels == "sign" and not is_free
 
 
-def _constructed(condition: Condition, request: Request | None) -> Iterator[Found]:
-    """The sets that a direct construction gives, where there is one and it keeps to the limits."""
-    learner = condition.learner
-    found: Iterator[Found] = iter(())
-    if _is_signed(learner) and (constant := teach_constant(condition)):
-        found = iter([constant])
-    elif request is None:
-        found = teach_radial(condition)
-    elif teacher := _teacher(learner):
-        found = teacher(request)
-    for each in found:
+def _constructed(request: Request) -> Iterator[Found]:
+    """The sets that a direct construction gives, if they keep to the teacher's limits."""
+    learner = request.learner
+    is_radial = not isinstance(learner.kernel, PolynomialKernel)
+    may_break_a_limit = learner.is_limited or (is_radial and _is_signed(learner))
+    for found in _constructions(request):
         with suppress(CertificateError):
-            if learner.is_limited or (request is None and _is_signed(learner)):
-                check_evidence(condition, each.evidence)
-            yield each
+            if may_break_a_limit:
+                check_evidence(request.condition, found.evidence)
+            yield found
 
 
-def _teacher(learner: Learner) -> _Teacher | None:
-    table: dict[type, _Teacher] = {}
-    if (
-        learner.family == "unregularized"
-        and isinstance(learner.loss, Hinge)
-        and learner.bias
-        and learner.polynomial_kernel.degree > 1
-    ):
-        return None
-    if not _is_signed(learner):
-        table = _UNREGULARIZED if learner.family == "unregularized" else _REGULARIZED
-    elif learner.family == "polynomial" and learner.bias and learner.polynomial_kernel.degree == 1:
-        table = _TWO_CLASSES
-    return next(
-        (teacher for kind, teacher in table.items() if isinstance(learner.loss, kind)), None
-    )
+def _constructions(request: Request) -> Iterable[Found]:
+    learner, kernel, loss = request.learner, request.learner.kernel, request.learner.loss
+    constant = teach_constant(request.condition) if _is_signed(learner) else None
+    if constant:
+        return [constant]
+    if not isinstance(kernel, PolynomialKernel):
+        return teach_radial(request.condition)
+    if _is_signed(learner):
+        has_two_classes = learner.family == "polynomial" and learner.bias and kernel.degree == 1
+        if has_two_classes and isinstance(loss, Hinge):
+            return on_the_margin(request)
+        if has_two_classes and isinstance(loss, SmoothLoss):
+            return at_smooth_margins(request)
+        return ()
+    if learner.family == "polynomial":
+        return fewest_copies(request)
+    if isinstance(loss, Hinge):
+        return () if learner.bias and kernel.degree > 1 else teach_unregularized_hinge(request)
+    if isinstance(loss, Perceptron):
+        return teach_perceptron_loss(request)
+    return teach_by_spanning(request)
 
 
 def _of_a_multiple(
-    target: Target, stated: Target, learner: Learner, seed: int, sample: Expansion | None
+    target: Target, request: Request, sample: Expansion | None
 ) -> Iterator[TeachCertificate]:
     """A smaller multiple asks less of each example, so it shrinks until none is repeated."""
-    plain, scales = replace(learner, goal=UNSET), _first_scales(stated, learner)
-    lower, upper, fruitless = 0, None, 0
+    learner, plain = request.learner, replace(request.learner, goal=UNSET)
+    scales = _first_scales(request.condition.target, learner)
+    lower, upper, fruitless = 0, inf, 0
     while scales and fruitless < _MOST_FRUITLESS_SCALES:
-        scale, repeats, fruitless = scales.pop(0), 100, fruitless + 1
-        scaled, request = target.scaled(scale), None
-        if isinstance(learner.kernel, PolynomialKernel):
-            request = Request.of(scaled, plain, seed, sample)
-            scaled = request.target
-        condition = request.condition if request else Condition(scaled, plain)
-        for found in () if obstacle(condition) else _constructed(condition, request):
+        scale, repeats = scales.pop(0), 100
+        fruitless += 1
+        scaled = Request.of(target.scaled(scale), plain, request.seed, sample)
+        for found in () if obstacle(scaled.condition) else _constructed(scaled):
             terms = found.evidence.decomposition if isinstance(found.evidence, TermSet) else ()
-            bound = direct_bound(Condition(scaled, learner), found.rank, terms)
-            if bound.value >= lower and found.size <= (upper or found.size):
-                if found.size != upper:
+            bound = direct_bound(Condition(scaled.condition.target, learner), found.rank, terms)
+            if bound.value >= lower and found.size <= upper:
+                if found.size < upper:
                     fruitless = 0
                 lower, upper = int(bound.value), found.size
-                yield found._replace(lower=bound).certificate(stated, learner, scale)
-            if (repeats := _most_copies(found.evidence)) > 1:
+                yield found._replace(lower=bound).certificate(request.condition, scale)
+            repeats = _most_copies(found.evidence)
+            if repeats > 1:
                 break
         if repeats == 1 or lower == upper:
             return
-        scales = scales or [scale / 10 ** max(1, len(str(fmpz(repeats))) // 2)]
+        if not scales:
+            # A share falls with the square of the multiple.
+            scales.append(scale / 10 ** max(1, len(str(fmpz(repeats))) // 2))
 
 
 def _most_copies(evidence: Evidence) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from random import Random
 
 import numpy as np
@@ -16,6 +15,7 @@ from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.certificates.arguments import Argued, direct_bound
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, LimitError, UndecidedError
+from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import PiecewiseLoss
 from starke_symbolic.proof.kernel.findings import size_of
 from starke_symbolic.proof.kernel.teaching.boxed_set import Moments
@@ -27,9 +27,10 @@ from starke_symbolic.proof.kernel.teaching.claim import (
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.parts import Evidence, Representer
 from starke_symbolic.rank.floats import log_size
+from starke_symbolic.teaching.class_pairings import against_every_size, against_size
 from starke_symbolic.teaching.free_points import FreePoints, Trial
-from starke_symbolic.teaching.refutations import Refuter
-from starke_symbolic.teaching.request import Request, by_rank, unteachable
+from starke_symbolic.teaching.refutations import refuted
+from starke_symbolic.teaching.request import Found, Request, by_rank, unteachable
 from starke_symbolic.teaching.to_evidence import boxed, short_multiple, written
 
 MOST_EQUATIONS = 130
@@ -48,23 +49,19 @@ _MOST_WRITTEN_UNKNOWNS = 45
 def within_limits(request: Request, best: TeachCertificate | None) -> Iterator[TeachCertificate]:
     """What improves on the best set that a construction gave, if one did."""
     condition, learner = request.condition, request.learner
-    refuter = (
-        Refuter(condition) if learner.family == "polynomial" and learner.goal is UNSET else None
-    )
-    if refuter and best is None and (argument := refuter.of_every_size()):
+    can_refute = _can_refute(learner)
+    argument = against_every_size(condition) if can_refute and best is None else None
+    if argument:
         yield unteachable(condition, argument)
         return
-    lower = _known_bound(request, best)
-    if refuter:
-        lower = refuter.best(lower, (best and best.upper) or _LARGEST_SIZE**2)
+    lower, upper = _known_bound(request, best), best.upper if best else None
+    if can_refute:
+        lower = refuted(condition, lower, upper or _LARGEST_SIZE**2)
         if best is not None and lower.value > (best.lower or 0):
             best = replace(best, lower=int(lower.value), argument=lower.argument)
             yield best
     with suppress(CertificateError, LimitError):
-        smaller = SetSearch(request, refuter).smaller_sets(
-            int(lower.value), best.upper if best else None
-        )
-        for found in smaller:
+        for found in SetSearch(request, int(lower.value)).smaller_sets(upper):
             argument = lower.argument
             if isinstance(argument, Representer):
                 argument = replace(argument, factor=argument.factor / found.scale)
@@ -77,6 +74,10 @@ def within_limits(request: Request, best: TeachCertificate | None) -> Iterator[T
             f"at least {least_text} examples. The search takes up to {MOST_EQUATIONS} monomials "
             f"and {_LARGEST_SIZE:,} examples; another seed, or fewer limits, may give a set"
         )
+
+
+def _can_refute(learner: Learner) -> bool:
+    return learner.family == "polynomial" and learner.goal is UNSET
 
 
 def _known_bound(request: Request, best: TeachCertificate | None) -> Argued:
@@ -92,17 +93,13 @@ def _known_bound(request: Request, best: TeachCertificate | None) -> Argued:
     return direct_bound(condition, rank)
 
 
-@dataclass
 class SetSearch:
-    request: Request
-    refuter: Refuter | None
-    _lower: int = 0
-    _last: Trial | None = None
-    _patience: int = 0
-    """How many more sets that no box proves are tried for exact numbers, at this size."""
-
-    def __post_init__(self) -> None:
-        target, learner = self.request.target, self.request.learner
+    def __init__(self, request: Request, lower: int) -> None:
+        self.request, self._lower = request, lower
+        self._last: Trial | None = None
+        self._patience = 0
+        """How many more sets that no box proves are tried for exact numbers, at this size."""
+        target, learner = request.target, request.learner
         self._unit = ONE
         if learner.goal is not UNSET and target.terms:
             largest = max(abs(rational_near(c)) for _, c in target.terms)
@@ -110,31 +107,35 @@ class SetSearch:
         self._points = FreePoints(Moments.of(Condition(target.scaled(self._unit), learner)))
         self._random = Random(self.request.seed)
 
-    def smaller_sets(self, lower: int, upper: int | None) -> Iterator[TeachCertificate]:
+    def smaller_sets(self, upper: int | None) -> Iterator[TeachCertificate]:
         """Ever smaller ones. Their lower bounds are left for the caller to state."""
-        self._lower = lower
+        lower = self._lower
         equations, size = len(self._points.target.moments), max(lower, 1)
         if equations > MOST_EQUATIONS or lower > _LARGEST_SIZE:
             return
         while size < (upper or 40 * (lower + equations)):
-            if found := self._of_size(size, _TRIES[0]):
+            found = self._of_size(size, _TRIES[0])
+            if found:
                 yield found
                 upper = size
             size += 1 + (size - lower) // 2
         step = 1
         while upper is not None and upper > lower:
             size = max(lower, upper - step)
-            if found := self._of_size(size, _TRIES[1]):
-                yield found
-                upper, step = size, 2 * step
+            found = self._of_size(size, _TRIES[1])
+            if found:
+                step *= 2
             elif step > 1:
                 lower, step = size + 1, 1
-            # Parity, as of two classes that must balance, can rule out a size and not the next.
-            elif size > lower and (found := self._of_size(size - 1, _TRIES[0])):
-                yield found
-                upper = size - 1
-            else:
+                continue
+            elif size > lower:
+                # Parity, as of two classes that must balance, can rule out a size and not the next.
+                size -= 1
+                found = self._of_size(size, _TRIES[0])
+            if not found:
                 return
+            yield found
+            upper = size
 
     def _of_size(self, size: int, tries: int) -> TeachCertificate | None:
         target, random = self._points.target, self._random
@@ -142,13 +143,14 @@ class SetSearch:
         roomy = -(-equations // max(len(target.basis), 1))
         if self.request.learner.family == "unregularized":
             roomy = equations + 1
-        split = self.refuter.open_split(size) if self.refuter else None
+        condition = self.request.condition
+        split = against_size(condition, size) if _can_refute(condition.learner) else None
+        least = split if isinstance(split, int) else 0
         self._patience = 1 + tries // 20
         for attempt in range(max(2, min(tries, tries * _FEW_EQUATIONS**2 // equations**2))):
             report(f"looking for a set of {size} examples")
-            least = split or 0
             plus = random.choice([least, min(least + 1, size), random.randint(least, size)])
-            if attempt % 3 == 2 or split is None:
+            if attempt % 3 == 2 or not isinstance(split, int):
                 plus = max(least, round(size * random.betavariate(3, 3)))
             if all(sum(e) % 2 for e in target.exponents):
                 plus = size  # An example and its negative are alike.
@@ -158,47 +160,36 @@ class SetSearch:
                 if self._last and attempt % 2 == 0 and sum(self._last.copies) > size:
                     trial = self._last.thinned(size, random)
                 trial = self._points.solved(trial, _AMPLE_ROOM)
-                trial = self._points.solved(trial) if trial.error < 30 * _AMPLE_ROOM else trial
-                found = (
-                    self._certificate(trial, is_least=size == self._lower)
-                    if trial.error < _NEARLY
-                    else None
-                )
+                if trial.error < 30 * _AMPLE_ROOM:
+                    trial = self._points.solved(trial)
+                found = self._certificate(trial) if trial.error < _NEARLY else None
             if found:
                 self._last = trial
                 return found
         return None
 
-    def _certificate(self, trial: Trial, *, is_least: bool) -> TeachCertificate | None:
+    def _certificate(self, trial: Trial) -> TeachCertificate | None:
         request, search, multiple = self.request, self._points, ONE
         if request.learner.goal is not UNSET:
             multiple, trial = short_multiple(search, trial)
             multiple *= self._unit
-            search = FreePoints(
-                Moments.of(Condition(request.target.scaled(multiple), request.learner))
-            )
+            condition = Condition(request.target.scaled(multiple), request.learner)
+            search = FreePoints(Moments.of(condition))
         box = self._accepted(boxed(search, trial) if trial.is_solved else None, multiple)
         is_short = trial.free.sum() <= _MOST_WRITTEN_UNKNOWNS
-        if (
-            is_short
-            and isinstance(request.learner.loss, PiecewiseLoss)
-            and ((not box and self._patience) or (box and is_least))
-        ):
-            self._patience -= not box
-            exact = written(search, trial, len(request.target.variables))
-            return self._accepted(exact, multiple) or box
-        return box
+        is_wanted = sum(trial.copies) == self._lower if box else self._patience > 0
+        if not (is_short and is_wanted and isinstance(request.learner.loss, PiecewiseLoss)):
+            return box
+        if not box:
+            self._patience -= 1
+        exact = written(search, trial, len(request.target.variables))
+        return self._accepted(exact, multiple) or box
 
     def _accepted(self, evidence: Evidence | None, multiple: fmpq) -> TeachCertificate | None:
-        if evidence is not None:
-            claim = TeachCertificate(
-                lower=0,
-                upper=0,
-                learner=self.request.learner,
-                target=self.request.target,
-                scale=multiple,
-            )
-            with suppress(CertificateError, LimitError, UndecidedError):
-                size = size_of(check_evidence(condition_of(claim), evidence).examples)
-                return replace(claim, upper=size, evidence=evidence)
+        if evidence is None:
+            return None
+        claim = Found(evidence, 0, Argued(0)).certificate(self.request.condition, multiple)
+        with suppress(CertificateError, LimitError, UndecidedError):
+            size = size_of(check_evidence(condition_of(claim), evidence).examples)
+            return replace(claim, upper=size)
         return None

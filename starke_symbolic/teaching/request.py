@@ -1,14 +1,14 @@
-"""What a teacher is asked to do under a polynomial kernel, and what any teacher answers."""
+"""What a teacher is asked to do, and what it answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from flint import fmpq
 
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.certificates.arguments import Argued
+from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
@@ -29,12 +29,12 @@ class Found(NamedTuple):
     rank: Argued = Argued(0)
     """Unlike most lower bounds, this one holds for every multiple of the target."""
 
-    def certificate(self, target: Target, learner: Learner, scale: fmpq = ONE) -> TeachCertificate:
+    def certificate(self, condition: Condition, scale: fmpq = ONE) -> TeachCertificate:
         return TeachCertificate(
             lower=int(self.lower.value),
             upper=self.size,
-            learner=learner,
-            target=target,
+            learner=condition.learner,
+            target=condition.target,
             scale=scale,
             evidence=self.evidence,
             argument=self.lower.argument,
@@ -47,8 +47,7 @@ def by_rank(bound: LowerBound) -> Argued:
 
 @dataclass(frozen=True)
 class Request:
-    target: Polynomial
-    learner: Learner
+    condition: Condition
     seed: int
     known: Parts = ()
     """The target's own terms, if it was given as a sum of them."""
@@ -59,17 +58,24 @@ class Request:
     def of(
         target: Target, learner: Learner, seed: int, sample: Expansion | None = None
     ) -> "Request":
-        kernel = learner.polynomial_kernel
+        """Under a polynomial kernel, a sum of terms is expanded."""
+        kernel, known = learner.kernel, Parts()
+        if not isinstance(kernel, PolynomialKernel):
+            return Request(Condition(target, learner), seed)
         scale = Scale.of(sample, kernel, is_fitted=True) if sample else None
         if isinstance(target, Expansion):
             known = own_terms(_without_constant(target) if learner.bias else target, kernel)
             scale = scale or Scale.of(target, kernel)
-            return Request(kernel.expand(target), learner, seed, known, scale)
-        return Request(target, learner, seed, scale=scale)
+            target = kernel.expand(target)
+        return Request(Condition(target, learner), seed, known, scale)
 
-    @cached_property
-    def condition(self) -> Condition:
-        return Condition(self.target, self.learner)
+    @property
+    def target(self) -> Polynomial:
+        return self.condition.polynomial
+
+    @property
+    def learner(self) -> Learner:
+        return self.condition.learner
 
     def bounds(self) -> Iterator[Bounds]:
         """Ever tighter bounds on the rank, with points among the data or of ordinary size."""

@@ -14,7 +14,7 @@ from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.proof.kernel.ranks.witnesses import RationalTerm
 from starke_symbolic.proof.kernel.teaching.condition import Condition
-from starke_symbolic.teaching.refutations import Refuter
+from starke_symbolic.teaching.refutations import refuted
 from tests.teaching import solvers
 
 
@@ -64,7 +64,7 @@ def test_no_size_is_refuted_that_a_planted_set_has(width, degree, coef0, count):
         # The heaviest example then lies on the margin with its full weight.
         learner = Learner(kernel, "hinge", Regularizer(((fmpq(1), 1 / max(shares) / 2),)))
         terms = tuple(map(RationalTerm, weights, map(kernel.power_point, points)))
-        lower, _ = Refuter(Condition(target, learner)).best(Argued(0), count + 2, terms)
+        lower, _ = refuted(Condition(target, learner), Argued(0), count + 2, terms)
         assert lower <= count, (points, weights)
         sharp += lower == count
     assert sharp or count > 3

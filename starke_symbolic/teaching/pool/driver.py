@@ -19,7 +19,6 @@ from starke_symbolic.certificates.reach import subset_steps
 from starke_symbolic.certificates.sets import at_first_row
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.loss_families import CONVEX, SmoothLoss
 from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.extensions.teaching.subsets import spanning_rows
@@ -113,22 +112,9 @@ def _search(condition: Condition, given: Target, seed: int) -> "_Search | None":
 
 def _condition(target: Target, learner: Learner, pool: Rows) -> Condition:
     limits.POOL_ROWS.enforce(len(pool))
-    driver.require_real(target)
-    if not isinstance(learner.loss, CONVEX):
-        raise InputError(f"no theorem covers {learner.loss_name} loss")
-    if learner.family == "unregularized":
-        cause = (
-            f"--loss {learner.loss_name}" if learner.loss.learns_direction else "--regularizer 0"
-        )
-        raise InputError(f"--pool does not go with {cause}: it needs a regularized learner")
+    driver.require_covered(target, learner)
     if not (rows := tuple(filter(learner.reaches, pool))):
         raise InputError(f"no row of --pool is within --radius {learner.radius}")
-    is_signed = learner.labels == "sign" and learner.seeks_direction
-    if is_signed and isinstance(learner.loss, SmoothLoss):
-        raise InputError(
-            f"--pool does not go with --goal direction for --labels sign and {learner.loss_name} "
-            "loss, since the multiple taught would be irrational; allow real labels"
-        )
     if isinstance(target, Expansion) and learner.family == "polynomial":
         target = learner.polynomial_kernel.expand(target)
     return Condition(target, learner, rows)
