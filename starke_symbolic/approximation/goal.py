@@ -23,7 +23,7 @@ from starke_symbolic.approximation.kernels import (
     KernelSum,
     as_columns,
 )
-from starke_symbolic.approximation.losses import Loss, Overlap
+from starke_symbolic.approximation.losses import FloatLoss, Overlap
 from starke_symbolic.approximation.training import FloatLearner
 
 _ROUNDING = 1e-14
@@ -55,7 +55,7 @@ class Goal:
     learner: FloatLearner
     target: Hypothesis
     rows: Floats | FloatPolynomial
-    loss: Loss
+    loss: FloatLoss
     strength: float
     """λ: 1 for a distance, and Ω′ at the target for a risk."""
     least: float

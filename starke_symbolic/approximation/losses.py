@@ -16,7 +16,7 @@ _SHARPNESS, _ENTROPY_SHARE = 10, 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Loss(ABC):
+class FloatLoss(ABC):
     labels: Floats
 
     @abstractmethod
@@ -33,12 +33,12 @@ class Loss(ABC):
     def minimize(self, features: Floats, strength: float, start: Floats) -> Floats:
         """The w that minimizes the loss at features·w, plus strength·‖w‖²."""
 
-    def smoothed(self, excess: float) -> "Loss":
+    def smoothed(self, excess: float) -> "FloatLoss":
         """A differentiable loss above this one, by a small part of this excess a row."""
         return self
 
 
-class SquareLoss(Loss):
+class SquareLoss(FloatLoss):
     def total(self, values: Floats) -> float:
         residuals = values - self.labels
         return float(np.vdot(residuals, residuals))
@@ -92,7 +92,7 @@ class OneHotLoss(SquareLoss):
 
 
 @dataclass(frozen=True, eq=False)
-class Overlap(Loss):
+class Overlap(FloatLoss):
     """−2⟨θ, f⟩, the labels being θ's weights. With ‖f‖² it is ‖f − θ‖², less a constant.
 
     The first rows may be data instead, labelled by θ. Each adds (f − θ)², less a constant.
@@ -118,7 +118,7 @@ class Overlap(Loss):
 
 
 @dataclass(frozen=True, eq=False)
-class HingeLoss(Loss):
+class HingeLoss(FloatLoss):
     width: float = 0.0
     """A parabola replaces the corner over this range of margins."""
 

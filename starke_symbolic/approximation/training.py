@@ -20,7 +20,7 @@ from starke_symbolic.approximation.kernels import (
     float_kernel,
     require_in_range,
 )
-from starke_symbolic.approximation.losses import HingeLoss, Loss, SquareLoss
+from starke_symbolic.approximation.losses import FloatLoss, HingeLoss, SquareLoss
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.learner import Learner
@@ -33,7 +33,7 @@ _ILL_CONDITIONED = (
     "the fit is too ill-conditioned for floating point; standardize the columns, or strengthen "
     "the regularizer"
 )
-_LOSSES: dict[type, Callable[[Floats], Loss]] = {Square: SquareLoss, Hinge: HingeLoss}
+_LOSSES: dict[type, Callable[[Floats], FloatLoss]] = {Square: SquareLoss, Hinge: HingeLoss}
 
 
 def require_covered(learner: Learner) -> None:
@@ -76,7 +76,7 @@ class FloatLearner:
                 "beyond its range"
             )
 
-    def loss(self, labels: Floats) -> Loss:
+    def loss(self, labels: Floats) -> FloatLoss:
         return _LOSSES[type(self.exact.loss)](labels)
 
     def penalty(self, t: float) -> float:

@@ -29,7 +29,7 @@ from starke_symbolic.proof.kernel.ranks.witnesses import BoxTerms, RationalTerm,
 from starke_symbolic.rank.essential import Reduction, changed, essential
 from starke_symbolic.rank.floats import as_floats, inverse_root
 from starke_symbolic.rank.parts import Bounds
-from starke_symbolic.rank.whitening import whitening
+from starke_symbolic.rank.rescaling import whitening
 
 _SAMPLE = 500
 _SHORT_BITS = 40

@@ -18,23 +18,23 @@ from starke_symbolic.rank.lower.substitution import by_substitution
 from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, size
 from starke_symbolic.rank.rescaling import rescaled
 from starke_symbolic.rank.state import Found, Method, Search, is_slow_to_start
-from starke_symbolic.rank.to_witnesses import awkwardness, witnesses
+from starke_symbolic.rank.to_witnesses import complexity, witnesses
 from starke_symbolic.rank.upper import binary, cubics
 from starke_symbolic.rank.upper.direct_sums import by_summands
-from starke_symbolic.rank.upper.extension import by_extension
-from starke_symbolic.rank.upper.hankel import by_slices
 from starke_symbolic.rank.upper.interpolation import interpolate
 from starke_symbolic.rank.upper.intersections import by_intersections
 from starke_symbolic.rank.upper.long_quadratic import long_quadratic
+from starke_symbolic.rank.upper.low_rank import by_extension, by_slices
 from starke_symbolic.rank.upper.quadratic import diagonalize
+from starke_symbolic.rank.upper.sylvester import with_small_points
 
 _QUICK_TO_INTERPOLATE = 1000
 """Monomials. Checking a term for each takes time in proportion to their square."""
 _QUICK_TO_SLICE = 2000
 """Bits in a moment, times the rank: about the length of the eigenproblem's numbers."""
+_QUICK_BINARY_RANK = 50
 _MOST_TIDIED = 130
 """Monomials, past which nobody would print the terms."""
-_TIDY_TRIES = 3
 _FAIR, _FEW_TERMS = 1.5, 15
 
 
@@ -107,7 +107,9 @@ def _run(search: Search, methods: Iterable[Method]) -> Iterator[None]:
     for method in methods:
         if search.is_settled:
             return
-        for found in () if method in search.finished else method(search):
+        if method in search.finished:
+            continue
+        for found in method(search):
             if search.take(found):
                 yield
             if search.is_settled:
@@ -122,25 +124,26 @@ def _tidied(search: Search, accepted: int) -> Iterator[None]:
         min(form.dimension, form.degree) <= 2
         or count_monomials(form.dimension, form.degree) > _MOST_TIDIED
         or rank_at_least(form.catalecticant((form.degree - 1) // 2)) == search.upper
-        or (least := awkwardness(search.parts, form.degree)) <= accepted
-        or rescaled(search.problem)
     ):
         return
-    from starke_symbolic.rank.numerical import sizes
+    least = complexity(search.parts, form.degree)
+    if least <= accepted or rescaled(search.problem):
+        return
     from starke_symbolic.rank.upper import structured, symmetric
 
-    # Beside each method is the least awkwardness that it is likely to mend.
+    # Beside each method is the least complexity that it is likely to mend.
     methods: list[tuple[int, Method]] = [
         (1, structured.by_monomials),
         (1, structured.on_small_grids),
         (2, symmetric.by_orbits),
-        *[(2, partial(_in_the_sparsest_frame, sizes.once_more))] * _TIDY_TRIES,
     ]
     for mended, method in methods:
-        for found in method(search) if least >= mended and method not in search.finished else ():
+        if least < mended or method in search.finished:
+            continue
+        for found in method(search):
             if not isinstance(found, tuple) or size(found) != search.upper:
                 continue
-            if (score := awkwardness(found, form.degree)) < least:
+            if (score := complexity(found, form.degree)) < least:
                 search.parts, least = found, score
                 yield
 
@@ -150,9 +153,16 @@ def _opening_methods(search: Search) -> list[Method]:
     form = search.problem.form
     if form.dimension == 1 or form.degree == 2:
         return []
+    if form.dimension == 2:
+        has_one_candidate = search.lower.value <= min(_QUICK_BINARY_RANK, (form.degree + 1) // 2)
+        return (
+            [_at_the_least_apolar_form, _by_interpolation]
+            if has_one_candidate
+            else [_by_interpolation]
+        )
     bits = search.lower.value * max(moment.height_bits() for moment in form.moments.values())
     are_slices_cheaper = bits <= _QUICK_TO_SLICE or len(form.moments) > _QUICK_TO_INTERPOLATE
-    if form.dimension > 2 and are_slices_cheaper:
+    if are_slices_cheaper:
         return [by_slices, _by_interpolation]
     return [_by_interpolation]
 
@@ -202,9 +212,8 @@ def _carried_back(change: Reduction, search: Search) -> Iterator[Found]:
 def _in_the_sparsest_frame(method: Method, search: Search) -> Iterator[Found]:
     """There a solution in floating point is more often recognised, and its numbers are shorter."""
     change = min(search.frames, key=lambda frame: len(frame.form.moments)).change
-    if search.problem.affine or 2 * len(change.problem.form.moments) > len(
-        search.problem.form.moments
-    ):
+    is_far_sparser = 2 * len(change.problem.form.moments) <= len(search.problem.form.moments)
+    if search.problem.affine or not is_far_sparser:
         yield from method(search)
         return
     inner = Search(change.problem, search.random, search.lower, change.projected(search.parts))
@@ -223,6 +232,10 @@ def _directly(search: Search) -> Iterator[Found]:
         yield (Orbit.rational([1], form.moment((form.degree,))),)
     else:
         yield diagonalize(search.problem, search.random)
+
+
+def _at_the_least_apolar_form(search: Search) -> Iterator[Found]:
+    yield with_small_points(search.problem, search.lower.value)
 
 
 def _by_interpolation(search: Search) -> Iterator[Found]:

@@ -126,7 +126,7 @@ def _weight_roots(orbit: Orbit, degree: int) -> Iterator[fmpq_poly]:
             yield from (fmpq_poly([2 + trace, side * root]) for side in (1, -1))
 
 
-def awkwardness(parts: Parts, degree: int) -> int:
+def complexity(parts: Parts, degree: int) -> int:
     """0 for short rationals, 1 for short radicals, 2 for other exact numbers, and 3 for a box."""
     worst = 0
     for witness in witnesses(parts, degree):

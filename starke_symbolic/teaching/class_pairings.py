@@ -145,9 +145,9 @@ def _leaves(classes: _Classes, first: int, size: int) -> Iterator[Uneven]:
     starts = [Uneven((fmpq(slope), ZERO), (ZERO, ZERO)) for slope in _SLOPES]
     for side, share in enumerate(classes.least_shares):
         if share is not None and sizes[side] == classes.inertia[side]:
-            for slope, extra in _EXTRAS:
-                extras = (ZERO, fmpq(extra)) if side else (fmpq(extra), ZERO)
-                starts.append(Uneven((fmpq(slope), ZERO), extras))
+            for base, added in _EXTRAS:
+                extras = (ZERO, fmpq(added)) if side else (fmpq(added), ZERO)
+                starts.append(Uneven((fmpq(base), ZERO), extras))
     has_limits = condition.learner.labels == "sign" or condition.learner.is_limited
     for leaf in starts:
         yield leaf

@@ -16,7 +16,7 @@ from starke_symbolic.proof.kernel.ranks.lower import check_lower
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.rank.state import Search
-from starke_symbolic.rank.upper.extension import by_extension
+from starke_symbolic.rank.upper.low_rank import by_extension
 from tests.rank.forms import problem, rows
 
 X, Y, Z = ring(3).gens()

@@ -7,7 +7,7 @@ from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.search import NumericalSearch, is_within_reach
 from starke_symbolic.rank.state import Found, Search
-from starke_symbolic.rank.upper.forbidden import kept_or_refuted
+from starke_symbolic.rank.upper.low_rank import kept_or_refuted
 
 _GLANCE = 0.25
 _FAR_ABOVE = 1.25

@@ -18,7 +18,7 @@ from starke_symbolic.proof.kernel.ranks.rules import Conics
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.parts import LowerBound, is_allowed
 from starke_symbolic.rank.state import Found, Search
-from starke_symbolic.rank.upper.extension import decomposed_at
+from starke_symbolic.rank.upper.low_rank import decomposed_at
 from starke_symbolic.rank.zeros import common_zeros, random_vector
 
 _TIDY_TRIES = 25
@@ -47,8 +47,8 @@ def by_cells(search: Search) -> Iterator[Found]:
         except CertificateError:
             continue
         for a, b in pencils:
-            base = common_zeros([net[1] - net[0] * a, net[2] - net[0] * b], random)
-            found = change.parts(decomposed_at(base, change.problem.form, random) or ())
+            pencil = [net[1] - net[0] * a, net[2] - net[0] * b]
+            found = change.parts(_at_the_base(change.problem.form, pencil, random))
             yield found if is_allowed(problem, found) else None
         lower = LowerBound.attempt(change.problem, Conics())
         yield lower and change.lower(lower)
@@ -77,13 +77,17 @@ def _through_small_points(problem: RankProblem, random: Random) -> tuple[Orbit, 
     net, best = apolar_forms(problem.form, 2), tuple[Orbit, ...]()
     for point in islice(_small_points(), _TIDY_TRIES):
         members = kernel(matrix([[conic(*point) for conic in net]], 3))
-        base = common_zeros([_member(net, c) for c in members], random)
-        found = decomposed_at(base, problem.form, random)
-        if found and len(found) > len(best) and is_allowed(problem, found):
+        found = _at_the_base(problem.form, [_member(net, c) for c in members], random)
+        if len(found) > len(best) and is_allowed(problem, found):
             best = found
             if all(orbit.size == 1 for orbit in found):
                 break
     return best or None
+
+
+def _at_the_base(form: Form, pencil: list[fmpq_mpoly], random: Random) -> tuple[Orbit, ...]:
+    base = common_zeros(pencil, random)
+    return decomposed_at(base.slices if base else (), form, random) or ()
 
 
 def _member(net: list[fmpq_mpoly], coefficients: Vector) -> fmpq_mpoly:

@@ -20,12 +20,11 @@ from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.proof.extensions.ranks.curvilinear import on_the_line
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Curvilinear
-from starke_symbolic.rank.eigenpoints import as_a_curve
 from starke_symbolic.rank.parts import LowerBound, is_allowed
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.to_witnesses import written
 from starke_symbolic.rank.upper.sylvester import with_random_points, with_small_points
-from starke_symbolic.rank.zeros import Zeros
+from starke_symbolic.rank.zeros import Zeros, as_a_curve
 
 _MOST_ZEROS = 12
 _MOST_BINARY_DEGREE = 60

@@ -14,11 +14,10 @@ from starke_symbolic.algebra.matrices import kernel, row_basis
 from starke_symbolic.algebra.monomials import count_monomials, monomials
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
-from starke_symbolic.rank.eigenpoints import as_a_curve
 from starke_symbolic.rank.parts import Parts, is_allowed, size
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.upper.weights import fit_weights
-from starke_symbolic.rank.zeros import common_zeros
+from starke_symbolic.rank.zeros import as_a_curve, common_zeros
 
 _MOST_MONOMIALS, _MOST_BITS, _MOST_POINTS = 400, 200, 40
 _SPARE_GENERATORS = 2

@@ -17,8 +17,8 @@ from starke_symbolic.proof.kernel.ranks.witnesses import Congruence, Decompositi
 from starke_symbolic.rank.data_scale import Scale
 from starke_symbolic.rank.floats import Array, as_exact, as_floats
 from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, size
+from starke_symbolic.rank.rescaling import whitening
 from starke_symbolic.rank.to_witnesses import witnesses
-from starke_symbolic.rank.whitening import whitening
 
 _LONGEST_EXACT_BITS = 600
 _FEW_VARIABLES = 6

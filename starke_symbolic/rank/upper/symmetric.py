@@ -27,7 +27,7 @@ from starke_symbolic.rank.numerical.recovery import BITS, in_one_field
 from starke_symbolic.rank.parts import Parts, lift, size
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.symmetries import LETTER, Symmetric, most_symmetric, unions_of_orbits
-from starke_symbolic.rank.to_witnesses import awkwardness
+from starke_symbolic.rank.to_witnesses import complexity
 
 _MOST_VARIABLES, _MOST_DEGREE = 9, 16
 _MOST_UNIONS, _MOST_FITS, _STARTS = 600, 20, 4
@@ -95,7 +95,7 @@ def by_orbits(search: Search) -> Iterator[Found]:
                 parts = _recognised(symmetric, union, system, precise, *found, unit)
             if parts:
                 yield parts
-                if awkwardness(parts, form.degree) <= 1:
+                if complexity(parts, form.degree) <= 1:
                     return
                 shortest = size(parts)
         if (fits := fits + 1) >= _MOST_FITS:

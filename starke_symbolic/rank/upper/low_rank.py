@@ -1,0 +1,112 @@
+"""Forms of low rank, whose points are the solutions of an eigenproblem.
+
+At the lowest ranks, the form's own Hankel slices pose it. Above those it takes a flat extension:
+the functionals that vanish on the multiples of a catalecticant's kernel. Their slices give the
+kernel's zeros. Either those zeros decompose the form, or there are too few for so low a rank.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from flint import fmpq, fmpq_mat
+
+from starke_symbolic.algebra.forms import Form
+from starke_symbolic.algebra.ideals import apolar_forms
+from starke_symbolic.algebra.matrices import independent_columns, modular, rank_at_least
+from starke_symbolic.algebra.monomials import count_monomials, shifted
+from starke_symbolic.algebra.orbits import Orbit
+from starke_symbolic.certificates.uniqueness import kruskal_plans
+from starke_symbolic.effort import report
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.ranks.rules import BaseLocus, Uniqueness
+from starke_symbolic.rank.essential import essential
+from starke_symbolic.rank.parts import LowerBound, Part, Parts, is_allowed, size
+from starke_symbolic.rank.state import Found, Search
+from starke_symbolic.rank.to_witnesses import witnesses
+from starke_symbolic.rank.upper.curves import on_curves
+from starke_symbolic.rank.upper.interpolation import interpolate
+from starke_symbolic.rank.upper.sylvester import with_small_points
+from starke_symbolic.rank.upper.weights import fit_weights
+from starke_symbolic.rank.zeros import common_zeros, eigenpoints, is_within_reach, random_vector
+
+
+def by_slices(search: Search) -> Iterator[Found]:
+    return kept_or_refuted(search.problem, _at_eigenvectors(search.problem.form, search.random))
+
+
+def _at_eigenvectors(form: Form, random: Random) -> tuple[Orbit, ...] | None:
+    """The complex decomposition, if its points are independent in degree (p − 1) // 2."""
+    order = (form.degree - 1) // 2
+    derived = form.derivative([fmpq(random.randrange(1, 2**20)) for _ in range(form.dimension)])
+    rows, columns = form.divisors(order), form.divisors(form.degree - 1 - order)
+    sample = modular(derived.hankel(rows, columns))
+    rows = tuple(rows[i] for i in independent_columns(sample.transpose()))
+    columns = tuple(columns[j] for j in independent_columns(sample))
+    slices = [
+        form.hankel([shifted(row, j) for row in rows], columns) for j in range(form.dimension)
+    ]
+    return decomposed_at(slices if rows else (), form, random)
+
+
+def by_extension(search: Search) -> Iterator[Found]:
+    problem, form = search.problem, search.problem.form
+    for order in range(form.degree // 2, form.degree // 2 + 2):
+        size = rank_at_least(form.catalecticant(order))
+        count = count_monomials(form.dimension, order) - size
+        is_quick = partial(is_within_reach, form.dimension, count, order)
+        if count < form.dimension - 1 or not is_quick(order + 1):
+            continue
+        apolar = apolar_forms(form, order)
+        report(f"extending the catalecticant of order {order}")
+        if (zeros := common_zeros(apolar, search.random)) is None:
+            continue
+        found = decomposed_at(zeros.slices, form, search.random)
+        yield from kept_or_refuted(problem, found)
+        if not (found and is_allowed(problem, found)):
+            yield from on_curves(search, zeros)
+        if size < search.lower.value:
+            continue
+        pencil = tuple(random_vector(form.dimension, search.random) for _ in range(2))
+        yield LowerBound.attempt(problem, BaseLocus(order, zeros.degree, pencil))
+        if (
+            size >= search.lower.value
+            and found
+            and form.degree > zeros.degree
+            and is_quick(form.degree)
+        ):
+            yield LowerBound.attempt(problem, BaseLocus(order, form.degree, pencil))
+
+
+def decomposed_at(
+    slices: Sequence[fmpq_mat], form: Form, random: Random
+) -> tuple[Orbit, ...] | None:
+    """A complex decomposition at some of the points with these slices, if they are distinct."""
+    guesses = eigenpoints(slices, random) if slices else ()
+    return next(filter(None, (fit_weights(form, orbits) for orbits in guesses)), None)
+
+
+def kept_or_refuted(problem: RankProblem, parts: Parts | None) -> Iterator[Found]:
+    """A decomposition that is not allowed gives a longer one, and a bound if it is the only one."""
+    if not parts or is_allowed(problem, parts):
+        yield parts
+        return
+    decomposition = witnesses(parts, problem.form.degree)
+    rules = (Uniqueness(decomposition, *plan) for plan in kruskal_plans(problem.form, size(parts)))
+    if all(
+        (isinstance(part, Orbit) and part.size <= 2) or is_allowed(problem, [part])
+        for part in parts
+    ):
+        yield tuple(term for part in parts for term in _mended(problem, part))
+    yield next(filter(None, (LowerBound.attempt(problem, rule) for rule in rules)), None)
+
+
+def _mended(problem: RankProblem, part: Part) -> Parts:
+    """A conjugate pair, or a point at infinity, gives way to p or so points on its line."""
+    if not isinstance(part, Orbit) or is_allowed(problem, [part]):
+        return (part,)
+    degree = problem.form.degree
+    line = essential(replace(problem, form=part.form(degree)))
+    found = with_small_points(line.problem, degree) if line.problem.form.dimension == 2 else None
+    return line.parts(found or interpolate(line.problem))
