@@ -38,6 +38,8 @@ SPARSE = [(2, 7), (2, 9), (3, 3), (3, 4), (3, 5), (3, 6), (4, 3), (4, 4), (5, 3)
 PLANTED = [(10, 5, 30), (30, 3, 30), (8, 7, 25), (4, 6, 17), (6, 4, 14), (3, 10, 18)]
 """Variables, degree and rank."""
 DENSE = [(2, 40), (3, 5), (3, 7), (4, 3), (4, 4)]
+PRODUCTS = ["(a^2+b^2+c^2)*(x^2+y^2+z^2)", "(a^3+b^3+c^3)*(x^2+y^2)"]
+"""Over C. No box proves their shortest known decompositions."""
 SLOWER, NOTICEABLE = 2, 0.25
 """A large saving of time is both this factor and so many seconds."""
 
@@ -83,7 +85,7 @@ def cases():
     for number, (name, form) in enumerate(others):
         field = FIELDS[number % 2]
         found[f"{name}, {field}"] = form, field
-    return found
+    return found | {f"{form}, complex": (form, "complex") for form in PRODUCTS}
 
 
 def replacing(replacements):

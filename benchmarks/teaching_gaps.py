@@ -6,12 +6,14 @@ A target has integer coefficients from −3 to 3. Its regularizer makes Ω*‖θ
 capacities that is drawn from 1.5 to 9, in steps of 1/8 for hinge loss, so that some are whole.
 """
 
+import os
 import sys
-import time
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import factorial, prod
 from random import Random
+
+from known_ranks import kernel_share
 
 from starke_symbolic import teach
 
@@ -32,22 +34,29 @@ def random_task(dimension, degree, loss, random):
     return " + ".join(f"({c})*{'*'.join(m)}" for c, m in pairs if c), f"{rate}*t"
 
 
+def cpu_seconds():
+    """With those of the child that a time limit starts."""
+    return sum(os.times()[:4])
+
+
 def main(count=8, first_seed=0, seconds=60):
-    exact = total = 0
+    needed, total, spent = [], 0, 0
     for (dimension, degree), loss in product(SHAPES, CAPACITIES):
         closed, longest = 0, 0
         for seed in range(first_seed, first_seed + count):
             random = Random(f"{dimension} {degree} {loss} {seed}")
             target, regularizer = random_task(dimension, degree, loss, random)
-            started = time.perf_counter()
+            started = cpu_seconds()
             result = teach(target, loss=loss, regularizer=regularizer, time_limit=seconds)
-            longest = max(longest, time.perf_counter() - started)
-            closed += result.status == "exact"
-            if result.status != "exact":
+            taken = cpu_seconds() - started
+            longest, spent, total = max(longest, taken), spent + taken, total + 1
+            if result.status == "exact":
+                closed += 1
+                needed.append(result.extensions)
+            else:
                 print(f"  {result.lower} to {result.upper}: {target}, Ω = {regularizer}")
         print(f"d={dimension} p={degree} {loss}: {closed} of {count}, at most {longest:.1f} s")
-        exact, total = exact + closed, total + count
-    print(f"exact: {exact} of {total} ({exact / total:.0%})")
+    print(f"exact: {len(needed)} of {total}, in {spent:.0f} CPU seconds\n{kernel_share(needed)}")
 
 
 if __name__ == "__main__":

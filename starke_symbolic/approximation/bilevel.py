@@ -15,7 +15,7 @@ import numpy as np
 
 from starke_symbolic.approximation.goal import Box
 from starke_symbolic.approximation.kernels import FloatKernel, Floats
-from starke_symbolic.approximation.motion import descend, shift_bounds
+from starke_symbolic.approximation.motion import descend
 from starke_symbolic.approximation.smooth_losses import MultinomialLoss, RoundedLoss, Terms
 from starke_symbolic.learners.kernels import RadialKernel
 
@@ -61,7 +61,8 @@ class Bilevel:
         gram = gram + self.constant
 
         def objective(weights: Floats) -> tuple[float, Terms]:
-            terms = self.loss(values := gram @ weights, targets)
+            values = gram @ weights
+            terms = self.loss(values, targets)
             return terms.total + self.strength * float(np.vdot(weights, values)), terms
 
         value, terms = objective(weights)
@@ -70,8 +71,10 @@ class Bilevel:
             if abs(residual).max() <= _SOLVED * abs(terms.slopes).max():
                 break
             step = _solve(self._newton(gram, self.loss.hessians(terms, targets)), residual)
-            while (found := objective(weights - step))[0] > value + 1e-9 * abs(value):
+            found = objective(weights - step)
+            while found[0] > value + 1e-9 * abs(value):
                 step /= 2
+                found = objective(weights - step)
             weights, before, (value, terms) = weights - step, value, found
             if value >= before:
                 break
@@ -111,26 +114,29 @@ class Bilevel:
         return Taught(start.points, start.targets, weights, best)
 
     def moved(self, start: Taught, steps: int) -> Taught:
-        """Shifts are in units that move the objective about equally. The last is the multiple's."""
+        """A row of the table is a point and its targets. The corner is the multiple's logarithm."""
         (count, width), has_classes = start.points.shape, self.loss.is_margin
-        table = np.column_stack([start.points, start.targets])
-        units = np.empty_like(table)
+        table = np.column_stack([start.points, start.targets, np.zeros(count)])
+        units = np.zeros_like(table)
         spreads = self.rows.std(axis=0)
         # A radial kernel measures all features with one length, and a polynomial one with none.
         is_radial = isinstance(self.kernel.exact, RadialKernel)
         units[:, :width] = 0.1 * (np.linalg.norm(spreads) if is_radial else spreads * width**0.5)
-        units[:, width:] = 0 if has_classes else 0.1 * (self.targets.std() or 1.0)
+        if has_classes:
+            units[-1, -1] = 0.3
+        else:
+            units[:, width:-1] = 0.1 * (self.targets.std() or 1.0)
         scale, gradient = self.derivatives(start)
         weights = gradient.weights
 
-        def shifted(shifts: Floats) -> Taught:
-            now = table + units * shifts[:-1].reshape(units.shape)
-            multiple = start.multiple * np.exp(0.3 * shifts[-1] * has_classes)
-            return Taught(now[:, :width], now[:, width:], weights, multiple)
+        def taught_by(table: Floats) -> Taught:
+            multiple = start.multiple * np.exp(table[-1, -1])
+            return Taught(table[:, :width], table[:, width:-1], weights, multiple)
 
-        def value_and_gradient(shifts: Floats) -> tuple[float, Floats]:
+        def value_and_gradient(table: Floats) -> tuple[float, Floats]:
             nonlocal weights
-            value, by = self.derivatives(now := shifted(shifts))
+            now = taught_by(table)
+            value, by = self.derivatives(now)
             weights, log = by.weights, np.log(now.multiple)
             # Where the function itself can be taught, its probabilities are right too.
             value = value / scale + _MULTIPLE_CHARGE * log**2
@@ -140,12 +146,9 @@ class Bilevel:
                 value += _VARIANCE_CHARGE * miss**2
                 rate = 4 * _VARIANCE_CHARGE * miss / (self.variance * now.points.size)
                 by_point += rate * (now.points - now.points.mean())
-            by_table = np.column_stack([by_point, by.targets / scale]) * units
-            return value, np.append(by_table, 0.3 * by_log * has_classes)
+            return value, np.column_stack([by_point, by.targets / scale, np.full(count, by_log)])
 
-        bounds = shift_bounds(self.box, table, units)
-        bounds.lb, bounds.ub = np.append(bounds.lb, -np.inf), np.append(bounds.ub, np.inf)
-        end = shifted(descend(value_and_gradient, bounds, steps, 0, f"moving {count} examples"))
+        end = taught_by(descend(value_and_gradient, table, units, self.box, steps))
         points = end.points if self.box is None else np.clip(end.points, *self.box)
         weights = self.trained(self.kernel.matrix(points, points), end.targets, weights)[0]
         return Taught(points, end.targets, weights, end.multiple)

@@ -8,7 +8,7 @@ import numpy as np
 
 from starke_symbolic.approximation.goal import Goal, Span, Trial
 from starke_symbolic.approximation.kernels import Floats
-from starke_symbolic.approximation.motion import descend, shift_bounds, step_units
+from starke_symbolic.approximation.motion import descend, step_units
 
 _SAFETY = 1e-11
 _HALVINGS = 40
@@ -68,9 +68,8 @@ def _relieve(goal: Goal, trial: Trial, size: int, penalty: float, on_rows: bool)
     units = np.column_stack([step_units(goal, trial) * (not on_rows), weight_units])
     start = np.column_stack([trial.centres, trial.weights])
 
-    def value_and_gradient(shifts: Floats) -> tuple[float, Floats]:
-        moved = start + units * shifts.reshape(units.shape)
-        centres, weights = moved[:, :-1], moved[:, -1]
+    def value_and_gradient(table: Floats) -> tuple[float, Floats]:
+        centres, weights = table[:, :-1], table[:, -1]
         span = smooth.at(centres)
         value, by_centre, by_weight = span.derivatives(weights)
         values = span.gram @ weights
@@ -79,10 +78,8 @@ def _relieve(goal: Goal, trial: Trial, size: int, penalty: float, on_rows: bool)
         by_weight += prices * values + span.gram @ (prices * weights)
         by_entry = np.outer(weights, weights) * np.add.outer(prices, prices)
         by_centre += goal.kernel.gradient(centres, by_entry, centres, span.gram)
-        gradient = np.column_stack([by_centre, by_weight]) * units / scale
-        return value / scale + penalty * float(excess @ excess), gradient.ravel()
+        gradient = np.column_stack([by_centre, by_weight]) / scale
+        return value / scale + penalty * float(excess @ excess), gradient
 
-    activity = f"fitting the copies into {size} examples"
-    shifts = descend(value_and_gradient, shift_bounds(goal.box, start, units), _STEPS, 0, activity)
-    moved = start + units * shifts.reshape(units.shape)
+    moved = descend(value_and_gradient, start, units, goal.box, _STEPS)
     return goal.at(goal.inside(moved[:, :-1])).trial(moved[:, -1])

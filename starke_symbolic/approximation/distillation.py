@@ -75,11 +75,10 @@ class Distillation:
         random = np.random.default_rng(seed)
         if self.classes:
             return self._with_classes(self.classes, size, random)
-        if self.has_free_weights and (own := self._linear_fit(size)):
-            return iter([self._labelled(own)])
-        if self.has_free_weights:
-            return self._with_free_weights(size, random)
-        return self._with_bounded_weights(size, random)
+        if not self.has_free_weights:
+            return self._with_bounded_weights(size, random)
+        own = self._linear_fit(size)
+        return iter([self._labelled(own)]) if own else self._with_free_weights(size, random)
 
     def random_subsets(self, size: int, seed: int) -> Sets:
         """What the search must beat. Each has a row of every class, if there are classes."""
@@ -135,14 +134,14 @@ class Distillation:
         """
         kept = random.permutation(np.arange(len(self.rows))[steering_rows(len(self.rows), size)])
         held = int(_HELD_OUT * len(kept))
-        held *= held >= _LEAST_HELD_OUT
+        if held < _LEAST_HELD_OUT:
+            held = 0
         goal = self._goal(kept[held:])
         has_classes = is_one_hot(self.labels) and not self.learner.exact.bias
         trial = goal.nothing
         if has_classes and size >= self.labels.shape[1]:
-            trial = goal.at(
-                self._class_means(kept[held:], self.labels.argmax(1), size, random)[0]
-            ).best()
+            means, _ = self._class_means(kept[held:], self.labels.argmax(1), size, random)
+            trial = goal.at(means).best()
         for _ in range(len(trial), size, _ADDED_AT_ONCE):
             trial = add_centres(goal, trial, min(_ADDED_AT_ONCE, size - len(trial)), random)
         yield self._labelled(trial)
@@ -232,7 +231,8 @@ class Distillation:
         self, points: Floats, targets: Floats, wanted: Floats
     ) -> Iterator[tuple[Bilevel, Taught]]:
         (size, outputs), exact = targets.shape, self.learner.exact
-        if (entries := size**2 * outputs ** (1 + self.is_multinomial)) > limits.MATRIX_ENTRIES.most:
+        entries = size**2 * outputs ** (1 + self.is_multinomial)
+        if entries > limits.MATRIX_ENTRIES.most:
             most = int(size * (limits.MATRIX_ENTRIES.most / entries) ** 0.5)
             raise LimitError(
                 f"with {outputs} outputs, this learner's set can have a size of {most} at most"
@@ -253,5 +253,7 @@ class Distillation:
                 float(self.rows.var()) if self.keeps_variance else None,
             )
             if not number:
-                yield problem, (taught := problem.at_best_multiple(taught))
-            yield problem, (taught := problem.moved(taught, _LONG_MOVE))
+                taught = problem.at_best_multiple(taught)
+                yield problem, taught
+            taught = problem.moved(taught, _LONG_MOVE)
+            yield problem, taught

@@ -59,7 +59,10 @@ class Nystrom:
         ceiling = min(most, len(self._rows))
         for draw, known in enumerate(self._errors):
             # Only a count below the best so far is of use, so most draws are tried just once.
-            while (low := max(m for m in known if m == 0 or known[m] > error)) < ceiling:
+            while True:
+                low = max(m for m in known if m == 0 or known[m] > error)
+                if low >= ceiling:
+                    break
                 high = min((m for m in known if m > low), default=np.inf)
                 if high == low + 1:
                     ceiling = low
@@ -122,7 +125,8 @@ def _greedy_reaching(greedy: Greedy, error: float, most: int) -> Iterator[Trial]
     while too_few + 1 < enough:
         size = (too_few + enough) // 2
         for start in (start for start in reversed(starts) if len(start) <= size):
-            yield (trial := squeeze(goal, start, size, on_rows=greedy.on_rows))
+            trial = squeeze(goal, start, size, on_rows=greedy.on_rows)
+            yield trial
             if trial.error <= error:
                 enough = count_examples(goal, trial)
                 break

@@ -56,11 +56,13 @@ def learnable(target: Target, learner: Learner) -> Target:
 def in_floats(target: Target | Outputs, learner: FloatLearner) -> Hypothesis:
     if isinstance(target, Outputs):
         points = float_rows(target.points, len(target.variables))
-        require_in_range(learner.kernel, points, weights := float_rows(target.weights, len(points)))
+        weights = float_rows(target.weights, len(points))
+        require_in_range(learner.kernel, points, weights)
         return KernelSum(learner.kernel, points, weights.T, floats(target.biases))
     if isinstance(target, Expansion):
         points = float_rows(target.points, len(target.variables))
-        require_in_range(learner.kernel, points, weights := floats(target.weights))
+        weights = floats(target.weights)
+        require_in_range(learner.kernel, points, weights)
         return KernelSum(learner.kernel, points, weights, to_float(target.bias))
     kernel, has_bias = learner.exact.polynomial_kernel, learner.exact.bias
     norm = kernel.squared_norm(kernel.form(target.without_constant() if has_bias else target))

@@ -72,7 +72,8 @@ class Greedy:
         # With few centres the minima lie far apart, and a search from afar is cheap.
         if exchanges and len(trial) <= _FEW and trial.error > max(enough, self.goal.resolution):
             for start in fresh_starts(self.goal, trial, exchanges, self.random):
-                if (other := self._move(start, _LONG_MOVE, enough)).error < trial.error:
+                other = self._move(start, _LONG_MOVE, enough)
+                if other.error < trial.error:
                     trial = other
                     yield trial
         return trial

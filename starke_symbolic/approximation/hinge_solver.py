@@ -48,7 +48,8 @@ class HingeProblem:
             losses = self.copies * np.maximum(1 - self.rows @ coefficients, 0)
             primal = losses.sum() + self.strength * coefficients @ coefficients
             dual = anchor.sum() - np.square(anchor @ self.rows).sum() / (4 * self.strength)
-            if (gap := 1 - dual / primal) < best.gap:
+            gap = 1 - dual / primal
+            if gap < best.gap:
                 best = HingeSolution(coefficients, anchor, gap)
             if gap <= tolerance:
                 break

@@ -18,19 +18,19 @@ def move_centres(goal: Goal, trial: Trial, steps: int, enough: float = 0.0) -> T
     if not trial.weights.any() or trial.error <= max(enough, goal.resolution):
         return trial
     smooth, weights = goal.relaxed(trial.error), trial.weights
-    units = step_units(goal, trial)
 
-    def value_and_gradient(shifts: Floats) -> tuple[float, Floats]:
+    def value_and_gradient(centres: Floats) -> tuple[float, Floats]:
         nonlocal weights
-        span = smooth.at(trial.centres + units * shifts.reshape(units.shape))
+        span = smooth.at(centres)
         weights = span.best_weights(weights)
         value, gradient, _ = span.derivatives(weights)
-        return value / trial.error, (units * gradient).ravel() / trial.error
+        return value / trial.error, gradient / trial.error
 
-    activity = f"moving {len(trial)} centres"
-    bounds = shift_bounds(_box(goal), trial.centres, units)
-    shifts = descend(value_and_gradient, bounds, steps, enough / trial.error, activity)
-    moved = goal.at(goal.inside(trial.centres + units * shifts.reshape(units.shape))).best(weights)
+    units = step_units(goal, trial)
+    centres = descend(
+        value_and_gradient, trial.centres, units, _box(goal), steps, enough / trial.error
+    )
+    moved = goal.at(goal.inside(centres)).best(weights)
     return moved if moved.error < trial.error else trial
 
 
@@ -44,19 +44,17 @@ def move_with_weights(goal: Goal, trial: Trial, steps: int) -> Trial:
     axes = reach * span.basis @ np.linalg.inv(np.linalg.cholesky(hessian)).T
     scale, width = span.trial(trial.weights).error, units.shape[1]
 
-    def shifted(shifts: Floats) -> tuple[Floats, Floats]:
-        table = shifts.reshape(len(trial), -1)
-        return trial.centres + units * table[:, :width], trial.weights + axes @ table[:, width:]
+    def parted(table: Floats) -> tuple[Floats, Floats]:
+        return table[:, :width], trial.weights + axes @ table[:, width:]
 
-    def value_and_gradient(shifts: Floats) -> tuple[float, Floats]:
-        centres, weights = shifted(shifts)
+    def value_and_gradient(table: Floats) -> tuple[float, Floats]:
+        centres, weights = parted(table)
         value, by_centre, by_weight = goal.at(centres).derivatives(weights)
-        return value / scale, np.hstack([units * by_centre, axes.T @ by_weight]).ravel() / scale
+        return value / scale, np.hstack([by_centre, axes.T @ by_weight]) / scale
 
-    bounds = shift_bounds(_box(goal), trial.centres, np.hstack([units, trial.weights]))
-    centres, weights = shifted(
-        descend(value_and_gradient, bounds, steps, 0, f"moving {len(trial)} centres")
-    )
+    start = np.hstack([trial.centres, np.zeros_like(trial.weights)])
+    units = np.hstack([units, np.ones_like(trial.weights)])
+    centres, weights = parted(descend(value_and_gradient, start, units, _box(goal), steps))
     return goal.at(goal.inside(centres)).trial(weights)
 
 
@@ -72,16 +70,6 @@ def step_units(goal: Goal, trial: Trial) -> Floats:
     return np.broadcast_to(0.1 * spread / heaviness, trial.centres.shape)
 
 
-def shift_bounds(box: Box | None, centres: Floats, units: Floats) -> Bounds:
-    """How many units each centre may move. Any further columns, past the box's, are free."""
-    ends = np.stack([np.full(units.shape, -np.inf), np.full(units.shape, np.inf)])
-    if box is not None:
-        width = len(box[0])
-        moves = np.array(box)[:, None] - centres[:, :width]
-        np.divide(moves, units[:, :width], out=ends[..., :width], where=units[:, :width] > 0)
-    return Bounds(*ends.reshape(2, -1))
-
-
 def _box(goal: Goal) -> Box | None:
     """The L1 distance has a kink wherever a centre shares a coordinate with a row, and a column of
     0s and 1s puts hundreds in one place. Just inside the rows' box, a centre is clear of those.
@@ -95,12 +83,23 @@ def _box(goal: Goal) -> Box | None:
 
 def descend(
     value_and_gradient: Callable[[Floats], tuple[float, Floats]],
-    bounds: Bounds,
+    start: Floats,
+    units: Floats,
+    box: Box | None,
     steps: int,
-    enough: float,
-    activity: str,
+    enough: float = 0.0,
 ) -> Floats:
-    """The lowest point that L-BFGS meets from the origin, for a function that is about 1 there."""
+    """The lowest table that L-BFGS meets, for a function that is about 1 at the start.
+
+    A row is a centre, which stays in the box, and then any other unknowns. Each entry moves in
+    its own unit, and one whose unit is 0 stays put.
+    """
+    ends = np.stack([np.full(units.shape, -np.inf), np.full(units.shape, np.inf)])
+    if box is not None:
+        width = len(box[0])
+        room = np.array(box)[:, None] - start[:, :width]
+        np.divide(room, units[:, :width], out=ends[..., :width], where=units[:, :width] > 0)
+    bounds = Bounds(*ends.reshape(2, -1))
     lowest = np.inf
     place: Floats = np.clip(0.0, bounds.lb, bounds.ub)
 
@@ -108,16 +107,16 @@ def descend(
         nonlocal lowest, place
         try:
             with np.errstate(over="raise", invalid="raise"):
-                value, gradient = value_and_gradient(shifts)
+                value, gradient = value_and_gradient(start + units * shifts.reshape(units.shape))
         except (FloatingPointError, np.linalg.LinAlgError):
             # A long trial step can leave the doubles' range, and the line search then backs off.
             return _REFUSED, np.zeros_like(shifts)
         if value < lowest:
             lowest, place = value, shifts.copy()
-        return value, gradient
+        return value, (units * gradient).ravel()
 
     def after_a_step(intermediate_result: OptimizeResult) -> None:
-        report(activity)
+        report(f"moving {len(start)} centres")
         if intermediate_result.fun <= enough:
             raise StopIteration
 
@@ -131,4 +130,4 @@ def descend(
         callback=after_a_step,
         options=options,
     )
-    return place
+    return start + units * place.reshape(units.shape)

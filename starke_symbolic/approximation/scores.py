@@ -59,7 +59,8 @@ def score(
     """`wanted` holds the target's values on the sample."""
     taught = retrain(learner, examples, sample.points.shape[1], wanted.shape[1:])
     found, excess = taught(sample.points), None
-    if fitter := sample.fitter:
+    fitter = sample.fitter
+    if fitter:
         own, least = (
             fitter.loss(sample.labels).total(values) + fitter.penalty(hypothesis.squared_norm)
             for hypothesis, values in ((taught, found), (target, wanted))

@@ -89,13 +89,9 @@ class Problem:
     @property
     def measure(self) -> str:
         """What the search lowers."""
-        return (
-            "excess risk"
-            if self.is_fitted
-            else "gap on the data"
-            if self.steering_size
-            else "distance"
-        )
+        if self.is_fitted:
+            return "excess risk"
+        return "gap on the data" if self.steering_size else "distance"
 
     def search(
         self, size: int | None, epsilon: fmpq, settings: Settings, first_proof: float
@@ -113,7 +109,8 @@ class Problem:
             count = self._count(trial)
             error = 0.0 if trial is self._own else max(trial.error, self.goal.resolution)
             errors[count] = min(error, errors.get(count, np.inf))
-            if (rank := wish.rank(count, error)) < best_rank:
+            rank = wish.rank(count, error)
+            if rank < best_rank:
                 best, best_rank = trial, rank
             started = time.monotonic()
             if started <= due or best is proved:
@@ -156,7 +153,8 @@ class Problem:
     def _trials(self, wish: Wish, settings: Settings) -> Iterator[Trial]:
         goal, own, exact, most = self.goal, self._own, self.learner.exact, limits.CENTRES.most
         yield goal.nothing
-        if isinstance(kernel := exact.kernel, PolynomialKernel):
+        kernel = exact.kernel
+        if isinstance(kernel, PolynomialKernel):
             dimension = len(self.target.variables) + kernel.is_affine
             most = min(most, count_monomials(dimension, kernel.degree) + exact.bias)
         if own is not None:

@@ -51,7 +51,8 @@ class RoundedLoss:
         for knee, stiffness, low, high in self.ramps:
             gaps = knee - places
             if stiffness:
-                weights += (own := np.clip(stiffness * gaps, low, high))
+                own = np.clip(stiffness * gaps, low, high)
+                weights += own
                 losses += own * (gaps - own / (2 * stiffness))
                 curvatures += stiffness * ((low < own) & (own < high))
             else:
@@ -79,7 +80,8 @@ class MultinomialLoss:
         """In place of the curvatures stand the probabilities, which give them."""
         shifted, wanted = values - values.max(axis=1, keepdims=True), np.maximum(targets, 0)
         shares, costs = np.exp(shifted), abs(targets[:, :1])
-        shares /= (sums := shares.sum(axis=1, keepdims=True))
+        sums = shares.sum(axis=1, keepdims=True)
+        shares /= sums
         total = np.vdot(costs, np.log(sums)) - np.vdot(wanted, shifted)
         return Terms(float(total), costs * shares - wanted, shares)
 

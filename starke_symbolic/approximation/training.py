@@ -38,7 +38,8 @@ _LOSSES: dict[type, Callable[[Floats], FloatLoss]] = {Square: SquareLoss, Hinge:
 
 def require_covered(learner: Learner) -> None:
     learner.require_no_teacher("approximate")
-    if fault := _fault(learner):
+    fault = _fault(learner)
+    if fault:
         raise InputError(f"approximate teaching {fault}")
 
 

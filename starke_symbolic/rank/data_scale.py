@@ -107,15 +107,13 @@ def _parted(correlation: fmpq_mat) -> fmpq_mat:
 def placed(problem: RankProblem, bounds: Bounds, scale: Scale | None) -> Bounds:
     if scale is None:
         return bounds
-    witnesses, degree, view = (
-        bounds.decomposition,
-        problem.form.degree,
-        scale.standardize.transpose(),
-    )
+    witnesses, degree = bounds.decomposition, problem.form.degree
+    view = scale.standardize.transpose()
     if any(isinstance(witness, RootTerms) for witness in witnesses):
         found = _roots_in_a_box(problem, bounds, scale)
         witnesses = witnesses if found is None else (found,)
-    elif problem.affine and len(witnesses) == 1 and isinstance(box := witnesses[0], BoxTerms):
+    elif problem.affine and len(witnesses) == 1 and isinstance(witnesses[0], BoxTerms):
+        box = witnesses[0]
         witnesses = (_settled(box, rows_of(matrix(box.basis, view.nrows()) * view), degree),)
     if not problem.affine:
         witnesses = tuple(_stretched(witness, view, degree) for witness in witnesses)

@@ -57,7 +57,8 @@ def narrow(
     if not problem.form.is_rational:
         yield from narrow_over_field(problem, seed, partial(narrow, seed=seed))
         return
-    if settled := long_quadratic(problem, known, scale):
+    settled = long_quadratic(problem, known, scale)
+    if settled:
         yield placed(problem, settled, scale)
         return
     for lower, parts in _improvements(problem, Random(seed), known, scale, tidy=tidy):
@@ -143,7 +144,8 @@ def _tidied(search: Search, accepted: int) -> Iterator[None]:
         for found in method(search):
             if not isinstance(found, tuple) or size(found) != search.upper:
                 continue
-            if (score := complexity(found, form.degree)) < least:
+            score = complexity(found, form.degree)
+            if score < least:
                 search.parts, least = found, score
                 yield
 
@@ -178,7 +180,8 @@ def _quick_methods(problem: RankProblem) -> list[Method]:
 
 def _slow_methods(search: Search) -> Iterator[Method]:
     # The quick methods are exact, and find their small points in the user's own coordinates.
-    if change := rescaled(search.problem):
+    change = rescaled(search.problem)
+    if change:
         yield partial(_carried_back, change)
         return
     # These load scipy, which takes longer than most quick answers do.

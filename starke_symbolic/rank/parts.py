@@ -102,6 +102,7 @@ def own_terms(target: Expansion, kernel: PolynomialKernel) -> tuple[Orbit, ...]:
     merged: defaultdict[Vector, fmpq] = defaultdict(fmpq)
     for weight, x in terms:
         point = kernel.power_point(x)
-        if lead := next((coordinate for coordinate in reversed(point) if coordinate), None):
+        lead = next((coordinate for coordinate in reversed(point) if coordinate), None)
+        if lead:
             merged[tuple(coordinate / lead for coordinate in point)] += weight * lead**kernel.degree
     return tuple(Orbit.rational(point, weight) for point, weight in merged.items() if weight)

@@ -13,6 +13,7 @@ from starke_symbolic.algebra.matrices import (
     matrix,
     unit_vector,
 )
+from starke_symbolic.algebra.numbers import radical
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import Reduction, changed
@@ -86,3 +87,9 @@ def _complement_of_kernel(moments: fmpq_mat) -> fmpq_mat:
         shuffled = matrix([[row[j] for j in preferred] for row in moments.tolist()], dimension)
         order = [preferred[j] for j in independent_columns(shuffled)]
     return matrix([unit_vector(dimension, j) for j in order], dimension)
+
+
+def rational_root(square: fmpq) -> fmpq | None:
+    """The positive square root, if it is rational."""
+    root = radical(square, 2) if square > 0 else None
+    return root if isinstance(root, fmpq) else None

@@ -26,11 +26,10 @@ from starke_symbolic.algebra.matrices import (
     rows_of,
 )
 from starke_symbolic.algebra.monomials import Exponent, support
-from starke_symbolic.algebra.numbers import radical
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.floats import Array
-from starke_symbolic.rank.rescaling import evening_squares
+from starke_symbolic.rank.rescaling import evening_squares, rational_root
 from starke_symbolic.rank.state import Search
 from starke_symbolic.rank.upper.quadratic import diagonalize
 
@@ -90,19 +89,20 @@ def _scalings(search: Search) -> Iterator[tuple[Form, Rows, Vector]]:
             change = changed(problem, rows_of(points.inv().transpose()))
             ratios = [term.weight[0] / terms[0].weight[0] for term in terms]
             squares = tuple(map(abs, ratios) if problem.real else ratios)
-            if found := _scaled(change.problem.form, change.basis, squares):
+            found = _scaled(change.problem.form, change.basis, squares)
+            if found:
                 yield found
                 return
     for frame in search.sparse_frames:
-        if len(frame.form.moments) <= _MOST_MONOMIALS and (
-            found := _scaled(frame.form, frame.change.basis, evening_squares(frame.form))
-        ):
-            yield found
+        if len(frame.form.moments) <= _MOST_MONOMIALS:
+            found = _scaled(frame.form, frame.change.basis, evening_squares(frame.form))
+            if found:
+                yield found
 
 
 def _scaled(form: Form, basis: Rows, squares: Vector) -> tuple[Form, Rows, Vector] | None:
     """Rational roots go into the basis. None if the other roots would leave the form irrational."""
-    roots = [r if s > 0 and isinstance(r := radical(s, 2), fmpq) else fmpq(1) for s in squares]
+    roots = [rational_root(square) or fmpq(1) for square in squares]
     left = tuple(s / root**2 for s, root in zip(squares, roots, strict=True))
     if any(e[i] % 2 and left[i] != 1 for e in form.moments for i in support(e)):
         return None
@@ -213,7 +213,7 @@ def _orbits_of_subgroups(symmetric: Symmetric, random: Random) -> Iterator[list[
     seen = set()
     for generators in subgroups:
         # At even degree, opposite points give one term. At odd degree they would cancel.
-        generators = [everything, *generators, *[opposite] * is_even]
+        generators = [everything, *generators, opposite if is_even else everything]
         orbit_of = _components(generators)
         if orbit_of.tobytes() not in seen:
             seen.add(orbit_of.tobytes())

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import prod
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq_poly
 
 from starke_symbolic.algebra.matrices import Vector, content, matrix, primitive, rank_at_least
-from starke_symbolic.algebra.numbers import inverse_modulo, radical
+from starke_symbolic.algebra.numbers import inverse_modulo
 from starke_symbolic.algebra.orbits import Orbit, T
 from starke_symbolic.proof.kernel.ranks.witnesses import (
     Decomposition,
@@ -16,6 +16,7 @@ from starke_symbolic.proof.kernel.ranks.witnesses import (
     ScaledTerms,
 )
 from starke_symbolic.rank.parts import Parts
+from starke_symbolic.rank.rescaling import rational_root
 
 _READABLE_BITS = 24
 _SMOOTH_BITS = 20
@@ -121,8 +122,8 @@ def _weight_roots(orbit: Orbit, degree: int) -> Iterator[fmpq_poly]:
     for _ in range(degree - 1):
         earlier, dickson = dickson, dickson * T - earlier
     for trace, _ in (dickson - 2 * (a * a + square * b * b) / (a * a - square * b * b)).roots():
-        ratio = (trace * trace - 4) / square
-        if ratio > 0 and isinstance(root := radical(ratio, 2), fmpq):
+        root = rational_root((trace * trace - 4) / square)
+        if root:
             yield from (fmpq_poly([2 + trace, side * root]) for side in (1, -1))
 
 

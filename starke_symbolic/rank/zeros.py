@@ -98,7 +98,8 @@ def rational_zeros(forms: Sequence[fmpq_mpoly], random: Random) -> Iterator[Vect
     values = found.slices if found else ()
     if not values:
         return
-    if simple := next(eigenpoints(values, random), None):
+    simple = next(eigenpoints(values, random), None)
+    if simple:
         yield from (orbit.rational_point for orbit in simple if orbit.size == 1)
         return
     first, second = (combined(values, random_vector(len(values), random, 30)) for _ in range(2))

@@ -57,9 +57,8 @@ def fewest_copies(request: Request) -> Iterator[Found]:
         if shortest is not None and (best is None or sum(shortest.copies) <= sum(best.copies)):
             best = shortest
         if best is not None:
-            found = Found(
-                best, sum(best.copies), direct_bound(condition, rank, best.decomposition), rank
-            )
+            lower = direct_bound(condition, rank, best.decomposition)
+            found = Found(best, sum(best.copies), lower, rank)
             yield found
             if found.lower.value == found.size:
                 return
@@ -69,12 +68,11 @@ def fewest_copies(request: Request) -> Iterator[Found]:
     if lower != found.lower:
         found = found._replace(lower=lower)
         yield found
-    for decomposition in _with_even_shares(
-        request, condition, shortest, int(lower.value), found.size
-    ):
+    for decomposition in _with_even_shares(request, shortest, int(lower.value), found.size):
         # A box for a badly scaled target may fail here, and the set so far still stands.
         with suppress(CertificateError):
-            if (even := set_at(condition, decomposition)) and sum(even.copies) < found.size:
+            even = set_at(condition, decomposition)
+            if even and sum(even.copies) < found.size:
                 found = found._replace(evidence=even, size=sum(even.copies))
                 yield found
         if found.size == lower.value:
@@ -82,22 +80,25 @@ def fewest_copies(request: Request) -> Iterator[Found]:
 
 
 def _with_even_shares(
-    request: Request, condition: Condition, shortest: TermSet, lower: int, upper: int
+    request: Request, shortest: TermSet, lower: int, upper: int
 ) -> Iterator[Decomposition]:
+    condition = request.condition
     problem, kernel = condition.problem, request.learner.polynomial_kernel
     if lower == upper:
         return
     if kernel.degree == 1:
         yield over_field_of(problem.form, _opposite_points(condition, lower))
         return
-    if (capacity := condition.learner.loss.capacity(ZERO)) is None or not problem.form.is_rational:
+    capacity = condition.learner.loss.capacity(ZERO)
+    if capacity is None or not problem.form.is_rational:
         return
     dual_form, total = kernel.dual_form(problem.form), condition.squared_norm
     rate = _rounded_up(condition.omega_star / capacity, len(str(fmpz(lower))) + 30)
     signs = {t.weight > 0 if isinstance(t, RationalTerm) else None for t in shortest.decomposition}
     if kernel.degree == 2 and signs in ({True}, {False}):
         for copies in range(lower, min(lower + 2, upper)):
-            if orbits := whole_squares(problem, dual_form * rate, copies):
+            orbits = whole_squares(problem, dual_form * rate, copies)
+            if orbits:
                 yield witnesses(orbits, 2)
                 upper = copies
                 break
@@ -109,19 +110,16 @@ def _with_even_shares(
     from starke_symbolic.teaching.equalize_shares import Equalizer  # It loads scipy.
 
     if Equalizer.applies_to(problem.form):
-        setting = (
-            problem,
-            dual_form,
-            total,
-            1 / rate,
-            len(powers_of(condition, shortest.decomposition)),
-            Random(request.seed),
-        )
-        equalizers = [Equalizer(*setting, is_balanced=each) for each in (False, True)]
+        rank, random = len(powers_of(condition, shortest.decomposition)), Random(request.seed)
+        equalizers = [
+            Equalizer(problem, dual_form, total, 1 / rate, rank, random, is_balanced=is_balanced)
+            for is_balanced in (False, True)
+        ]
         near = range(lower, min(lower + _NEAR_MISSES, upper))
         farther = [lower + (upper - lower) // share for share in (16, 4, 2)]
         for copies in sorted({*near, *farther} - {upper}):
-            if parts := next(filter(None, (e.decomposition(copies) for e in equalizers)), None):
+            parts = next(filter(None, (e.decomposition(copies) for e in equalizers)), None)
+            if parts:
                 yield witnesses(parts, kernel.degree)
                 return
 
@@ -137,14 +135,10 @@ def _opposite_points(condition: Condition, count: int) -> tuple[RationalTerm, ..
 
     Their shares are as even as so many copies allow, and no dual weight is past its bound.
     """
-    form, kernel, loss = (
-        condition.problem.form,
-        condition.learner.polynomial_kernel,
-        condition.learner.loss,
-    )
-    slope = [form.moment(e) for e in monomials(form.dimension, 1)][
-        : form.dimension - kernel.is_affine
-    ]
+    form, loss = condition.problem.form, condition.learner.loss
+    kernel = condition.learner.polynomial_kernel
+    axes = monomials(form.dimension, 1)[: form.dimension - kernel.is_affine]
+    slope = [form.moment(e) for e in axes]
     # The values of f are chosen to make those of θ 1 and −first/second.
     first, second = count - count // 2, count // 2
     values = [ONE, -fmpq(first, second)]

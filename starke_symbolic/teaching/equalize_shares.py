@@ -57,7 +57,8 @@ class Equalizer:
     ) -> None:
         self._reduction, self._total, self._capacity = essential(problem), total, capacity
         self._rank, self._random = rank, random
-        if change := rescaled(self._reduction.problem):
+        change = rescaled(self._reduction.problem)
+        if change:
             self._reduction = self._reduction.then(change)
         form = self._reduction.problem.form
         self._search = NumericalSearch(self._reduction.problem, random)

@@ -57,9 +57,9 @@ class Trial:
     def thinned(self, size: int, random: Random) -> "Trial":
         """A start with so many examples, most likely without those of least weight."""
         copies, odds = list(self.copies), 1 / (abs(self.rows[:, -2]) + 1e-2) ** 2
-        while (spare := sum(copies) - size) > 0:
+        while sum(copies) > size:
             (i,) = random.choices(range(len(copies)), odds * np.sign(copies))
-            copies[i] -= min(copies[i], max(1, spare // len(copies)))
+            copies[i] -= min(copies[i], max(1, (sum(copies) - size) // len(copies)))
         kept = np.array(copies) > 0
         where = np.append(np.repeat(kept, self.rows.shape[1]), True)
         rest = self.ramps[kept], self.cornered[kept], self.saturated[kept]

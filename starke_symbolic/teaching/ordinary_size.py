@@ -68,12 +68,14 @@ def _resized(witness: Witness, degree: int) -> Witness:
 def _evened(roots: RootTerms, degree: int) -> RootTerms:
     """Points of unlike sizes are divided by the best of a few linear forms."""
     points, orbit, random = _points(roots), read_orbit(roots, len(roots.point)), Random(0)
-    if (spread := ptp(_sizes(points))) * degree <= _LARGEST_POWER:
+    spread = ptp(_sizes(points))
+    if spread * degree <= _LARGEST_POWER:
         return roots
     for _ in range(_TRIES):
         form = random_vector(len(roots.point), random, 3)
         divisor = sum((x * c for x, c in zip(orbit.point, form, strict=True)), fmpq_poly([]))
-        if divisor and all(values := [dot(point, form) for point in points]):
+        values = [dot(point, form) for point in points]
+        if divisor and all(values):
             moved = tuple(_times(x, 1 / value) for x, value in zip(points, values, strict=True))
             if ptp(_sizes(moved)) < spread:
                 spread, inverse = ptp(_sizes(moved)), inverse_modulo(divisor, orbit.polynomial)

@@ -15,6 +15,7 @@ from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.proof.extensions.outputs_claim import TeachOutputsCertificate, fewest_points
+from starke_symbolic.rank.floats import binary_size, float_rows
 
 _MOST_MONOMIALS = 500
 _MOST_SQUARED_VARIABLES = 21
@@ -45,7 +46,7 @@ def _shortened(
 ) -> Outputs:
     forms = [kernel.form(kernel.expand(output)) for output in own.without_biases().each()]
     dimension = forms[0].dimension
-    rows = np.array([list(map(to_float, x)) for x in own.points[:_SAMPLED_POINTS]])
+    rows = float_rows(own.points[:_SAMPLED_POINTS], len(own.variables))
     spanning = count_monomials(dimension, kernel.degree)
     ways: list[tuple[int, Callable[[], _Terms | None]]] = []
     if kernel.degree == 1 and not kernel.is_affine:
@@ -55,7 +56,8 @@ def _shortened(
     if kernel.degree == 2 and dimension <= _MOST_SQUARED_VARIABLES:
         ways.append((len(forms) * dimension, lambda: _squares(forms, kernel, rows)))
     for size, way in sorted(ways, key=lambda each: each[0]):
-        if size + learner.bias < len(own.points) and (terms := way()):
+        terms = way() if size + learner.bias < len(own.points) else None
+        if terms:
             return Outputs(own.variables, *terms, own.biases).as_learned(learner)
     return own
 
@@ -65,8 +67,7 @@ def _weight_vectors(forms: list[Form]) -> Rows:
     axes = list(monomials(forms[0].dimension, 1))
     vectors = [tuple(map(form.moment, axes)) for form in forms]
     chosen = [vectors[j] for j in independent_columns(matrix(vectors, len(axes)).transpose())]
-    tops = [max(map(abs, vector)) for vector in chosen]
-    scales = [fmpq(2) ** (top.q.bit_length() - top.p.bit_length()) for top in tops]
+    scales = [fmpq(2) ** -binary_size(vector) for vector in chosen]
     return tuple(tuple(x * s for x in v) for v, s in zip(chosen, scales, strict=True))
 
 
@@ -109,8 +110,8 @@ def _squares(forms: list[Form], kernel: PolynomialKernel, rows: np.ndarray) -> _
     terms: list[tuple[int, Any, Any]] = []
     for j, form in enumerate(forms):
         rest = form.hankel(axes, axes)
-        floats = np.array([list(map(to_float, row)) for row in rest.tolist()])
-        values, vectors = np.linalg.eigh(whiten @ floats @ whiten.T)
+        entries = float_rows(rows_of(rest), len(axes))
+        values, vectors = np.linalg.eigh(whiten @ entries @ whiten.T)
         for direction in (vectors.T @ whiten)[np.argsort(-abs(values))]:
             short = [[from_float(x)] for x in direction.astype(np.float32)]
             image = rest * fmpq_mat(short)

@@ -34,9 +34,8 @@ class Ray(NamedTuple):
     inside: LabelledPoint
 
     def evidence(self, space: Space, learner: Learner) -> WrittenSet:
-        basis, opposing = (
-            [zero.example for zero in zeros] for zeros in (self.basis, self.opposing)
-        )
+        basis = [zero.example for zero in self.basis]
+        opposing = [zero.example for zero in self.opposing]
         found = ray(space, basis, opposing, self.inside)
         if learner.max_label is UNSET or learner.max_label >= 1:
             return found
@@ -69,7 +68,8 @@ def _rays(space: Space, random: Random, radius: fmpq | None) -> Iterator[Ray]:
     is_plane = space.degree == 1 and (radius is None or space.form.is_rational)
     if radius is not None and (is_plane or not space.is_homogenized):
         centre = _nearest_zero(space) if is_plane else origin
-        if (room := (radius**2 - dot(centre, centre)) / (2 * radius)) > 0:
+        room = (radius**2 - dot(centre, centre)) / (2 * radius)
+        if room > 0:
             room = room if any(centre) else radius
             yield from (_shrunk(space, ray, centre, room) for ray in _rays(space, random, None))
     elif space.dimension == 1:
@@ -126,7 +126,9 @@ def _hyperplane(space: Space) -> Ray:
     off = (rational_near(x + w, 2) for x, w in zip(foot.point, weights, strict=True))
     others = points_off_the_zeros(space, Random(0))
     inside = _inside(space, next(filter(space.value, chain([tuple(off)], others))))
-    return Ray((*basis, *[foot] * space.is_affine), (back,), inside)
+    if space.is_affine:
+        basis.append(foot)
+    return Ray(tuple(basis), (back,), inside)
 
 
 def _opposed(space: Space, found: SpanningZeros) -> Ray | None:

@@ -8,7 +8,7 @@ it is stopped just short of a whole number. Short directions keep the numbers sh
 from collections.abc import Iterator
 
 import numpy as np
-from flint import arb, fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import rank
@@ -17,6 +17,7 @@ from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.algebra.roots import points_between_roots
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.rank.floats import as_floats
 
 _DIRECTION_BITS = 30
 _MOST_SPLITS = 3
@@ -51,8 +52,8 @@ def whole_squares(problem: RankProblem, dual_form: Form, copies: int) -> tuple[O
 class _Pencil:
     def __init__(self, rest: fmpq_mat, metric: fmpq_mat, finite: bool) -> None:
         self._rest, self._metric, self._finite = rest, metric, finite
-        self._rough = _floats(rest)
-        self._rough_shares = self._rough @ _floats(metric) @ self._rough
+        self._rough = as_floats(rest)[0]
+        self._rough_shares = self._rough @ as_floats(metric)[0] @ self._rough
         sizes, shares = np.abs(np.diag(self._rough)), np.abs(np.diag(self._rough_shares))
         live = [i for i in np.argsort(shares / np.maximum(sizes, 1e-300)).tolist() if rest[i, i]]
         self._axes = [fmpq_mat([[int(i == j)] for j in range(rest.nrows())]) for i in live]
@@ -125,8 +126,3 @@ def _along(x: fmpq_mat, y: fmpq_mat, form: fmpq_mat) -> fmpq_poly:
 
 def _trace(square: fmpq_mat) -> fmpq:
     return sum((square[i, i] for i in range(square.nrows())), fmpq(0))
-
-
-def _floats(entries: fmpq_mat) -> np.typing.NDArray[np.float64]:
-    largest = max(abs(arb(x)).mid() for x in entries.entries())
-    return np.array([[float(arb(x) / largest) for x in row] for row in entries.tolist()])

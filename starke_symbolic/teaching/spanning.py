@@ -68,10 +68,8 @@ def points_off_the_zeros(space: Space, random: Random) -> Iterator[Vector]:
 
 def basis_off_the_zeros(space: Space, random: Random) -> list[Vector]:
     """N points with independent features, at none of which the target vanishes."""
-    points, more = (
-        [x for x in lattice(space) if space.value(x)],
-        points_off_the_zeros(space, random),
-    )
+    points = [x for x in lattice(space) if space.value(x)]
+    more = points_off_the_zeros(space, random)
     while len(points) < space.dimension:
         report("choosing points")
         points += islice(more, space.dimension - len(points))

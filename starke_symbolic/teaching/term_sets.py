@@ -60,7 +60,8 @@ def examples_at(condition: Condition, terms: list[KernelTerm]) -> list[LabelledP
     """
     found = []
     for term in terms:
-        if (example := _allowed(condition, term)) is None:
+        example = _allowed(condition, term)
+        if example is None:
             return None
         found.append(example)
     if condition.learner.bias and not fixes_bias(found):
@@ -179,7 +180,8 @@ def _with_signs(condition: Condition) -> list[LabelledPoint] | None:
     examples = []
     for term in condition.own_terms:
         total = term.alpha * condition.omega_star
-        if not (counts := label_counts(condition.learner, total, term.value, LABEL_TRIES)):
+        counts = label_counts(condition.learner, total, term.value, LABEL_TRIES)
+        if not counts:
             return None
         points = [LabelledPoint(term.x, label, copies) for label, copies in counts.items()]
         examples += at_one_point(condition.learner.loss, points, term.value, total)

@@ -52,7 +52,8 @@ def written(search: FreePoints, trial: Trial, width: int) -> WrittenSet | None:
         examples.append(WrittenExample(point, y, copies, weight))
     merged: dict[tuple[object, ...], WrittenExample] = {}
     for e in examples:
-        before = merged.get(key := (e.x, e.y, e.dual_weight))
+        key = (e.x, e.y, e.dual_weight)
+        before = merged.get(key)
         merged[key] = WrittenExample(e.x, e.y, e.copies + (before.copies if before else 0), key[2])
     return WrittenSet(tuple(merged.values()))
 
@@ -74,7 +75,8 @@ def _held(
 
 def _recognised(x: float) -> Number | None:
     """A root of a short linear or quadratic equation, found by lattice reduction."""
-    if abs((near := Fraction(x).limit_denominator(10**5)) - x) < 1e-13 * max(1, abs(x)):
+    near = Fraction(x).limit_denominator(10**5)
+    if abs(near - x) < 1e-13 * max(1, abs(x)):
         return fmpq(near.numerator, near.denominator)
     lattice = [[*(int(i == k) for i in range(3)), round(x**k * 1e13)] for k in range(3)]
     c, b, a, _ = map(int, fmpz_mat(lattice).lll().tolist()[0])
@@ -91,7 +93,8 @@ def short_multiple(search: FreePoints, trial: Trial) -> tuple[fmpq, Trial]:
         multiple = from_float(exp(trial.unknowns[-1]), digits)
         unknowns = np.append(trial.unknowns[:-1], log(to_float(multiple)))
         held = replace(trial, unknowns=unknowns, free=np.append(trial.free[:-1], digits > 2))
-        if (held := search.solved(held)).is_solved:
+        held = search.solved(held)
+        if held.is_solved:
             break
     return multiple, replace(held, unknowns=np.append(held.unknowns[:-1], 0))
 
@@ -112,7 +115,8 @@ def boxed(search: FreePoints, trial: Trial) -> BoxedSet | None:
             weight = from_float(row[-2], 9) * (label if loss.is_classifier else 1)
         examples.append(BoxedExample(x, weight, label, trial.copies[i], value))
         candidates += range(i * (len(x) + 1), (i + 1) * (len(x) + 1) - is_flat)
-    candidates += [len(examples) * (len(x) + 1)] * bool(trial.free[-1])
+    if trial.free[-1]:
+        candidates.append(len(examples) * (len(x) + 1))
     with ctx.workprec(_BITS):
         return _polished(target, tuple(examples), candidates)
 

@@ -26,7 +26,8 @@ def teach_constant(condition: Condition) -> Found | None:
     learner = condition.learner
     if learner.family == "unregularized" or not condition.is_constant:
         return None
-    if (sizes := class_sizes(learner, condition.bias) if learner.bias else (0, 0)) is None:
+    sizes = class_sizes(learner, condition.bias) if learner.bias else (0, 0)
+    if sizes is None:
         return None
     origin = (ZERO,) * len(condition.target.variables)
     points = [LabelledPoint(origin, y, n) for y, n in zip((ONE, -ONE), sizes, strict=True) if n]

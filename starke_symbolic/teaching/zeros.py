@@ -137,7 +137,8 @@ def _anchors(factor: Form, random: Random) -> Anchors:
         return [(factor, (fmpq(0),) * factor.dimension)]
     found: dict[int, Vector] = {}
     for x in _probes(factor, random):
-        if side := sign(factor(*x)):
+        side = sign(factor(*x))
+        if side:
             found.setdefault(side, x)
         if len(found) == 2:
             return [(factor, anchor) for anchor in reversed(found.values())]
@@ -156,6 +157,7 @@ def _probes(factor: Form, random: Random) -> Iterator[Vector]:
     for height in range(_PROBES):
         report("looking for a change of sign")
         pairs = [random_point(2, 1 + height, random) for _ in range(width)]
-        if restricted := on_line(factor.terms, *zip(*pairs, strict=True)):
+        restricted = on_line(factor.terms, *zip(*pairs, strict=True))
+        if restricted:
             for t in points_between_roots(norm(restricted, factor.domain)):
                 yield tuple(x + t * step for x, step in pairs)

@@ -84,7 +84,8 @@ def decisions(
     solver_for(learner)  # This refuses a loss that no theorem covers.
     objective = Objective.of(learner, samples, target)
     for sample in samples:
-        if limit := forbidden(learner, *_shrunk(sample, learner, tolerance or ZERO)):
+        limit = forbidden(learner, *_shrunk(sample, learner, tolerance or ZERO))
+        if limit:
             yield Decision(False, _past_a_limit(sample, learner, limit), example=sample.number)
             return
     scale: Number = ONE
@@ -115,7 +116,8 @@ def _multiple(
     objective: Objective, target: Hypothesis, tolerance: fmpq | None, digits: int
 ) -> tuple[Number, Decision | None]:
     """The only multiple that the set can teach, and the verdict if no digits could give it."""
-    if (found := minimize(objective)) is None:
+    found = minimize(objective)
+    if found is None:
         return ONE, None
     scale, output = nearest_multiple(found.hypothesis, target), found.hypothesis
     if is_exact(scale):
@@ -176,10 +178,12 @@ class _Case:
     digits: int
 
     def exactly(self) -> Decision:
-        if (found := self.optimal) is None:
+        found = self.optimal
+        if found is None:
             return Decision(False, _NOT_OPTIMAL)
         shown = self._shown(self.target)
-        if (second := second_minimizer(self.objective, found)) is not None:
+        second = second_minimizer(self.objective, found)
+        if second is not None:
             reason = f"The target is a minimizer, but not the only one: {self._freedom(second)}."
             return Decision(False, reason, output=shown, second_minimizer=self._shown(second))
         rest = "no other hypothesis does"
@@ -192,14 +196,16 @@ class _Case:
         objective, target = self.objective, self.target
         if is_direction(objective, target):
             return replace(self, objective=snapped(objective, target, tolerance))._on_boundary()
-        if (found := self._found) is None:
+        found = self._found
+        if found is None:
             return Decision(False, NO_MINIMIZER)
         output = found.hypothesis
         shown = self._with_output(Decision(False, "", exact=False), output)
         if not is_within(output, target, tolerance):
             return replace(shown, reason="The output is not within the tolerance of the target.")
         has_others = second_minimizer(objective, found) is not None
-        if has_others and (stray := stray_minimizer(objective, found, target, tolerance)):
+        stray = stray_minimizer(objective, found, target, tolerance) if has_others else None
+        if stray:
             reason = "The minimizer is not unique, and some lie outside the tolerance."
             return replace(shown, reason=reason, second_minimizer=self._shown(stray))
         return replace(shown, teaches=True, reason="Every minimizer is within the tolerance.")
@@ -207,14 +213,19 @@ class _Case:
     def explained(self, decision: Decision) -> Iterator[Decision]:
         """The cheapest parts of the explanation come first."""
         if decision.reason == _NOT_OPTIMAL:
-            if (found := self._found) is None:
+            found = self._found
+            if found is None:
                 yield replace(decision, reason=NO_MINIMIZER)
                 return
-            yield (decision := self._with_output(decision, found.hypothesis))
-            if (second := second_minimizer(self.objective, found)) is not None:
-                yield (decision := replace(decision, second_minimizer=self._shown(second)))
+            decision = self._with_output(decision, found.hypothesis)
+            yield decision
+            second = second_minimizer(self.objective, found)
+            if second is not None:
+                decision = replace(decision, second_minimizer=self._shown(second))
+                yield decision
         tolerance = self._passing_tolerance(decision)
-        yield (decision := replace(decision, suggested_tolerance=tolerance))
+        decision = replace(decision, suggested_tolerance=tolerance)
+        yield decision
         if decision.reason == _NOT_OPTIMAL:
             yield self._with_fault(decision)
 
@@ -270,7 +281,7 @@ class _Case:
         return "the kernel terms at the examples' points do not span the space"
 
     def _worst_prediction(self) -> Fault:
-        weights = ", with weights that sum to 0" * self.objective.learner.bias
+        weights = ", with weights that sum to 0" if self.objective.learner.bias else ""
         reason = (
             f"It is not a combination of the kernel terms at the examples' points{weights}, so no "
             "change of labels can mend this set."

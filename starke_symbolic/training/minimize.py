@@ -123,7 +123,8 @@ def learn(
 ) -> tuple[Learned | None, Learned | None]:
     """A minimizer if there is one, and a second if there are more."""
     objective = Objective.of(learner, samples, Function(variables))
-    if (found := minimize(objective)) is None:
+    found = minimize(objective)
+    if found is None:
         return None, None
     second = second_minimizer(objective, found)
     return (

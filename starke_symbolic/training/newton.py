@@ -36,7 +36,8 @@ def minimize_smooth(objective: Objective, rate: Number) -> Minimizer:
             objective.from_values([found.get(j, ZERO) for j in range(objective.width)])
         )
     used = echelon(transposed(objective.design, objective.basis.width), count).pivots
-    design = [[*(row[j] for j in used), *[ONE] * bias] for row in objective.gram]
+    for_bias = [ONE] if bias else []
+    design = [[*(row[j] for j in used), *for_bias] for row in objective.gram]
     penalty = [scaled(design[i][: len(used)], rate * 2) for i in used]
     unknowns = _Newton(objective, design, penalty, len(used) + bias).unknowns()
     found = dict(zip(used, unknowns, strict=False))

@@ -22,9 +22,11 @@ from starke_symbolic.learners.functions import Function, Sample
 from starke_symbolic.learners.loss_families import Interval, PiecewiseLoss
 from starke_symbolic.learners.objective import Hypothesis, Objective
 from starke_symbolic.learners.wording import counted
+from starke_symbolic.proof.kernel.findings import LabelledPoint
+from starke_symbolic.proof.kernel.teaching.optimality import given_label
 from starke_symbolic.proof.kernel.teaching.parts import WrittenExample
 from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate, WrittenFunction
-from starke_symbolic.training.minimizer import Minimizer, rooms
+from starke_symbolic.training.minimizer import Minimizer
 from starke_symbolic.training.settled import brief, closed, rough
 from starke_symbolic.training.simplex import least_shortfall
 
@@ -90,13 +92,15 @@ def _multipliers(objective: Objective, found: Minimizer) -> Vector:
     multipliers: list[Number] = [ZERO] * len(objective.samples)
     if objective.is_regularized:
         return multipliers
+    loss, values = objective.learner.loss, objective.predictions(found.hypothesis)
     pins = [
-        [side for side, gap in room.items() if not sign(gap)] for room in rooms(objective, found)
+        given_label(loss, LabelledPoint(s.x, s.y, s.copies), value, weight / s.copies).pins
+        for s, value, weight in zip(objective.samples, values, found.weights, strict=True)
     ]
     if all(len(sides) != 1 for sides in pins):
         return multipliers
     used = [i for i, sides in enumerate(pins) if sides]
-    ranges = [(ONE if pins[i] == [1] else None, -ONE if pins[i] == [-1] else None) for i in used]
+    ranges = [(ONE if pins[i] == {1} else None, -ONE if pins[i] == {-1} else None) for i in used]
     nearest = _nearest([objective.design[i] for i in used], [ZERO] * objective.width, ranges)
     for i, multiplier in zip(used, nearest[0] if nearest else (), strict=False):
         multipliers[i] = multiplier
@@ -128,7 +132,9 @@ def why_not_optimal(objective: Objective, target: Hypothesis) -> Fault | None:
         has = f"of {least}" if low is high else f"between {least} and {most}"
         kind, said = "weights", f"{_place(objective, sample, value)}, so it has a dual weight {has}"
         needed, miss = max(below, above, key=len), misses[worst]
-    others = f" They differ at {counted(len(misses) - 1, 'other example')} too." * (len(misses) > 1)
+    others = ""
+    if len(misses) > 1:
+        others = f" They differ at {counted(len(misses) - 1, 'other example')} too."
     return Fault(
         f"Example {sample.number} {said}. The nearest {kind} that make the target optimal have "
         f"{needed} there, so it is off by {brief(miss, 3)}.{others}",
@@ -148,7 +154,8 @@ def _place(objective: Objective, sample: Sample, value: Number) -> str:
         return f"has the residual y − θ(x) = {brief(sample.y - value)}"
     if not isinstance(loss, PiecewiseLoss):
         return f"has the margin y·θ(x) = {brief(margin)}"
-    if not (side := sign(margin - 1)):
+    side = sign(margin - 1)
+    if not side:
         return "is on the margin"
     where = "above" if side > 0 else "below"
     return f"has a margin y·θ(x) that is {brief(magnitude(margin - 1), 3)} {where} 1"
@@ -180,7 +187,8 @@ def _nearest(
     """Weights c with Σ cᵢ·rowᵢ = needed that leave their ranges least, and by how much in all."""
     count = len(rows)
     system = augmented(transposed(rows, len(needed)), needed, count)
-    if (particular := system.solution(count)) is None:
+    particular = system.solution(count)
+    if particular is None:
         return None
     basis = system.kernel(count)
     slopes: list[Vector] = []

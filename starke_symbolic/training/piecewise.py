@@ -93,7 +93,8 @@ class _Dual:
     def violator(self) -> tuple[int, int] | None:
         """A weight that should move, and the side to which it should."""
         for j, weight in enumerate(self.weights):
-            if j not in self.free and (side := -sign(self.gradient[j])):
+            side = 0 if j in self.free else -sign(self.gradient[j])
+            if side:
                 end = self._end(j, side)
                 if end is None or sign(end - weight):
                     return j, side
@@ -109,7 +110,9 @@ class _Dual:
             change = moved(pushed, ONE, [dot(row, drift) for row in self.rows])
             stops: list[tuple[int, Number, Number | None]] = []
             for i, rate in sorted(zip(moving, rates, strict=True), key=lambda pair: pair[0]):
-                if (heading := sign(rate)) and (end := self._end(i, heading)) is not None:
+                heading = sign(rate)
+                end = self._end(i, heading) if heading else None
+                if end is not None:
                     stops.append((i, (end - self.weights[i]) / rate, end))
             if sign(change[j]):
                 stops.append((j, -self.gradient[j] / change[j], None))
@@ -153,15 +156,18 @@ class _Dual:
 
 def minimize_squares(objective: Objective, rate: Number, ramps: Sequence[Ramp]) -> Minimizer:
     """With Ω(t) = rate·t. The smaller of the two systems is solved, where both apply."""
-    space, count, bias = objective.basis, len(ramps), objective.learner.bias
+    space, count = objective.basis, len(ramps)
     knees = [ramp.knee for ramp in ramps]
     stiffnesses = [ramp.stiffness for ramp in ramps if ramp.stiffness is not None]
     if objective.is_regularized and 0 < count <= objective.width:
         # (K + 2·rate/stiffness)·α + b = knee, and Σα = 0 if there is a bias.
-        rows = [[*row, *[ONE] * bias] for row in objective.gram] + [[*[ONE] * count, ZERO]] * bias
+        rows = [list(row) for row in objective.gram]
+        if objective.learner.bias:
+            rows = [*([*row, ONE] for row in rows), [*[ONE] * count, ZERO]]
+            knees.append(ZERO)
         for i, stiffness in enumerate(stiffnesses):
             rows[i][i] += rate * 2 / stiffness
-        found = solve(rows, [*knees, *[ZERO] * bias], len(rows))
+        found = solve(rows, knees, len(rows))
         return Minimizer(objective.from_terms(found[:count], total(found[count:])))
     weighted = list(map(scaled, objective.design, stiffnesses))
     columns = transposed(objective.design, objective.width)

@@ -30,16 +30,19 @@ _MARGIN = 10
 
 def up_to_rounding(decide: Decide, samples: Sequence[Sample], target: Function) -> Decision | None:
     """The verdict, if it is yes, at about the distance that the last digits can account for."""
-    if not (counts := {_rounded_digits(c) for s in samples for c in (*s.x, s.y)} - {0}):
+    counts = {_rounded_digits(c) for s in samples for c in (*s.x, s.y)} - {0}
+    if not counts:
         return None
     # A double that is printed with more digits, as numpy does, is still right to only 16.
     doubles = [min(count, _SURE_DIGITS) for count in counts if count <= _NUMPY_DIGITS]
     sure = max(doubles or counts)
     step = _MARGIN * fmpq(10) ** (1 - sure)
     with suppress(UndecidedError):
-        if near := _passing(decide, samples, step):
+        near = _passing(decide, samples, step)
+        if near:
             return near
-        if not (loose := _passing(decide, samples, WIDEST)):
+        loose = _passing(decide, samples, WIDEST)
+        if not loose:
             return None
         if not loose.distance:
             # Under perceptron loss the examples move, by up to their rounding times the degree.
@@ -81,7 +84,10 @@ def _is_sensitive(
 
 def _rounded_digits(cell: Number) -> int:
     """Its significant digits, if it is a decimal of 15 or more, and otherwise 0."""
-    if not isinstance(cell, fmpq) or (shifted := cell * 10 ** cell.q.bit_length()).q != 1:
+    if not isinstance(cell, fmpq):
+        return 0
+    shifted = cell * 10 ** cell.q.bit_length()
+    if shifted.q != 1:
         return 0
     digits = str(abs(shifted)).rstrip("0")
     # A long number that ends in 0000000001 or 9999999999 was typed to be just off a short one.

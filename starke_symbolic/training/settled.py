@@ -125,6 +125,6 @@ def rough(number: Number) -> arb:
 
 def brief(number: Number, digits: int = 12) -> str:
     """For a sentence: a short fraction as it is, and anything else as a decimal."""
-    if isinstance(number, fmpq) and len(text := str(number)) <= digits:
-        return text
+    if isinstance(number, fmpq) and len(str(number)) <= digits:
+        return str(number)
     return decimal(number, digits)

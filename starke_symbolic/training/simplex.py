@@ -40,7 +40,8 @@ def least_shortfall(rows: Rows, bounds: Vector, width: int) -> Optimum:
         step: Number = ONE
         leaving, stop = entering, ONE if side > 0 else ZERO
         for i, rate in zip(basis, rates, strict=True):
-            if heading := sign(rate):
+            heading = sign(rate)
+            if heading:
                 end = ONE if heading > 0 else ZERO
                 room = (end - multipliers[i]) / rate
                 if (sign(room - step), i) < (0, leaving):
@@ -89,7 +90,8 @@ def rising_direction(rows: Rows, width: int) -> Vector | None:
 
 def cone_direction(level: Rows, rising: Rows, width: int) -> Vector | None:
     """A nonzero d orthogonal to the `level` rows, with ⟨row, d⟩ ≥ 0 for the `rising` ones."""
-    if both_ways := echelon([*level, *rising], width).kernel(width):
+    both_ways = echelon([*level, *rising], width).kernel(width)
+    if both_ways:
         return both_ways[0]
     basis = echelon(level, width).kernel(width)
     found = rising_direction([[dot(row, v) for v in basis] for row in rising], len(basis))

@@ -60,7 +60,8 @@ def stray_minimizer(
     free = objective.width - objective.penalized
     room = tolerance**2 * _scale(target)
     first = found.hypothesis
-    if (line := cone_direction(objective.free_rows, [], free)) is not None:
+    line = cone_direction(objective.free_rows, [], free)
+    if line is not None:
         length = (objective.shifted(first, ONE, line) - first).squared_norm
         return objective.shifted(first, radical(room / length, 2) * 3 + 1, line)
     # The minimizers make a polyhedron. Try to leave a box that fits inside the tolerance.
@@ -138,7 +139,7 @@ def stays_on_the_line(objective: Objective, target: Hypothesis) -> bool:
     groups: defaultdict[Number, list[int]] = defaultdict(list)
     for i, value in enumerate(objective.predictions(target)):
         groups[simplified(value * objective.samples[i].y) if is_smooth else ONE * i].append(i)
-    along = [*target.weights[:width], *[ZERO] * objective.learner.bias]
+    along = objective.from_weights(target.weights[:width], ZERO).weights
     for members in groups.values():
         factors = [
             objective.samples[i].y * objective.samples[i].copies if is_smooth else ONE

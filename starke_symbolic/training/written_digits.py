@@ -55,7 +55,8 @@ def _counts(theorem: Theorem[Any], digits: int) -> Iterator[int | None]:
             return
     while True:
         yield enough
-        if (middle := (too_few + enough) // 2) == too_few:
+        middle = (too_few + enough) // 2
+        if middle == too_few:
             return
         too_few, enough = (too_few, middle) if _retrains(theorem, middle) else (middle, enough)
 

@@ -28,13 +28,12 @@ from starke_symbolic.algebra.matrices import (
     row_basis,
 )
 from starke_symbolic.algebra.monomials import count_monomials, monomials, multinomial
-from starke_symbolic.algebra.numbers import radical
 from starke_symbolic.algebra.symmetries import symmetry_equations
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import Reduction, changed
 from starke_symbolic.rank.floats import log_size
-from starke_symbolic.rank.rescaling import evening_squares
+from starke_symbolic.rank.rescaling import evening_squares, rational_root
 from starke_symbolic.rank.zeros import random_vector, rational_zeros
 
 _MOST_VARIABLES = 20
@@ -84,9 +83,7 @@ def is_sparser(frame: Frame, other: Frame) -> bool:
 def _evened(frame: Frame) -> Frame:
     """With moments of equal size, as far as rational factors give that: small points suit it."""
     factors = [
-        root
-        if isinstance(root := radical(square, 2), fmpq)
-        else fmpq(2) ** round(log_size(square) / log10(4))
+        rational_root(square) or fmpq(2) ** round(log_size(square) / log10(4))
         for square in evening_squares(frame.form)
     ]
     axes = zip(identity(len(factors)), factors, strict=True)

@@ -23,8 +23,9 @@ from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
 from starke_symbolic.proof.extensions.ranks.colon import kept_ranks
 from starke_symbolic.proof.kernel.ranks import rules
+from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.sylvester import derivatives
-from starke_symbolic.rank.essential import Reduction, changed
+from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.lower.adapted_coordinates import is_small
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.rank.state import Found, Search
@@ -81,7 +82,8 @@ def special_directions(search: Search, least: int) -> Iterator[tuple[int, Rows]]
         most = _MOST_COLON_WORK // len(form.moments) // form.dimension
         for subset in islice(frame.subsets(), most):
             report("trying special directions")
-            if (value := colon_value(form, subset, search.random)) > least:
+            value = colon_value(form, subset, search.random)
+            if value > least:
                 least, best = value, tuple(frame.change.projection[i] for i in subset)
         if best:
             yield least, best
@@ -123,21 +125,21 @@ def by_descartes(search: Search) -> Iterator[Found]:
     roots = [(fmpq(line[0, 1]), -fmpq(line[1, 0])) for line in lines[:_MOST_AXES]]
     for axes in (identity(2), *combinations(roots, 2)) if problem.real else ():
         change = changed(problem, axes)
-        while search.lower.value < search.upper and (found := _refuted(change, search.lower.value)):
+        while not search.is_settled:
+            found = next(filter(None, _refutations(change.problem, search.lower.value)), None)
+            if found is None:
+                break
             yield change.lower(found)
 
 
-def _refuted(change: Reduction, size: int) -> LowerBound | None:
+def _refutations(problem: RankProblem, size: int) -> Iterator[LowerBound | None]:
     """Only a space of derivatives that is a pencil at most is quick to go through."""
     report("trying Descartes' rule")
-    space = BinarySpace.apolar(change.problem.form, size)
+    space = BinarySpace.apolar(problem.form, size)
     for kept in range(1, min(size, _MOST_WINDOW) + 1):
         for orders in zip(range(size - kept + 1), range(size - kept, -1, -1), strict=True):
-            if len(derivatives(space, *orders).basis) <= min(kept, 2) and (
-                found := LowerBound.attempt(change.problem, rules.Sylvester(size, orders))
-            ):
-                return found
-    return None
+            if len(derivatives(space, *orders).basis) <= min(kept, 2):
+                yield LowerBound.attempt(problem, rules.Sylvester(size, orders))
 
 
 def by_lines(search: Search) -> Iterator[Found]:
@@ -165,7 +167,8 @@ def by_singularities(search: Search) -> Iterator[Found]:
     best, rule = search.lower.value, None
     for multiplicity, equations in loci:
         order = min(multiplicity - 1, form.degree // 2)
-        if order > 0 and (value := ranks[order] + form.dimension - len(equations)) > best:
+        value = ranks[order] + form.dimension - len(equations) if order > 0 else 0
+        if value > best:
             best, rule = value, rules.Singularities(order, tuple(map(terms_of, equations)))
     yield None if rule is None else LowerBound.attempt(search.problem, rule)
 

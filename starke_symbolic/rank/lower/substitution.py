@@ -26,7 +26,8 @@ def by_substitution(search: Search) -> Iterator[Found]:
             report("trying substitutions")
             yield frame.change.lower(_best_thresholds(frame.form, weights))
             for threshold in sorted(set(weights))[:-1]:
-                if (is_light := tuple(w <= threshold for w in weights)) in seen:
+                is_light = tuple(w <= threshold for w in weights)
+                if is_light in seen:
                     continue
                 seen.add(is_light)
                 axes = list(compress(range(len(weights)), is_light))

@@ -34,22 +34,27 @@ def on_curves(search: Search, zeros: Zeros) -> Iterator[Found]:
     problem, random = search.problem, search.random
     if not zeros.slices or zeros.slices[0].nrows() > _MOST_ZEROS:
         return
-    if (curve := as_a_curve(zeros.slices, random)) is None:
+    curve = as_a_curve(zeros.slices, random)
+    if curve is None:
         return
     whole, *point = curve
     scheme = Orbit(whole, tuple(point), T**0, over_derivative=True)
     on_line = on_the_line(scheme, real=problem.real)
-    if on_line == T**0 or not (weighted := _weighted(problem.form, [scheme])):
+    weighted = [] if on_line == T**0 else _weighted(problem.form, [scheme])
+    if not weighted:
         return
     stated = written(weighted[0], tuple(whole.coeffs()))
     yield LowerBound.attempt(problem, Curvilinear(stated.polynomial, stated.weight, stated.point))
     # One curve for all that is on the line, one for each factor, or one for everything.
     line = on_line or T**0
-    others = [factor**count for factor, count in (whole // line).factor()[1]]
-    for pieces in ([line] * (line.degree() > 0) + others, [whole]):
+    apart = [factor**count for factor, count in (whole // line).factor()[1]]
+    if line.degree() > 0:
+        apart.insert(0, line)
+    for pieces in (apart, [whole]):
         curves = _weighted(problem.form, [_least_curve(piece, point) for piece in pieces])
         parts = [list(_terms(problem, each, random)) for each in curves]
-        if all(parts) and is_allowed(problem, found := tuple(chain(*parts))):
+        found = tuple(chain(*parts))
+        if all(parts) and is_allowed(problem, found):
             yield found
 
 
@@ -73,7 +78,8 @@ def _least_curve(modulus: fmpq_poly, point: list[fmpq_poly]) -> Orbit:
     for degree in range(size):
         high = [[x[k] for x in row] for row in shifts for k in range(degree + 1, size)]
         units = [fmpq_poly(list(vector)) for vector in kernel(matrix(high, size))]
-        if unit := next((u for u in (*units, sum(units, 0 * T)) if u.gcd(modulus).is_one()), None):
+        unit = next((u for u in (*units, sum(units, 0 * T)) if u.gcd(modulus).is_one()), None)
+        if unit:
             point = [x * unit % modulus for x in point]
             break
     return Orbit(modulus, tuple(point), fmpq_poly([1]), over_derivative=True)

@@ -41,7 +41,8 @@ def by_summands(
         spaces = eigenspaces(_centre(problem.form, search.random), search.random)
         change = frame_of(problem, spaces).change
     form = change.problem.form
-    if len(blocks := _blocks(form)) == 1:
+    blocks = _blocks(form)
+    if len(blocks) == 1:
         return
     summands = [RankProblem(form.restricted(block), problem.real) for block in blocks]
     lowers, parts = [], list[Part]()

@@ -35,11 +35,11 @@ def by_intersections(search: Search) -> Iterator[Found]:
     ):
         return
     generators = apolar_generators(form)[: form.dimension + _SPARE_GENERATORS]
-    choices = {
-        degrees: some
-        for some in reversed(list(combinations(generators, form.dimension - 1)))
-        if prod(degrees := tuple(int(g.total_degree()) for g in some)) == search.lower.value
-    }
+    choices = {}
+    for some in reversed(list(combinations(generators, form.dimension - 1))):
+        degrees = tuple(int(g.total_degree()) for g in some)
+        if prod(degrees) == search.lower.value:
+            choices[degrees] = some
     for degrees, some in choices.items():
         report("intersecting apolar forms")
         # The generators as they are give the shortest numbers; general ones give distinct points.
@@ -63,13 +63,12 @@ def _short_basis(form: Form, degree: int) -> list[fmpq_mpoly]:
 
 def _at_the_zeros(form: Form, members: Sequence[fmpq_mpoly], random: Random) -> Parts | None:
     top, space = max(int(g.total_degree()) for g in members), ring(form.dimension)
-    exponents, rows = (
-        monomials(form.dimension, top),
-        row_basis(multiples(members, form.dimension, top)),
-    )
+    exponents = monomials(form.dimension, top)
+    rows = row_basis(multiples(members, form.dimension, top))
     forms = [space.from_dict(dict(zip(exponents, row, strict=True))) for row in rows]
     zeros = common_zeros(forms, random)
-    if not (zeros and zeros.slices and (curve := as_a_curve(zeros.slices, random))):
+    curve = as_a_curve(zeros.slices, random) if zeros and zeros.slices else None
+    if not curve:
         return None
     orbits = Orbit.split(curve[0], curve[1:])
     return fit_weights(form, orbits) if size(orbits) == curve[0].degree() else None

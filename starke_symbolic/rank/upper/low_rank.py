@@ -60,7 +60,8 @@ def by_extension(search: Search) -> Iterator[Found]:
             continue
         apolar = apolar_forms(form, order)
         report(f"extending the catalecticant of order {order}")
-        if (zeros := common_zeros(apolar, search.random)) is None:
+        zeros = common_zeros(apolar, search.random)
+        if zeros is None:
             continue
         found = decomposed_at(zeros.slices, form, search.random)
         yield from kept_or_refuted(problem, found)

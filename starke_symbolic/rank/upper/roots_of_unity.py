@@ -35,7 +35,8 @@ def at_roots_of_unity(search: Search) -> Iterator[Found]:
     is_small = form.dimension <= _MOST_VARIABLES and form.degree <= _MOST_DEGREE
     if problem.real or problem.affine or not is_small:
         return
-    if (symmetric := most_symmetric(search)) is None:
+    symmetric = most_symmetric(search)
+    if symmetric is None:
         return
     form, generator = symmetric.form, np.random.default_rng(search.random.getrandbits(64))
     faces = _faces(form)
@@ -94,7 +95,8 @@ def _weighted(
         values = product((_turn(point, exponent) for point in points), range(width))
         rows.append([fmpq(0) if t is None else roots[(t + j) % order][k] for t, j in values])
         wanted.append(fmpq(0) if k else symmetric.form.moment(exponent))
-    if (solution := solve(matrix(rows, len(points) * width), wanted)) is None:
+    solution = solve(matrix(rows, len(points) * width), wanted)
+    if solution is None:
         return None
     weights = (fmpq_poly(list(solution[i * width : (i + 1) * width])) for i in range(len(points)))
     terms = [(weight, point) for weight, point in zip(weights, points, strict=True) if weight]

@@ -12,7 +12,6 @@ from math import comb
 
 import numpy as np
 from flint import acb, ctx, fmpq, fmpq_poly
-from scipy.optimize import least_squares
 
 from starke_symbolic.algebra.contraction import Points
 from starke_symbolic.algebra.decimals import from_float
@@ -23,6 +22,7 @@ from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.witnesses import ScaledTerms
 from starke_symbolic.rank.floats import Array
 from starke_symbolic.rank.numerical.boxes import polish
+from starke_symbolic.rank.numerical.least_squares import descend
 from starke_symbolic.rank.numerical.recovery import BITS, in_one_field
 from starke_symbolic.rank.parts import Parts, lift, size
 from starke_symbolic.rank.state import Found, Search
@@ -59,6 +59,15 @@ class _System:
         return np.hstack(
             [self.columns(letters, self.tables), self.columns(letters, slopes) * weights]
         )
+
+    def solved(self, start: Array, free: list[int]) -> tuple[Array, float]:
+        moves = np.eye(len(start))[:, free]
+        shift, error = descend(
+            lambda x: self.residuals(start + moves @ x),
+            lambda x: self.jacobian(start + moves @ x) @ moves,
+            np.zeros(len(free)),
+        )
+        return start + moves @ shift, error
 
 
 def by_orbits(search: Search) -> Iterator[Found]:
@@ -98,7 +107,8 @@ def by_orbits(search: Search) -> Iterator[Found]:
                 if complexity(parts, form.degree) <= 1:
                     return
                 shortest = size(parts)
-        if (fits := fits + 1) >= _MOST_FITS:
+        fits += 1
+        if fits >= _MOST_FITS:
             return
 
 
@@ -126,21 +136,13 @@ def _isolated(
     while True:
         unknowns[list(pins)] = list(map(float, pins.values()))
         free = [i for i in range(2 * count) if i not in pins]
-        moves, start = np.eye(2 * count)[:, free], unknowns
-        fit = least_squares(
-            lambda x, start=start, moves=moves: system.residuals(start + moves @ x),
-            np.zeros(len(free)),
-            lambda x, start=start, moves=moves: system.jacobian(start + moves @ x) @ moves,
-            method="lm",
-            max_nfev=80,
-            xtol=1e-14,
-        )
-        unknowns = start + moves @ fit.x
-        lengths = np.linalg.norm(fit.jac, axis=0)
+        unknowns, error = system.solved(unknowns, free)
+        slopes = system.jacobian(unknowns)[:, free]
+        lengths = np.linalg.norm(slopes, axis=0)
         terms = abs(unknowns[:count]) * lengths[:count]
-        if not (abs(fit.fun).max() < 1e-12 and terms.min() > 1e-6 and terms.max() < 1e4):
+        if not (error < 1e-11 and terms.min() > 1e-6 and terms.max() < 1e4):
             return None
-        _, sizes, motions = np.linalg.svd(fit.jac / np.maximum(lengths, _ZERO), full_matrices=False)
+        _, sizes, motions = np.linalg.svd(slopes / np.maximum(lengths, _ZERO), full_matrices=False)
         if sizes[-1] > 1e-6:
             return unknowns, pins
         if len(free) == count:
@@ -176,7 +178,8 @@ def _recognised(
     # Weights are far shorter in the form's own unit, but for its overall size.
     scale = content(symmetric.form.moments.values())
     factors = [unit / scale] * len(union) + [fmpq(1)] * len(union)
-    if not (field := in_one_field([x.real * k for x, k in zip(polished[0], factors, strict=True)])):
+    field = in_one_field([x.real * k for x, k in zip(polished[0], factors, strict=True)])
+    if not field:
         return None
     (root, numbers), weights, points = field, [], []
     for orbit, weight, letter in zip(union, numbers, numbers[len(union) :], strict=False):

@@ -52,12 +52,14 @@ def branch_and_bound(
         split = None
         if solution.amounts is not None and bound < upper:
             upper, split = offer(solution.amounts), _split(relaxation, solution.amounts, counts)
-        heappush(leaves, node := _Node(bound, age, counts, h, split))
+        node = _Node(bound, age, counts, h, split)
+        heappush(leaves, node)
         return node
 
     root = visit({}, own_leaf(program).h, 0)
     for age in range(splits):
-        if leaves[0].bound >= upper or (split := leaves[0].split) is None:
+        split = leaves[0].split
+        if leaves[0].bound >= upper or split is None:
             break
         node = heappop(leaves)
         node.children = [visit(counts, node.h, -age) for counts in halves(node.counts, split)]
@@ -104,7 +106,8 @@ def outside_lattice(program: Program) -> Lattice | None:
         else:
             free.append(row)
     quotient = matrix(kernel(matrix(row_basis(matrix(free, width)), width)), width)
-    if not (size := quotient.nrows()):
+    size = quotient.nrows()
+    if not size:
         return None
     steps, denominator = (matrix(fixed, width) * quotient.transpose()).numer_denom()
     basis = [row for row in (fmpq_mat(steps.hnf()) / denominator).tolist() if any(row)]

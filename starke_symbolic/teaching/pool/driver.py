@@ -1,7 +1,7 @@
 """From a pool to ever tighter bounds: quick sets first, then proofs, then the integer program."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -56,10 +56,12 @@ def pool_certificates(
 ) -> Iterator[TeachCertificate]:
     """Ever tighter certificates, none of them checked yet."""
     condition = _condition(target, learner, pool)
-    if learner.family == "radial" and (argument := obstacle(condition)):
+    argument = obstacle(condition) if learner.family == "radial" else None
+    if argument:
         yield structs.replace(unteachable(condition, argument), pool=pool)
         return
-    if (search := _search(condition, target, seed)) is None:
+    search = _search(condition, target, seed)
+    if search is None:
         for free in driver.certificates(target, learner, seed):
             found = structs.replace(free, pool=pool)
             evidence = found.evidence and at_first_row(condition_of(found), found.evidence)
@@ -92,7 +94,8 @@ def pool_bounds(
     target: Target, learner: Learner, pool: Rows, size: int, seed: int
 ) -> Iterator[tuple[int | None, int | None]]:
     """Proved bounds, until the lower one reaches a size. They need no set to be found."""
-    if (search := _search(_condition(target, learner, pool), target, seed)) is None:
+    search = _search(_condition(target, learner, pool), target, seed)
+    if search is None:
         proved = (Theorem(c).certificate for c in pool_certificates(target, learner, pool, seed))
         yield from ((certificate.lower, certificate.upper) for certificate in proved)
         return
@@ -113,11 +116,16 @@ def _search(condition: Condition, given: Target, seed: int) -> "_Search | None":
 def _condition(target: Target, learner: Learner, pool: Rows) -> Condition:
     limits.POOL_ROWS.enforce(len(pool))
     driver.require_covered(target, learner)
-    if not (rows := tuple(filter(learner.reaches, pool))):
+    rows = tuple(filter(learner.reaches, pool))
+    if not rows:
         raise InputError(f"no row of --pool is within --radius {learner.radius}")
     if isinstance(target, Expansion) and learner.family == "polynomial":
         target = learner.polynomial_kernel.expand(target)
     return Condition(target, learner, rows)
+
+
+def _at_rows(program: Program, rows: Iterable[int]) -> Weights | None:
+    return corrected(program, [(Choice(j, None, None, None), ZERO) for j in rows])
 
 
 class _Search:
@@ -153,7 +161,8 @@ class _Search:
         offer = partial(self.offer_amounts, relaxation)
         self.prove(bounds.branch_and_bound(relaxation, 0, offer))
         yield
-        if self.evidence is None and (lattice := bounds.outside_lattice(program)):
+        lattice = None if self.evidence else bounds.outside_lattice(program)
+        if lattice:
             self.prove(lattice)
         used = self.by_reweighting(relaxation)
         yield
@@ -163,9 +172,11 @@ class _Search:
         # With no limit on any weight, its linear programs tell HiGHS next to nothing.
         self.by_integer_program(relaxation, used, _INTEGER_SECONDS if relaxation.costs.any() else 2)
         yield
-        for scale in (chosen := self.margins()):
+        chosen = self.margins()
+        for scale in chosen:
             fixed = Relaxation(program.at(scale))
-            if used := self.by_reweighting(fixed):
+            used = self.by_reweighting(fixed)
+            if used:
                 self.by_integer_program(fixed, used, _INTEGER_SECONDS / len(chosen))
             yield
         count, width = len(program.choices), len(program.wanted)
@@ -189,7 +200,8 @@ class _Search:
             if len(weights) >= self.upper:
                 return
             evidence = examples_with(program.at(scale), weights)
-            if evidence and (size := sum(e.copies for e in evidence.examples)) < self.upper:
+            size = sum(e.copies for e in evidence.examples) if evidence else inf
+            if size < self.upper:
                 self.upper, self.evidence, self.scale = size, evidence, scale
 
     def offer_amounts(self, relaxation: Relaxation, amounts: Array | None) -> float:
@@ -205,7 +217,7 @@ class _Search:
         basis = independent_columns(program.matrix.transpose())
         own = [j for j, x in enumerate(program.rows) if self.own_points and x in self.own_points]
         for rows in (own, basis):
-            weights = corrected(program, [(Choice(j, None, None, None), ZERO) for j in rows])
+            weights = _at_rows(program, rows)
             self.offer(program, weights)
         if weights is None:
             self.prove(bounds.outside_span(program, basis))
@@ -223,22 +235,20 @@ class _Search:
 
     def by_subsets(self) -> Iterator[None]:
         program = self.program
-        while (size := int(self.lower)) < len(program.wanted):
+        for size in range(int(self.lower), len(program.wanted)):
             # Part of the pool proves nothing, but may hold a set.
             part = program
             while subset_steps(part, size) > _SUBSET_STEPS:
                 count = len(part.rows) * 3 // 4
                 part = replace(part, rows=part.rows[:count], features=part.features[:count])
-            proof = subsets(len(program.wanted), size)
-            if (
-                len(part.rows) >= size
-                and (rows := spanning_rows(part, proof.projection)) is not None
-            ):
-                guesses = [(Choice(j, None, None, None), ZERO) for j in rows]
-                self.offer(program, corrected(program, guesses))
-                yield
+            if len(part.rows) < size:
                 return
-            if part is not program or len(part.rows) < size:
+            proof = subsets(len(program.wanted), size)
+            rows = spanning_rows(part, proof.projection)
+            if rows is not None:
+                self.offer(program, _at_rows(program, rows))
+                yield
+            if rows is not None or part is not program:
                 return
             self.lower, self.proof = size + 1, proof
             yield
@@ -249,7 +259,8 @@ class _Search:
         for restart in range(_RESTARTS):
             extra = self.random.random(len(relaxation.costs)) ** bool(restart)
             for _ in range(_REWEIGHTINGS):
-                if (amounts := relaxation.solve({}, extra).amounts) is None:
+                amounts = relaxation.solve({}, extra).amounts
+                if amounts is None:
                     return used
                 used += np.flatnonzero(relaxation.copies(amounts)).tolist()
                 if self.offer_amounts(relaxation, amounts) == self.lower:

@@ -102,7 +102,8 @@ def examples_with(program: Program, weights: Weights) -> WrittenSet | None:
             choice = program.choice(
                 given.row, given.label or (fmpq(sign(weight)) if is_sign else None)
             )
-            if (copies := copies_for(choice, weight)) is None:
+            copies = copies_for(choice, weight)
+            if copies is None:
                 return None
             y = choice.label or _label(program, choice.row, weight / copies)
             examples.append(PoolExample(choice.row, weight, copies, y))
@@ -127,14 +128,15 @@ def scales(program: Program, weights: Weights) -> Iterator[fmpq]:
             yield margin_scale(program, program.values[each.row])
     if learner.labels == "real":
         yield from (fmpq(1, 2**k) for k in _HALVINGS)
-    elif type(program.condition.target) is Polynomial and isinstance(
-        unit := program.at(ONE).unit, fmpq
-    ):
+        return
+    unit = program.at(ONE).unit if type(program.condition.target) is Polynomial else None
+    if isinstance(unit, fmpq):
         # Near 0 a dual weight is linear in the scale. Make one copy supply the weights' divisor.
         y, step = fmpq(sign(weight)), fmpq(1, 2**20)
         at_0, beside = (learner.loss.dual_weights(g, y)[0] for g in (ZERO, step))
         slope = (beside - at_0) / step * program.values[choice.row]
-        if rate := unit * content(w for _, w in weights) * y - slope:
+        rate = unit * content(w for _, w in weights) * y - slope
+        if rate:
             yield from (s for s in [at_0 / rate] if isinstance(s, fmpq) and s > 0)
 
 
@@ -152,8 +154,9 @@ def margin_scale(program: Program, value: fmpq) -> fmpq:
 def _label(program: Program, row: int, weight: Scalar) -> Number | None:
     """None leaves a label outside the target's field to the checker."""
     learner, value, u = program.learner, program.value(row), weight * program.unit
-    for pinning in [True] * learner.bias + [False]:
-        if not is_exact(y := learner.loss.label(value, u, pinning=pinning)):
+    for pinning in (True, False) if learner.bias else (False,):
+        y = learner.loss.label(value, u, pinning=pinning)
+        if not is_exact(y):
             return None
         if not learner.max_label or sign(magnitude(y) - learner.max_label) <= 0:
             return y
@@ -167,7 +170,8 @@ def _with_one_more(program: Program, examples: Examples) -> Iterator[Examples]:
         y = e.y if is_sign else _label(program, e.row, e.weight / (e.copies + 1))
         yield (*examples[:i], e._replace(copies=e.copies + 1, y=y), *examples[i + 1 :])
     for choice in program.choices:
-        if value := program.value(choice.row):
+        value = program.value(choice.row)
+        if value:
             y, bound = choice.label or 1 / value, program.learner.max_label
             if y * value == 1 and (not bound or sign(magnitude(y) - bound) <= 0):
                 yield (*examples, PoolExample(choice.row, ZERO, 1, y))

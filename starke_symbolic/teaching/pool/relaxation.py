@@ -4,7 +4,6 @@ Each choice has a column for each end of its range, and one for examples with no
 is how much of a column is used, and its cost is the number of examples that this takes.
 """
 
-from collections.abc import Sequence
 from math import inf
 from typing import Any, NamedTuple
 
@@ -22,7 +21,7 @@ from starke_symbolic.algebra.numbers import ZERO, is_exact, sign
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.teaching.pairing import Counts
-from starke_symbolic.rank.floats import Array
+from starke_symbolic.rank.floats import Array, binary_size
 from starke_symbolic.teaching.pool.program import Program, Weights
 
 TINY = 1e-7
@@ -41,9 +40,11 @@ class Solution(NamedTuple):
 class Relaxation:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.scales = [_power_near(column) for column in zip(*program.features, strict=True)]
+        self.scales = [
+            fmpq(2) ** binary_size(column) for column in zip(*program.features, strict=True)
+        ]
         wanted = [rational_near(w) / s for w, s in zip(program.wanted, self.scales, strict=True)]
-        self.size = _power_near(wanted)
+        self.size = fmpq(2) ** binary_size(wanted)
         self.wanted = np.array([float(w / self.size) for w in wanted])
         pairs = (zip(row, self.scales, strict=True) for row in program.features)
         features = np.array([[float(x / s) for x, s in row] for row in pairs])
@@ -57,7 +58,9 @@ class Relaxation:
                 side * inf if end is None else float(max(-_HUGE, min(end / self.size, _HUGE)))
                 for side, end in ((-1, low), (1, high))
             ]
-            for end in sorted({*ends, *[0.0] * (ends[0] < 0 < ends[1])}):
+            if ends[0] < 0 < ends[1]:
+                ends.append(0.0)
+            for end in sorted(set(ends)):
                 reach = max(abs(end) * norms[choice.row], 1e-100) if end else 1
                 columns.append((i, choice.row, np.sign(end) / norms[choice.row], 1 / reach))
         self.owners, self.rows, self.weights, self.costs = map(np.array, zip(*columns, strict=True))
@@ -204,10 +207,5 @@ def _integer_solution(
 
 def _rational(number: float) -> fmpq:
     exact = from_float(number)
-    return simplest_between(exact - (gap := abs(exact) / 10**11), exact + gap) if exact else exact
-
-
-def _power_near(numbers: Sequence[fmpq]) -> fmpq:
-    """A power of 2 near the greatest in size."""
-    greatest = max(map(abs, numbers)) or fmpq(1)
-    return fmpq(2) ** int(greatest.p.bit_length() - greatest.q.bit_length())
+    gap = abs(exact) / 10**11
+    return simplest_between(exact - gap, exact + gap) if exact else exact
