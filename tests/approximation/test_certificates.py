@@ -101,20 +101,15 @@ CHANGES = {
     "lower end": lambda c: c.update(distance=["99", "100"]),
     "negative end": lambda c: c.update(distance=["-100", "-99"]),
     "end that prints lower": lambda c: c.update(distance=["0", "1000001/10000"]),
-    "label": lambda c: c["labels"].__setitem__(0, "1"),
-    "missing label": lambda c: c["labels"].pop(),
     "no copies": lambda c: c["copies"].__setitem__(0, 0),
     "point": lambda c: c["taught"]["points"][0].__setitem__(0, "5"),
-    "weight": lambda c: c["taught"]["weights"].append(
-        nudged(c["taught"]["weights"].pop(), "1.001")
-    ),
+    "weight": lambda c: c["taught"]["weights"].append(nudged(c["taught"]["weights"].pop(), 2)),
     "taught bias": lambda c: c["taught"].update(bias="1"),
     "target bias": lambda c: c["target"].update(bias="1"),
     "both biases": lambda c: (c["taught"].update(bias="1"), c["target"].update(bias="1")),
     "target": lambda c: c["target"]["weights"].append(nudged(c["target"]["weights"].pop(), 2)),
     "variables": lambda c: c["target"]["variables"].reverse(),
     "kernel": lambda c: c["learner"]["kernel"].update(gamma="3"),
-    "regularizer": lambda c: c["learner"]["regularizer"].update(powers=[["1", "3"]]),
     "no regularizer": lambda c: c["learner"]["regularizer"].update(powers=[]),
     "loss": lambda c: c["learner"].update(loss="logistic"),
     "free bias": lambda c: c["learner"].update(bias=True),
@@ -147,8 +142,16 @@ def test_a_weaker_true_claim_is_accepted(certificate):
     assert result.distance == (0, 100) and result.excess_risk is None
 
 
-def test_too_few_hinge_copies_are_rejected_even_with_labels_to_match():
+@pytest.mark.parametrize("rate", [1, 3])
+def test_the_labels_follow_from_the_stated_regularizer(rate):
+    """One point at 1 teaches 2x to a ridge learner with the label 2 + 2·rate."""
+    stated = json.loads(approximate([[1]], weights=[2], degree=1, size=1).certificate)
+    stated["learner"]["regularizer"]["powers"] = [["1", str(rate)]]
+    assert verify(json.dumps(stated)).y.tolist() == [2 + 2 * rate]
+
+
+def test_too_few_hinge_copies_are_rejected():
     stated = json.loads(approximate([[1]], weights=[2], degree=1, loss="hinge", size=4).certificate)
-    assert (stated["copies"], stated["labels"]) == ([4], ["1/2"])
+    assert stated["copies"] == [4]
     with pytest.raises(CertificateError, match="too few copies"):
-        verify(json.dumps(stated | {"size": 2, "copies": [2], "labels": ["1"]}))
+        verify(json.dumps(stated | {"size": 3, "copies": [3]}))
