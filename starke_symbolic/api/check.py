@@ -1,7 +1,8 @@
 """`check`: whether a given set teaches a target."""
 
+import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -29,7 +30,7 @@ from starke_symbolic.render.functions import callers_symbols
 from starke_symbolic.results.cases import ConditionResult
 from starke_symbolic.results.check import CheckResult
 from starke_symbolic.tasks.pools import Pool
-from starke_symbolic.tasks.targets import Source, read_source
+from starke_symbolic.tasks.targets import read_source
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
 from starke_symbolic.time_limits import best_answer
@@ -87,25 +88,16 @@ def check(  # type: ignore[misc]
         return result
     if result._irrational and (result._pool or (result.lower or 0) >= result.size):
         return result
-    # The verdict stands even if `teach` cannot take this target.
-    with suppress(UndecidedError, InputError):
-        search = partial(
-            _bounds,
-            result._irrational or result._target,
-            result._learner,
-            result._pool,
-            result.size,
-            question.seed,
-        )
-        seconds = min(seconds, _SEARCH_SECONDS)
-        if time_limit is None:
-            with giving_up_after(seconds):
-                (lower, upper), interrupted = best_answer(search, None)
-        else:
-            (lower, upper), interrupted = best_answer(search, seconds)
-        sizes = [size for size in (upper, result.upper) if size is not None]
-        return replace(result, lower=lower, upper=min(sizes, default=None), interrupted=interrupted)
-    return result
+    search, seconds = partial(_bounds, result, question.seed), min(seconds, _SEARCH_SECONDS)
+    try:
+        # With no time limit, the caller has not asked for a child process.
+        with giving_up_after(seconds if time_limit is None else math.inf):
+            (lower, upper), interrupted = best_answer(search, time_limit and seconds)
+    except (UndecidedError, InputError):
+        # The verdict stands even if `teach` cannot take this target.
+        return result
+    sizes = [size for size in (upper, result.upper) if size is not None]
+    return replace(result, lower=lower, upper=min(sizes, default=None), interrupted=interrupted)
 
 
 def _verdicts(question: Question) -> Iterator[CheckResult]:
@@ -137,8 +129,11 @@ def _verdicts(question: Question) -> Iterator[CheckResult]:
         rows = Pool(question.pool).rows(target.variables, source.model)
     pairs = zip(functions, outputs, strict=True)
     streams = [_decisions(learner, *pair, rows, tolerance, digits) for pair in pairs]
-    # One output's verdict is told at once, and its explanation follows.
-    for each in [[list(s)[-1] for s in streams]] if others else ([d] for d in streams[0]):
+    # One output's verdict is told at once, and its explanation follows. Several wait.
+    stages: Iterable[Sequence[Decision]] = ([decision] for decision in streams[0])
+    if others:
+        stages = [[list(stream)[-1] for stream in streams]]
+    for each in stages:
         decision = _for_all(each)
         minimizers = [(d.output, d.second_minimizer) for d in each]
         result = CheckResult(
@@ -201,9 +196,10 @@ def _for_all(outputs: Sequence[Decision]) -> Decision:
     )
 
 
-def _bounds(given: Any, learner: Learner, pool: Rows, size: int, seed: int) -> Iterator[Bounds]:
-    """A target with radicals comes as its source, and is narrowed to a number field here."""
-    target = given.target if isinstance(given, Source) else given
+def _bounds(result: CheckResult, seed: int) -> Iterator[Bounds]:
+    """On TD. A target with radicals is narrowed to a number field here, under the time limit."""
+    target: Any = result._irrational.target if result._irrational else result._target
+    learner, pool, size = result._learner, result._pool, result.size
     if isinstance(target, Outputs):
         shared = Theorem(teach_outputs(target, learner, seed)).certificate
         yield shared.lower, shared.upper

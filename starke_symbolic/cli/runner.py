@@ -38,7 +38,7 @@ class _Subcommand(click.Command):
         groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in HEADINGS}
         for parameter in self.get_params(ctx):
             record = parameter.get_help_record(ctx)
-            if record:
+            if record and isinstance(parameter, click.Option):
                 groups[HEADING_OF.get(parameter.opts[0], "Running")].append(record)
         for heading, records in groups.items():
             if records:

@@ -7,7 +7,9 @@ from starke_symbolic.cli.main import starke as command
 
 @pytest.mark.parametrize("name", command.commands)
 def test_help_lists_each_option_once(starke, name):
-    listed = re.findall(r"^  (--[\w-]+)", starke(name, "--help").output, re.MULTILINE)
+    text = starke(name, "--help").output
+    options = text[re.search(r"^\w[\w ]*:$", text, re.MULTILINE).start() : text.index("  Example:")]
+    listed = re.findall(r"^  (\S+)", options, re.MULTILINE)
     flags = [flag for each in command.commands[name].params for flag in each.opts]
     assert sorted(listed) == sorted(["--help", *(flag for flag in flags if flag[:2] == "--")])
 
