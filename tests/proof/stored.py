@@ -12,6 +12,7 @@ from starke_symbolic.proof.kernel.encoding import encode
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 VERSION1 = sorted((FIXTURES / "version1").glob("*.json"))
+VERSION2 = sorted((FIXTURES / "version2" / "tags").glob("*.json"))
 
 
 def load(path):

@@ -60,7 +60,7 @@ def test_it_gives_what_the_other_witnesses_leave():
         ("x^2 + y^2", [along([1, 3], [2, 6])], "pivot"),
         ("(x + y)^2/3", [along([1, 0], [0, 1])], "pivot"),
         ("x^3 + y^3", [along([1, 0], [0, 1])], "only a quadratic"),
-        ("x^2 + y^2", [along([1], [1])], "do not fit"),
+        ("x^2 + y^2", [along([1, 0], [1])], "do not fit"),
         ("x^2 + y^2", [along()], "do not fit"),
         ("x^2", [along([1], [2])], "do not fit"),
         ("x^2 + y^2", [along([1, 0], [0, 1])] * 2, "not the last"),

@@ -1,28 +1,33 @@
 """Each rule proves a known bound, and refuses the false ones that it is tempted with."""
 
+from functools import reduce
 from itertools import combinations, product, starmap
 from math import comb
 from typing import get_args
 
 import pytest
 import sympy
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starke_symbolic import CertificateError, LimitError, StarkeError
-from starke_symbolic.algebra.forms import linear_polynomial, ring, terms_of
+from starke_symbolic.algebra.binary import BinarySpace
+from starke_symbolic.algebra.forms import Form, linear_polynomial, ring, terms_of
 from starke_symbolic.algebra.matrices import PRIME, identity
 from starke_symbolic.algebra.monomials import monomial_value, monomials
 from starke_symbolic.proof.extensions.ranks.conics import real_pencils
 from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.proof.kernel.ranks.lower import check_lower
+from starke_symbolic.proof.kernel.ranks.operators import applied
+from starke_symbolic.proof.kernel.ranks.sylvester import derivatives
 from starke_symbolic.proof.kernel.ranks.witnesses import RationalTerm, RootTerms
 from starke_symbolic.rank.parts import LowerBound
 from starke_symbolic.render.words import sentence
 from tests.rank.forms import CASES, planted, power_sum, problem, rows, symbols
 
 PENCIL = rows((3, 5, 7), (11, -2, 19))
+X, Y = ring(2).gens()
 CONJUGATES = RootTerms(rows((1, 0, 1))[0], rows((1,))[0], rows((1,), (0, 1)))
 """(x + iy)ᵖ + (x − iy)ᵖ"""
 
@@ -69,6 +74,62 @@ def hyperplanes(*vectors):
 )
 def test_a_rule_proves_a_known_real_rank(form, rule, value):
     assert bound(form, rule) == value
+
+
+@pytest.mark.parametrize(
+    ("form", "rule", "value"),
+    [
+        ("x*y", rules.Flattening(2), 1),
+        ("x*y", rules.Koszul(identity(2), 0, 1), 2),
+        (f"x*y*z/{PRIME}", rules.Koszul(identity(3), 1, 1), 4),
+        ("x^2 + 0*y", rules.Koszul(rows((0, 1)), 0, 0), 0),
+        ("x^2*y^2", rules.Operator(terms_of(X**2 * Y**2)), 1),
+        ("x^4*y^4", rules.Operator(terms_of(X**2)), 5),
+        ("x^2*y^4", rules.Operator(terms_of(X**2)), 3),
+        ("(x + 2*y)^5 + (x - y)^5 + x^5", rules.Operator(terms_of((2 * X - Y) * (X + Y))), 1),
+        ("(x + 2*y)^5 + (x - y)^5", rules.Operator(terms_of((2 * X - Y) * (X + Y))), 0),
+        ("(x + 2*y)^3 + y^3", rules.Operator(terms_of(2 * X - Y)), 1),
+        ("x*y", rules.ApolarLength(2), 2),
+        ("x^3*y^3", rules.ApolarLength(4), 4),
+        ("0*x*y", rules.ApolarLength(1), 0),
+        ("0*x*y", rules.Flattening(0), 0),
+        ("x*y", rules.Restriction(rows((1, 1)), rules.Flattening(1)), 1),
+        ("x*y", rules.Sylvester(0), 1),
+    ],
+)
+def test_a_kernel_rule_holds_at_the_ends_of_its_range(form, rule, value):
+    assert bound(form, rule) == value
+
+
+@pytest.mark.parametrize("operator", [3 * X - Y, 2 * X**2 + 5 * X * Y, X**2 * Y - 7 * Y**3, X**5])
+def test_an_operator_is_applied_as_a_derivative(operator):
+    form = (X + 2 * Y) ** 4 + 3 * X**3 * Y
+    wanted = form * 0
+    for (in_x, in_y), coefficient in terms_of(operator):
+        wanted += reduce(type(form).derivative, [0] * in_x + [1] * in_y, form) * coefficient
+    found = applied(Form.stated(2, terms_of(operator)), Form.stated(2, terms_of(form))).polynomial()
+    assert found * wanted(3, 7) == wanted * found(3, 7)
+    assert bool(found) == bool(wanted)
+
+
+@pytest.mark.parametrize("orders", [(1, 0), (0, 2), (1, 1)])
+def test_descartes_rule_differentiates_each_apolar_form(orders):
+    space = BinarySpace.apolar(problem("x^6 + 3*x^4*y^2 + x*y^5 - y^6").form, 4)
+    found = derivatives(space, *orders)
+    assert (found.degree, len(found.basis)) == (4 - sum(orders), len(space.basis))
+    for member in space.basis:
+        form = sum(c * X**k * Y ** (4 - k) for k, c in enumerate(member.coeffs()))
+        derived = reduce(type(form).derivative, [0] * orders[0] + [1] * orders[1], form)
+        powers = range(found.degree + 1)
+        table = [[each[k] for k in powers] for each in found.basis]
+        table.append([derived[k, found.degree - k] for k in powers])
+        assert fmpq_mat(table).rank() == len(found.basis)
+
+
+def test_infinity_is_kept_by_a_restriction_and_by_sylvesters_rule():
+    kept = rules.Restriction(identity(3), rules.FinitePoints())
+    assert bound("x1", kept, affine=True, dimension=3) == 2
+    assert bound("x1", rules.Sylvester(1), affine=True, dimension=2) == 2
 
 
 def test_no_point_may_be_at_infinity_under_an_affine_kernel():
@@ -150,6 +211,9 @@ def test_a_restriction_that_moves_infinity_forgets_it():
         ("x*y*z", rules.Koszul(identity(3), 1, -1), True, "Koszul degree is out of range"),
         ("x*y*z", rules.Koszul(identity(3), 1, 3), True, "Koszul degree is out of range"),
         ("x*y", rules.Operator((((3, 0), fmpq(1)),)), True, "degree is out of range"),
+        ("x*y", rules.Koszul(rows((1, 0), (0, 0)), 0, 0), True, "nonzero directions"),
+        ("x*y", rules.Restriction(rows((1, 0), (1,)), rules.Flattening(0)), True, "does not fit"),
+        ("x^3 - 3*x*y^2", rules.Sylvester(2, (0, 0)), False, "needs a real binary form"),
         ("x*y", rules.ApolarLength(3), True, "out of range"),
         ("x*y", rules.Restriction((), rules.Flattening(0)), True, "does not fit"),
         ("x^2", rules.Restriction(rows((1,), (2,)), rules.Flattening(0)), True, "does not fit"),

@@ -169,18 +169,19 @@ def test_the_least_count_that_reaches_a_pairing():
 @pytest.mark.parametrize(
     ("target", "options", "least", "greatest"),
     [
-        ("3*x + 4*y", {"gamma": 7}, -10, 10),
-        ("3*x + 4*y + 1", {"coef0": 5}, -9, 11),
-        ("3*x + 4*y - 2", {"bias": True}, -12, 8),
-        ("(3*x + 4*y)^3 + 1", {"degree": 3, "gamma": 2, "bias": True}, -999, 1001),
-        ("(2*x + 5)^2", {"degree": 2, "coef0": 5}, -81, 81),
+        ("3*x + 4*y", {"gamma": 7}, -15, 15),
+        ("3*x + 4*y + 1", {"coef0": 5}, -14, 16),
+        ("3*x + 4*y - 2", {"bias": True}, -17, 13),
+        ("(3*x + 4*y)^3 + 1", {"degree": 3, "gamma": 2, "bias": True}, -3374, 3376),
+        ("(3*x + 5)^2", {"degree": 2, "coef0": 5}, -196, 196),
+        ("7", {"bias": True}, 7, 7),
     ],
 )
 def test_the_values_within_a_radius_are_held_with_no_room(target, options, least, greatest):
-    """Each target is a multiple of one kernel term at the radius 2, where it is greatest."""
-    given, tiny = condition(target, radius="2", **options), Fraction(1, 10**9)
+    """Each target is a multiple of one kernel term at the radius 3, where it is greatest."""
+    given, tiny = condition(target, radius="3", **options), Fraction(1, 10**9)
     assert bound(given, by_class(leaf(), values=(least, greatest))) == 0
-    for values in ((least + tiny, greatest), (least, greatest - tiny), (greatest, least)):
+    for values in ((least + tiny, greatest), (least, greatest - tiny), (greatest + 1, least - 1)):
         assert bound(given, by_class(leaf(), values=values)) is None
 
 

@@ -80,12 +80,12 @@ def nudged(box, by):
         (lambda box: replace(box, basis=box.basis * 2), "basis is empty or too long"),
         (lambda box: replace(box, shares=(fmpq(1),) * 7), "does not match its weights"),
         (lambda box: replace(box, imaginary=box.centre[1:]), "does not match its weights"),
-        (lambda box: replace(box, centre=tuple(x[1:] for x in box.centre)), "does not match"),
+        (lambda box: replace(box, centre=(box.centre[0][1:], *box.centre[1:])), "does not match"),
         (lambda box: replace(box, free=(-1, *box.free[1:])), "one for each equation"),
         (lambda box: replace(box, free=(18, *box.free[1:])), "one for each equation"),
         (lambda box: replace(box, radius=fmpq(0)), "radius"),
         (lambda box: replace(box, basis=()), "basis is empty or too long"),
-        (lambda box: replace(box, basis=rows((1, 0), (0, 1), (1, 1))), "basis is misshapen"),
+        (lambda box: replace(box, basis=rows((1, 0, 0), (0, 1, 0), (1, 1))), "basis is misshapen"),
         (lambda box: replace(box, centre=box.centre[1:]), "does not match its weights"),
         (lambda box: replace(box, summand=problem("x*y*z").form.terms), "the wrong degree"),
         (lambda box: replace(box, shares=(fmpq(1),), free=tuple(range(16))), "only a teaching set"),
@@ -140,6 +140,14 @@ def test_a_term_of_weight_0_does_not_pad_a_decomposition():
 
 
 def test_a_point_at_infinity_is_no_example():
-    at_infinity = RationalTerm(fmpq(1), rows((1, 0))[0])
+    finite, infinite = (RationalTerm(fmpq(1), point) for point in rows((1, 0, 1), (1, 1, 0)))
+    assert check_decomposition(problem("x1 + x3", affine=True, dimension=3), (finite,))
     with pytest.raises(CertificateError, match="infinity"):
-        check_decomposition(problem("x1^3", affine=True, dimension=2), (at_infinity,))
+        check_decomposition(problem("x1 + x2", affine=True, dimension=3), (infinite,))
+
+
+def test_a_box_in_fewer_variables_gives_points_in_all_of_them():
+    basis = rows((1, 0, 2, 0))
+    line = BoxTerms(basis, (((3,), fmpq(2)),), (fmpq(1),), rows(["63/50"]), (0,), fmpq(1, 100))
+    (found,) = check_decomposition(problem("2*(x1 + 2*x3)^3", dimension=4), (line,))
+    assert list(map(to_float, found.point)) == pytest.approx([2 ** (1 / 3), 0, 2 ** (4 / 3), 0])
