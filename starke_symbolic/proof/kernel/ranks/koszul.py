@@ -9,10 +9,8 @@ A rank modulo a prime is no larger than the true one, so it is safe here.
 from itertools import combinations, product
 from math import comb
 
-from flint import fmpq, nmod_mat
-
 from starke_symbolic import limits
-from starke_symbolic.algebra.matrices import PRIME, content, modular
+from starke_symbolic.algebra.matrices import rank_at_least
 from starke_symbolic.proof.kernel.ranks.directions import require_directions
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Koszul
@@ -27,19 +25,16 @@ def check_koszul(problem: RankProblem, rule: Koszul) -> Bound:
     height, width = comb(count, wedge) * len(rows), comb(count, wedge + 1) * len(columns)
     subsets = comb(count, wedge) + comb(count, wedge + 1)
     limits.MATRIX_ENTRIES.enforce(max(height * width, subsets * (wedge + 1)))
-    derivatives = [form.derivative(direction) for direction in rule.directions]
-    # One scale clears every denominator, so that the blocks are reduced alike.
-    scale = content(m for derived in derivatives for m in derived.moments.values()) or fmpq(1)
-    blocks = [modular(d.hankel(rows, columns) / scale).tolist() for d in derivatives]
+    blocks = [form.derivative(u).hankel(rows, columns).tolist() for u in rule.directions]
     place = {subset: i for i, subset in enumerate(combinations(range(count), wedge))}
-    flattening = nmod_mat(height, width, PRIME)
+    flattening = form.domain.zeros(height, width)
     for j, subset in enumerate(combinations(range(count), wedge + 1)):
         for position, variable in enumerate(subset):
             i, block = place[subset[:position] + subset[position + 1 :]], blocks[variable]
             for a, b in product(range(len(rows)), range(len(columns))):
                 entry = -block[a][b] if position % 2 else block[a][b]
                 flattening[i * len(rows) + a, j * len(columns) + b] = entry
-    rank, each = flattening.rank(), comb(count - 1, wedge)
+    rank, each = rank_at_least(flattening), comb(count - 1, wedge)
     return Bound.by(
         -(-rank // each),
         "koszul",

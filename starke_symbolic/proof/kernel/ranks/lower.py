@@ -11,7 +11,6 @@ _ONLY_OVER_Q = (
     | rules.Conics
     | rules.Curvilinear
     | rules.Groebner
-    | rules.Koszul
     | rules.QuadricPower
 )
 """These factor or eliminate with FLINT. Every other rule is written for any domain."""
