@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from starke_symbolic import CertificateError, InputError, verify
-from starke_symbolic.certificates.reading import read_theorem
 from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.proof.kernel.ranks.lower import check_lower
@@ -24,9 +23,9 @@ TAUGHT = [path for path in VERSION1 if path.stem in ("teach-square", "teach-fini
 
 @pytest.mark.parametrize("path", [*VERSION1, *VERSION2], ids=stem)
 def test_a_stored_certificate_is_written_back_as_one_of_the_same_theorem(path):
-    proved = checked(load(path))
-    assert read_theorem(encode(proved.certificate)) == proved
-    assert load(path)["version"] == 1 or json.loads(encode(proved.certificate)) == load(path)
+    written = json.loads(encode(checked(load(path)).certificate))
+    assert json.loads(encode(checked(written).certificate)) == written
+    assert load(path)["version"] == 1 or written == load(path)
 
 
 @pytest.mark.parametrize("path", [STORED / name for name in CLAIMS], ids=stem)

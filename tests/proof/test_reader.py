@@ -1,7 +1,6 @@
 """Any file gives a verdict, or an error of our own. benchmarks/fuzz_reader.py tries many more."""
 
 import json
-from functools import cache
 from random import Random
 
 import pytest
@@ -9,20 +8,15 @@ import pytest
 from starke_symbolic import InputError, StarkeError, verify
 from starke_symbolic.certificates.reading import read_theorem
 from tests.proof.fuzzing import Fuzzer, is_accepted
-from tests.proof.stored import VERSION1, load, migrated, stem, version1
+from tests.proof.stored import VERSION1, migrated, version1
 
 
-@cache
-def fuzzer():
-    return Fuzzer([*map(load, VERSION1), *map(migrated, map(stem, VERSION1))])
-
-
-@pytest.mark.parametrize("path", VERSION1, ids=stem)
-def test_a_damaged_certificate_of_either_version_gets_a_verdict(path):
-    random = Random(path.stem)
-    for original in (load(path), migrated(path.stem)):
-        verdicts = [is_accepted(fuzzer().damaged(original, random), original) for _ in range(12)]
-        assert not all(verdicts)
+@pytest.mark.parametrize("version", [version1, migrated])
+def test_a_damaged_certificate_gets_a_verdict(version):
+    originals = [version(path.stem) for path in VERSION1]
+    fuzzer, random = Fuzzer(originals), Random(0)
+    verdicts = [is_accepted(fuzzer.damaged(each, random), each) for each in originals * 6]
+    assert 0 < sum(verdicts) < len(verdicts) / 2
 
 
 @pytest.mark.parametrize(

@@ -267,7 +267,7 @@ SETS = {
 ARGUMENTS = {
     "a rank needs a polynomial kernel": [teach("x", by_rank("flattening", order=0), **FREE)],
     "a factor is 0": [teach("x", by_rank("flattening", order=0) | {"factor": "0"})],
-    "only for a form with rational": [teach(irrational(ROOT_2, [1, 0]), by_rank("real-roots"))],
+    "only for a form with rational": [teach(irrational(ROOT_2, [1, 0]), by_rank("conics"))],
     "a pairing needs a regularizer": [teach("x", by_class(leaf()), **FREE)],
     "at least 2 bits": [teach("x", by_class(leaf(), bits=1))],
     "a lemma counts": [teach("x", by_point(leaf(), lemmas=[kind("balance")]), pool=[[1]])],
