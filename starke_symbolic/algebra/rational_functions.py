@@ -24,7 +24,9 @@ from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.modular import rank_at_root
 from starke_symbolic.algebra.roots import (
     Root,
+    as_text,
     ends,
+    from_text,
     irreducible_factors,
     real_roots,
     simplest_between,
@@ -33,7 +35,7 @@ from starke_symbolic.algebra.roots import (
 _ONE = fmpq_poly([1])
 _FIRST_BITS = 64
 _Key = tuple[str, ...]
-"""A scalar as text, which hashes far quicker than FLINT's numbers do."""
+"""A scalar's numerator and denominator, as text."""
 
 
 class Vanishes(Exception):
@@ -64,7 +66,7 @@ def compare(first: Root, second: Root) -> int:
 
 @lru_cache(maxsize=1024)
 def _real_zeros(text: str) -> list[tuple[Root, arb]]:
-    factors = irreducible_factors(fmpq_poly(list(map(fmpq, text.split()))))
+    factors = irreducible_factors(from_text(text))
     roots = [Root(f, i) for f in factors for i in range(len(real_roots(fmpq_poly(list(f)))))]
     return [(root, root.ball().real) for root in roots]
 
@@ -96,7 +98,7 @@ class Interval:
         low, high = self._balls
         inside = [
             root
-            for root, ball in _real_zeros(" ".join(map(str, polynomial.coeffs())))
+            for root, ball in _real_zeros(as_text(polynomial.coeffs()))
             if not (ball < low or ball > high)
             and (self.low is None or compare(self.low, root) < 0)
             and (self.high is None or compare(root, self.high) < 0)
@@ -284,10 +286,10 @@ def _generic_roots(keys: tuple[_Key, ...]) -> tuple[int, fmpq_poly]:
 
 
 def _key(scalar: Scalar) -> _Key:
-    return tuple(" ".join(map(str, part.coeffs())) for part in quotient(scalar))
+    return tuple(as_text(part.coeffs()) for part in quotient(scalar))
 
 
 def _scalar(key: _Key) -> Scalar:
     """On no region."""
-    top, below = (fmpq_poly(list(map(fmpq, text.split()))) for text in key)
+    top, below = map(from_text, key)
     return RationalFunction(top, below, None) if len(top) > 1 or len(below) > 1 else top[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -84,10 +85,19 @@ def points_between(spans: list[tuple[fmpq, fmpq]]) -> list[fmpq]:
     return [fmpq(spans[0][0].ceil() - 1), *inner, fmpq(spans[-1][1].floor() + 1)]
 
 
+def as_text(coefficients: Iterable[fmpq]) -> str:
+    """A polynomial as the key of a cache: text hashes far quicker than FLINT's numbers do."""
+    return " ".join(map(str, coefficients))
+
+
+def from_text(text: str) -> fmpq_poly:
+    return fmpq_poly(list(map(fmpq, text.split())))
+
+
 @lru_cache(maxsize=256)
-def _isolated(coefficients: Vector, bits: int) -> list[acb]:
+def _isolated(text: str, bits: int) -> list[acb]:
     with ctx.workprec(bits):
-        return [root for root, _ in complex_roots(fmpq_poly(list(coefficients)))]
+        return [root for root, _ in complex_roots(from_text(text))]
 
 
 @dataclass(frozen=True)
@@ -99,15 +109,15 @@ class Root:
 
     @property
     def is_real(self) -> bool:
-        return _isolated(self.polynomial, _FIRST_BITS)[self.index].imag.is_zero()
+        return _isolated(as_text(self.polynomial), _FIRST_BITS)[self.index].imag.is_zero()
 
     def ball(self) -> acb:
         """An enclosure at the working precision."""
         # The order of the non-real roots can change with the precision; an enclosure cannot.
-        rough = _isolated(self.polynomial, _FIRST_BITS)[self.index]
-        bits = ctx.prec
+        text, bits = as_text(self.polynomial), ctx.prec
+        rough = _isolated(text, _FIRST_BITS)[self.index]
         while True:
-            matches = [root for root in _isolated(self.polynomial, bits) if root.overlaps(rough)]
+            matches = [root for root in _isolated(text, bits) if root.overlaps(rough)]
             if len(matches) == 1:
                 return matches[0]
             bits *= 2

@@ -17,10 +17,11 @@ has none. A form over Q(a) is the member at t = a of a family, and may be decide
 That there is one is shown by a stated polynomial, whose projection on the apolar forms is enclosed.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, cmp_to_key, lru_cache
 from itertools import count, islice, pairwise
 from math import prod
 
@@ -43,7 +44,7 @@ from starke_symbolic.algebra.rational_functions import (
     compare,
     generic_rank,
 )
-from starke_symbolic.algebra.roots import Root, points_between_roots
+from starke_symbolic.algebra.roots import Root, as_text, from_text, points_between_roots
 from starke_symbolic.effort import report
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.proof.extensions.fields.polars import (
@@ -141,7 +142,7 @@ class Family:
     def of(form: Form, size: int) -> "Family":
         """The generator of the form's domain is taken for t."""
         moments = numerators(moments_of(form))
-        return _family(tuple(" ".join(map(str, m.coeffs())) for m in moments), size)
+        return _family(tuple(as_text(m.coeffs()) for m in moments), size)
 
     def member(self, value: Scalar) -> Form:
         degree = len(self.moments) - 1
@@ -155,16 +156,16 @@ class Family:
 
     def cells(self, domain: Domain) -> tuple[list[Interval], list[Root]]:
         """The intervals whose closure a is in, or that t's region meets; and the cuts between."""
+        cuts, key = self._cuts, cmp_to_key(compare)
         if isinstance(domain, FunctionField):
             assert isinstance(domain.region, Interval)
             low, high = domain.region.low, domain.region.high
-            first = sum(low is not None and compare(cut, low) <= 0 for cut in self._cuts)
-            last = sum(high is None or compare(cut, high) < 0 for cut in self._cuts)
+            first = bisect_right(cuts, key(low), key=key) if low else 0
+            last = bisect_left(cuts, key(high), key=key) if high else len(cuts)
         else:
-            root = as_root(domain.generator)
-            first = sum(compare(cut, root) < 0 for cut in self._cuts)
-            last = first + (root in self._cuts)
-        return REAL_LINE.parts(self._cuts)[first : last + 1], self._cuts[first:last]
+            root = key(domain.generator.root)
+            first, last = bisect_left(cuts, root, key=key), bisect_right(cuts, root, key=key)
+        return REAL_LINE.parts(cuts)[first : last + 1], cuts[first:last]
 
     def splits(self, value: Scalar, stated: SplitForm) -> bool:
         """Whether its projection on the apolar forms changes sign so often that it splits.
@@ -175,7 +176,7 @@ class Family:
         require(
             any(stated.polynomial) and stated.bits > 1, "a split form is 0, or has no precision"
         )
-        points = _points_between_roots(stated.polynomial)
+        points = points_between_roots(fmpq_poly(list(stated.polynomial)))
         with ctx.workprec(stated.bits), suppress(ZeroDivisionError):
             moments = [enclose(value_at(m, value)).real for m in self.moments]
             starts = range(len(moments) - self.size)
@@ -207,10 +208,5 @@ class Family:
 
 @lru_cache(maxsize=256)
 def _family(moments: tuple[str, ...], size: int) -> Family:
-    """Every case of a family asks about the same one. Text hashes quicker than FLINT's numbers."""
-    return Family([fmpq_poly(list(map(fmpq, text.split()))) for text in moments], size)
-
-
-@lru_cache(maxsize=256)
-def _points_between_roots(polynomial: Vector) -> list[fmpq]:
-    return points_between_roots(fmpq_poly(list(polynomial)))
+    """Every case of a family asks about the same one."""
+    return Family(list(map(from_text, moments)), size)
