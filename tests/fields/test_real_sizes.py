@@ -146,6 +146,7 @@ def test_what_the_classification_states_of_apolar_forms_is_checked():
         (Classification(split=(shorter,)), "one degree"),
         (Classification(split=(replace(good, polynomial=(ONE,) * 5),)), "do not cover"),
         (Classification(split=(replace(good, polynomial=(fmpq(0),) * 5),)), "is 0"),
+        (Classification(split=(replace(good, value=ONE),)), "do not cover"),
         (Classification(split=(replace(good, bits=1),)), "no precision"),
     ]:
         with pytest.raises(CertificateError, match=complaint):

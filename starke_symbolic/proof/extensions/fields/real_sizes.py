@@ -75,7 +75,7 @@ def has_real_member(form: Form, stated: Sequence[SplitForm]) -> bool:
     family = Family.of(form, len(stated[0].polynomial) - 1)
     samples = [(each.value, each) for each in stated if each.value is not None]
     others = [each for each in stated if each.value is None]
-    if not samples and not form.domain.is_family:
+    if form.is_rational or not (samples or form.domain.is_family):
         return any(family.splits(form.domain.generator, each) for each in others)
     gaps, cuts = family.cells(form.domain)
     return all(

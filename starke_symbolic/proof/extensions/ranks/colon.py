@@ -3,7 +3,7 @@
 Take a decomposition, and let g be f without the terms at whose points all of I vanishes. Cat_k(g)
 agrees with Cat_k(f) in the rows and in the columns that lie in I, so its rank is at least
 rank(those rows) + rank(those columns) − rank(their intersection). If ∂ ∈ I vanishes at no point of
-g, then ∂g = ∂f, and by finite_points.py g has at least al(g) − al(∂f) terms.
+g, then ∂g = ∂f, and by kernel/ranks/operators.py g has at least al(g) − al(∂f) terms.
 
 A special ∂ would overstate this, and the points are not known. But each point vanishes on at most
 m − 1 members of the curve ∂₁ + c·∂₂ + c²·∂₃ + …, so fewer than r points spare one of any

@@ -1,6 +1,6 @@
 """The derivative bound for a ternary form, sharpened by counting the points on the line ∂ = 0.
 
-If s points are on the line and g is f without their terms, then by finite_points.py
+If s points are on the line and g is f without their terms, then by kernel/ranks/operators.py
 rank f ≥ s + al(g) − al(∂f). The least value over s is a bound. The rank of Cat_k(g) is at least
 what colon.py gives, and at least rank Cat_k(f) − s + gain, where:
 
