@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from math import prod
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly
@@ -109,14 +109,15 @@ class BinarySpace:
         quotients = tuple(b // common.polynomial for b in self.basis)
         return replace(self, basis=quotients, degree=self.degree - common.degree)
 
-    def general_member(self) -> fmpq_mpoly:
+    @cached_property
+    def _general_member(self) -> fmpq_mpoly:
         """The variables are the coefficients of all but the first member, t, and the generator."""
         *unknowns, t, generator = ring(len(self.basis) + 1).gens()
         first, *others = (lifted(member, t, generator) for member in self.basis)
         return sum((u * member for u, member in zip(unknowns, others, strict=True)), first)
 
     def discriminant(self) -> fmpq_mpoly:
-        general = self.general_member()
+        general = self._general_member
         return general.discriminant(len(self.basis) - 1) if self.degree > 1 else general**0
 
     def representatives(self, avoided: Vector = ()) -> Iterator[BinaryForm]:
@@ -127,7 +128,7 @@ class BinarySpace:
         1 are dense. None of them has a root among those to be avoided.
         """
         unknowns, coefficients = len(self.basis) - 1, [c for b in self.basis for c in b.coeffs()]
-        field, general = domain_of(coefficients), self.general_member()
+        field, general = domain_of(coefficients), self._general_member
         assert not field.is_family
         if unknowns > 1:
             limits.CELL_DEGREE.enforce((2 * self.degree - 2) * field.degree << unknowns - 2)

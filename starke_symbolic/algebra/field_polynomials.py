@@ -126,5 +126,7 @@ def monic(polynomial: _Polynomial) -> _Polynomial:
 
 def lifted(polynomial: Any, x: fmpq_mpoly, t: fmpq_mpoly) -> fmpq_mpoly:
     """The multiple in Q[x, t] of a polynomial over any domain, where t stands for the generator."""
+    if isinstance(polynomial, fmpq_poly):
+        return in_variable(polynomial, x)
     parts = numerators(polynomial.coeffs())
     return sum((x**k * in_variable(part, t) for k, part in enumerate(parts)), x * 0)

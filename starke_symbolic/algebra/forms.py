@@ -50,7 +50,7 @@ _ZERO = fmpq(0)
 
 def domain_of(scalars: Iterable[Scalar]) -> Domain:
     """The least that holds these scalars of one domain."""
-    for scalar in scalars:
+    for scalar in (scalar for scalar in scalars if type(scalar) is not fmpq):
         if isinstance(scalar, Algebraic):
             from starke_symbolic.algebra.number_fields import NumberField  # Few targets need it.
 
