@@ -144,6 +144,12 @@ def test_a_large_field_is_refused(text):
         waring_rank(text)
 
 
+def test_a_koszul_flattening_bounds_a_form_over_a_number_field():
+    # The catalecticant gives only 4.
+    result = waring_rank("x*y*z + sqrt(2)*x*w^2 + y^2*w + z^3 + x^2*y")
+    assert verify(result.certificate).lower == 5 and "Koszul" in result.proof_text()
+
+
 def test_three_examples_teach_root_two_exactly():
     result = teach("sqrt(2)*x + y", loss="hinge", regularizer="t/2")
     assert verify(result.certificate).lower == result.upper == 3

@@ -32,6 +32,7 @@ OVER_ANY_DOMAIN = {
     "real-roots": ("x^3*y^2", rules.RealRoots(), 5),
     "operator": ("x^2*y*z", rules.Operator.along(Y), 6),
     "apolar-length": ("x*y*z", rules.ApolarLength(2), 4),
+    "koszul": ("x*y*z", rules.Koszul(identity(3), 1, 1), 4),
     "colon": ("a^2*b + c^2*d", rules.Colon(rows((0, 1, 0, 0), (0, 0, 0, 1))), 6),
     "line": ("x^2*y + y^2*z", rules.Line(Z), 5),
     "singularities": ("x*y*z", rules.Singularities(1, AXES), 4),
