@@ -25,7 +25,8 @@ _PER_SHAPE = 5
 def _forms(dimension: int, degree: int) -> Iterator[Polynomial]:
     exponents = monomials(dimension, degree)
     for row in random_rows(random.Random(degree), _PER_SHAPE, len(exponents)):
-        if terms := tuple((e, c) for e, c in zip(exponents, row, strict=True) if c):
+        terms = tuple((e, c) for e, c in zip(exponents, row, strict=True) if c)
+        if terms:
             yield Polynomial(VARIABLES[:dimension], terms)
 
 

@@ -18,7 +18,8 @@ from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.extensions.distance.claim import ApproximateCertificate
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.figures import BLUE, RED, grid_axes, literal, new_figure
+from starke_symbolic.render import figures
+from starke_symbolic.render.figures import BLUE, RED, literal, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -85,7 +86,8 @@ def draw_images(points: Floats, titles: Sequence[str], shape: tuple[int, ...] | 
         panel = figure.add_subplot(lines, columns, place, xticks=[], yticks=[])
         panel.imshow(levels[i].reshape(shape), cmap="gray_r", vmin=0, vmax=1)
         panel.set_title(literal(titles[i]), fontsize=9)
-    figure.suptitle(counted(count, "example") + f" of {len(points)}" * (count < len(points)))
+    shown = counted(count, "example")
+    figure.suptitle(f"{shown} of {len(points)}" if count < len(points) else shown)
     return figure
 
 
@@ -108,12 +110,10 @@ def draw_hypotheses(
     certificate, examples = theorem.certificate, theorem.findings.examples
     learner, names = FloatLearner(certificate.learner), certificate.target.variables
     pair = [in_floats(h, learner) for h in (certificate.target, certificate.taught)]
-    centres = np.reshape([[to_float(x) for x in e.x] for e in examples], (-1, len(names)))
-    labels = np.array([to_float(example.y) for example in examples])
+    centres, labels = figures.as_floats(examples, len(names))
     own = pair[0].points if isinstance(pair[0], KernelSum) else centres
-    axes = grid_axes(np.vstack([centres, sample.points if sample else own]))
-    grid = np.stack(np.meshgrid(*axes), axis=-1)
-    values = [h(grid.reshape(-1, len(names))).reshape(grid.shape[:-1]) for h in pair]
+    axes = figures.grid_axes(np.vstack([centres, sample.points if sample else own]))
+    values = [figures.on_grid(h, axes) for h in pair]
     titles = ("target θ*", f"θ̂, taught by {counted(certificate.size, 'example')}")
     for panel, title in zip(panels, titles, strict=True):
         vertical = names[1] if len(names) == 2 else "label"
@@ -143,8 +143,7 @@ def _draw_maps(
     reach = max(float(np.abs(surface).max()) for surface in values) or 1.0
     for panel, surface in zip(panels, values, strict=True):
         panel.contourf(*axes, surface, np.linspace(-reach, reach, 13), cmap="RdBu_r", alpha=0.55)
-        if surface.min() < 0 < surface.max():
-            panel.contour(*axes, surface, [0], colors="black", linewidths=1)
+        figures.draw_level(panel, axes, surface, 0)
     if sample:
         scale = float(np.abs(sample.labels).max()) * 1.2 or 1.0
         dots = {"s": 12, "cmap": "RdBu_r", "edgecolors": "0.3", "linewidths": 0.3}

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.errors import InputError
 from starke_symbolic.extras import require_library
 from starke_symbolic.parsing.files.whole import FilePath
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from starke_symbolic.proof.kernel.findings import LabelledPoint
+
+Floats = NDArray[np.float64]
 
 RED, BLUE = "#b2182b", "#2166ac"
 """Positive and negative."""
@@ -39,7 +45,25 @@ def new_figure(width: float = 6.4, height: float = 4.8) -> Figure:
     return NotebookFigure(figsize=(width, height), dpi=150, layout="constrained")
 
 
-def grid_axes(points: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+def as_floats(examples: Sequence[LabelledPoint], width: int) -> tuple[Floats, Floats]:
+    """The points, as rows, and the labels."""
+    points = np.reshape([[to_float(x) for x in example.x] for example in examples], (-1, width))
+    return points, np.array([to_float(example.y) for example in examples])
+
+
+def on_grid(function: Callable[[Floats], Floats], axes: Sequence[Floats]) -> Floats:
+    grid = np.stack(np.meshgrid(*axes), axis=-1)
+    return function(grid.reshape(-1, len(axes))).reshape(grid.shape[:-1])
+
+
+def draw_level(panel: Any, axes: Sequence[Floats], surface: Floats, level: int) -> None:
+    """Where the surface has that value: solid for 0, and dashed for a margin."""
+    if surface.min() < level < surface.max():
+        style = "dashed" if level else "solid"
+        panel.contour(*axes, surface, [level], colors="black", linewidths=1, linestyles=style)
+
+
+def grid_axes(points: Floats) -> list[Floats]:
     """For each coordinate, evenly spaced values that cover the points with a margin."""
     if not len(points):
         points = np.zeros((1, points.shape[1]))

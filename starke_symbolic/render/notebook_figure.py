@@ -7,5 +7,6 @@ from matplotlib.figure import Figure
 
 class NotebookFigure(Figure):
     def _repr_png_(self) -> bytes:
-        self.savefig(content := io.BytesIO(), format="png")
+        content = io.BytesIO()
+        self.savefig(content, format="png")
         return content.getvalue()

@@ -18,7 +18,8 @@ from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
 from starke_symbolic.proof.kernel.theorem import Theorem
-from starke_symbolic.render.figures import BLUE, RED, grid_axes, literal, new_figure
+from starke_symbolic.render import figures
+from starke_symbolic.render.figures import BLUE, RED, literal, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,8 +38,7 @@ def draw(theorem: Theorem[TeachCertificate], model: FittedModel | None) -> Figur
     certificate, examples = theorem.certificate, theorem.findings.examples
     learner, names = certificate.learner, certificate.target.variables
     require_drawable(names)
-    points = np.reshape([[to_float(x) for x in e.x] for e in examples], (-1, len(names)))
-    labels = np.array([to_float(example.y) for example in examples])
+    points, labels = figures.as_floats(examples, len(names))
     if not (abs(np.append(points, labels)) < _LARGEST).all():
         raise InputError("this set holds numbers that are too large to draw")
     # A linear model keeps its weights, and no rows.
@@ -90,7 +90,7 @@ def _draw_curve(
     labels_are_heights: bool,
 ) -> Floats:
     """Returns where the examples go. Only under square loss does a label measure what θ does."""
-    (inputs,) = grid_axes(frame)
+    (inputs,) = figures.grid_axes(frame)
     panel.axhline(0, color="0.85", linewidth=1, zorder=0)
     panel.plot(inputs, target(inputs[:, None]), color="black", label=name)
     if len(rows):
@@ -114,18 +114,15 @@ def _draw_regions(
     """Red is positive and blue negative. A classifier's margins, θ = ±1, are dashed."""
     from matplotlib.ticker import MaxNLocator
 
-    axes = grid_axes(frame)
-    grid = np.stack(np.meshgrid(*axes), axis=-1)
-    surface = target(grid.reshape(-1, 2)).reshape(grid.shape[:-1])
+    axes = figures.grid_axes(frame)
+    surface = figures.on_grid(target, axes)
     # A polynomial's corners would otherwise take all of the colour.
     reach = float(np.quantile(abs(surface), 0.9)) or 1.0
     levels = MaxNLocator(12, symmetric=True).tick_values(-reach, reach)
     filled = panel.contourf(*axes, surface, levels, cmap="RdBu_r", alpha=0.5, extend="both")
     panel.figure.colorbar(filled, label=name)
     for level in (-1, 0, 1) if is_classifier else (0,):
-        if surface.min() < level < surface.max():
-            style = "dashed" if level else "solid"
-            panel.contour(*axes, surface, [level], colors="black", linewidths=1, linestyles=style)
+        figures.draw_level(panel, axes, surface, level)
     if len(rows):
         panel.scatter(*rows.T, **_ROWS)
 
@@ -136,11 +133,14 @@ def _draw_examples(
     kinds = ((1, "^", RED, "label > 0"), (-1, "v", BLUE, "label < 0"), (0, "o", "white", "label 0"))
     few = len(examples) <= _MOST_CAPTIONS
     for side, marker, colour, name in kinds:
-        if len(chosen := places[np.sign(labels) == side]):
+        chosen = places[np.sign(labels) == side]
+        if len(chosen):
             style = {"marker": marker, "c": colour, "edgecolors": "black", "zorder": 3}
             panel.scatter(*chosen.T, s=110 if few else 35, label=name, **style)
-    for place, label, example in zip(places, labels, examples, strict=True) if few else ():
-        copies = f" ({example.copies:,} copies)" * (example.copies > 1)
+    if not few:
+        return
+    for place, label, example in zip(places, labels, examples, strict=True):
+        copies = f" ({example.copies:,} copies)" if example.copies > 1 else ""
         panel.annotate(
             f"{label:.3g}{copies}".replace("-", "−"),
             place,
@@ -163,11 +163,12 @@ def _verdict(certificate: TeachCertificate) -> str:
 def _conditions(certificate: TeachCertificate) -> str:
     """A second line for the title, where the verdict holds only for such a goal or such sets."""
     learner = certificate.learner
-    conditions = [
-        "for the target's direction" * learner.seeks_direction,
-        "from the pool" * (certificate.pool is not None),
-        f"with ‖x‖ ≤ {learner.radius}" * (learner.radius is not UNSET),
-        f"with |y| ≤ {learner.max_label}" * (learner.max_label is not UNSET),
-        "with labels ±1" * (learner.labels == "sign"),
-    ]
-    return f"\n({', '.join(filter(None, conditions))})" * any(conditions)
+    conditions = {
+        "for the target's direction": learner.seeks_direction,
+        "from the pool": certificate.pool is not None,
+        f"with ‖x‖ ≤ {learner.radius}": learner.radius is not UNSET,
+        f"with |y| ≤ {learner.max_label}": learner.max_label is not UNSET,
+        "with labels ±1": learner.labels == "sign",
+    }
+    in_force = ", ".join(words for words, holds in conditions.items() if holds)
+    return f"\n({in_force})" if in_force else ""

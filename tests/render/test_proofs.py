@@ -193,3 +193,23 @@ def test_verify_prints_the_proof_only_of_a_certificate_that_passes(starke):
     path.write_text(path.read_text().replace('"lower": 3', '"lower": 4'))
     run = starke("verify", "proof.json", "--proof", "latex")
     assert (run.exit_code, run.stdout[:9]) == (1, "Rejected:")
+
+
+@pytest.mark.parametrize(
+    ("target", "rule", "bound"),
+    [
+        ("x*y*(x+sqrt(2)*y)", {"rule": "real-roots"}, 3),
+        ("x*(x+sqrt(2)*y)^2", {"rule": "sylvester", "size": 2}, 3),
+    ],
+)
+def test_a_rule_is_written_out_over_a_number_field(target, rule, bound):
+    result = verify(json.dumps(json.loads(waring_rank(target).certificate) | {"lower_proof": rule}))
+    assert re.search(rf"R\(F\) ≥ {bound}\b[^≥]*∎", result.proof_text())
+    assert_renders(result)
+
+
+def test_a_form_is_taken_to_its_essential_variables():
+    stated = json.loads(waring_rank("sqrt(2)*x^3 + x*(y+z)^2 + (y+z)^3").certificate)
+    result = verify(json.dumps(stated | {"lower_proof": {"rule": "classification"}}))
+    assert "R(F) = R(F₁)" in flat(result.proof_text())
+    assert_renders(result)

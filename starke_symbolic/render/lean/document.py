@@ -61,16 +61,10 @@ class Export:
 
     def body(self) -> str:
         """What a reader must check comes first, then the data, then the theorems."""
-        return "\n".join(
-            [
-                f"{self.field}\n\n{self.definitions}"
-                + "".join(part.definitions for part in self.parts),
-                f"namespace Data\n{self.data}"
-                + "".join(part.data for part in self.parts)
-                + "end Data\n",
-                *(part.theorems for part in self.parts),
-            ]
-        )
+        definitions = self.definitions + "".join(part.definitions for part in self.parts)
+        data = self.data + "".join(part.data for part in self.parts)
+        theorems = "\n".join(part.theorems for part in self.parts)
+        return f"{self.field}\n\n{definitions}\nnamespace Data\n{data}end Data\n\n{theorems}"
 
     def text(self) -> str:
         return document(self.summary(), self.modules, self.body())
@@ -82,14 +76,14 @@ def attempt(
     """One bound, and what falls short of the certificate's."""
     if claimed is None:
         return None, []
+    missing = f"Missing: the certificate's {side} bound {claimed}, because"
     try:
         part = make()
     except NotExportable as reason:
-        return None, [f"Missing: the certificate's {side} bound {claimed}, because {reason}."]
+        return None, [f"{missing} {reason}."]
     if part.value == claimed:
         return part, []
-    reason_text = "its argument has no Lean lemma here"
-    return part, [f"Missing: the certificate's {side} bound {claimed}, because {reason_text}."]
+    return part, [f"{missing} its argument has no Lean lemma here."]
 
 
 def refusal(reason: str) -> InputError:

@@ -110,17 +110,23 @@ def two_variables(form: Form) -> list[int]:
     return chosen if len(chosen) == 2 else []
 
 
+def placed(entries: Sequence[fmpq], places: Sequence[int], size: int) -> Vector:
+    """The vector with those entries in those places, and 0 elsewhere."""
+    given = dict(zip(places, entries, strict=True))
+    return tuple(given.get(i, fmpq(0)) for i in range(size))
+
+
 def least_apolar(binary: Form) -> BinarySpace:
     return BinarySpace.apolar(binary, max(binary.hilbert_function))
 
 
 def _repeated_roots(form: Form) -> Iterator[Vector]:
     """If the least apolar form repeats a root, the derivative along it gives Sylvester's bound."""
-    if chosen := two_variables(form):
+    chosen = two_variables(form)
+    if chosen:
         for factor, count in least_apolar(form.restricted(chosen)).basis[0].factor()[1]:
             if factor.degree() == 1 and count > 1:
-                placed = dict(zip(chosen, (factor[1], factor[0]), strict=True))
-                yield tuple(placed.get(i, fmpq(0)) for i in range(form.dimension))
+                yield placed((factor[1], factor[0]), chosen, form.dimension)
 
 
 def _dual_pairs(entries: fmpq_mat) -> list[tuple[int, Vector]]:
@@ -129,8 +135,7 @@ def _dual_pairs(entries: fmpq_mat) -> list[tuple[int, Vector]]:
     kept = columns_at(entries.transpose(), rows).transpose()
     columns = independent_columns(kept)
     duals = rows_of(columns_at(kept, columns).inv().transpose()) if rows else ()
-    placed = (dict(zip(columns, primitive(dual), strict=True)) for dual in duals)
-    vectors = (tuple(each.get(j, fmpq(0)) for j in range(entries.ncols())) for each in placed)
+    vectors = (placed(primitive(dual), columns, entries.ncols()) for dual in duals)
     return list(zip(rows, vectors, strict=True))
 
 

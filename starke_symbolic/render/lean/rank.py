@@ -48,7 +48,10 @@ def best_bound(
         ((needs, "RealBinary") for needs in real_binary(moments, counts)),
     )
     best = next(found)
-    while best[0].count < wanted and (other := next(found, None)):
+    while best[0].count < wanted:
+        other = next(found, None)
+        if other is None:
+            break
         best = max(best, other, key=lambda each: each[0].count)
     return best
 
@@ -94,19 +97,14 @@ def _upper(certificate: RankCertificate, found: Sequence[Term]) -> Part:
     if tower.names:
         data = tower.declarations() + data
         if certificate.field == "real":
-            hypothesis, start, solved = (
-                " (ivt : IntermediateValues K)",
-                tower.real_roots(),
-                "roots.1",
-            )
-            module = "Signs"
+            hypothesis, start = " (ivt : IntermediateValues K)", f"  {tower.real_roots()}\n"
+            solved, module = "roots.1", "Signs"
         else:
-            hypothesis, start = " (closed : AlgebraicallyClosed K)", tower.complex_roots()
+            hypothesis, start = " (closed : AlgebraicallyClosed K)", f"  {tower.complex_roots()}\n"
             solved = "roots"
     theorem = (
-        f"theorem upper_bound{hypothesis} :\n    {_claim(certificate, len(terms))} := by\n"
-        + f"  {start}\n" * bool(start)
-        + f"  exact isSumOfPowers {solved} {form.dimension} {form.degree} Data.target Data.terms\n"
+        f"theorem upper_bound{hypothesis} :\n    {_claim(certificate, len(terms))} := by\n{start}"
+        f"  exact isSumOfPowers {solved} {form.dimension} {form.degree} Data.target Data.terms\n"
         f"    {COMPUTED}\n"
     )
     return Part(len(terms), ("Decomposition", module), "", data, theorem)

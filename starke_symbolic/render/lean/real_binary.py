@@ -15,7 +15,7 @@ from starke_symbolic.algebra.matrices import Rows, content
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.roots import complex_roots
 from starke_symbolic.render.lean import syntax
-from starke_symbolic.render.lean.moments import Moments, Needs, least_apolar, two_variables
+from starke_symbolic.render.lean.moments import Moments, Needs, least_apolar, placed, two_variables
 from starke_symbolic.render.lean.syntax import COMPUTED
 
 LARGEST_DEGREE = 10
@@ -25,7 +25,8 @@ _STEPS = 300
 def real_binary(moments: Moments, counts: range) -> Iterator[Needs]:
     """Proofs that more than r terms are needed, for r among the counts."""
     form = moments.form
-    if form.degree > LARGEST_DEGREE or not (chosen := two_variables(form)):
+    chosen = two_variables(form) if form.degree <= LARGEST_DEGREE else []
+    if not chosen:
         return
     charts: list[tuple[Rows, int]] = [(((fmpq(0), fmpq(1)), (fmpq(1), fmpq(0))), 0)]
     for u, offset in _points(form.restricted(chosen)):
@@ -33,11 +34,9 @@ def real_binary(moments: Moments, counts: range) -> Iterator[Needs]:
         charts.append((((stretch, -u * stretch), (fmpq(0), fmpq(1))), int(offset * stretch**2)))
     for r in (count for count in counts if 2 <= count <= form.degree):
         for pair, square in charts:
-            placed = (dict(zip(chosen, row, strict=True)) for row in pair)
-            rows = tuple(
-                tuple(row.get(i, fmpq(0)) for i in range(form.dimension)) for row in placed
-            )
-            if found := _refutation(moments, rows, r, square):
+            rows = tuple(placed(row, chosen, form.dimension) for row in pair)
+            found = _refutation(moments, rows, r, square)
+            if found:
                 yield found
 
 

@@ -33,9 +33,13 @@ def polynomial(terms: Monomials, names: Sequence[str]) -> str:
     for exponent, c in terms:
         pairs = zip(names, exponent, strict=True)
         factors = [name if power == 1 else f"{name}^{power}" for name, power in pairs if power]
-        size = [str(abs(c))] * (abs(c) != 1 or not factors)
-        sign = (" - " if c < 0 else " + ") if text else "-" * (c < 0)
-        text += sign + "*".join(size + factors)
+        if abs(c) != 1 or not factors:
+            factors.insert(0, str(abs(c)))
+        if text:
+            text += " - " if c < 0 else " + "
+        elif c < 0:
+            text = "-"
+        text += "*".join(factors)
     return text or "0"
 
 

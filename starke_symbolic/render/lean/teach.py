@@ -19,6 +19,9 @@ from starke_symbolic.render.lean.rank import best_bound, stated
 from starke_symbolic.render.lean.syntax import COMPUTED, NotExportable
 from starke_symbolic.render.lean.teaching_set import LOSS_NAMES, basis_of, slope_of, teaching_set
 
+_BINDERS = {"loss": " (loss : K → K → K)", "Ω": " (Ω : K → K)"}
+"""A loss or a regularizer that Lean has no definition of is a variable of the theorem."""
+
 _Bound = tuple[int, tuple[str, ...], str, str]
 """A count, and the modules, data and tactics that prove it of `taught`."""
 
@@ -36,9 +39,9 @@ def export_teach(
     kernel, (function, data) = learner.polynomial_kernel, stated(target)
     loss, omega = _loss(learner), _omega(learner)
     shape = (len(target.variables), kernel.degree, kernel.gamma, kernel.coef0)
+    binders = "".join(_BINDERS.get(name, "") for name in (loss, omega))
     definition = (
-        f"noncomputable def learner{' (loss : K → K → K)' * (loss == 'loss')}"
-        f"{' (Ω : K → K)' * (omega == 'Ω')} : Learner K where\n"
+        f"noncomputable def learner{binders} : Learner K where\n"
         "  kernel := polynomialKernel (n := {}) (p := {}) (γ := {}) (c := {})\n".format(*shape)
         + f"  loss := {loss}\n  Ω := {omega}\n  bias := {syntax.boolean(learner.bias)}\n\n"
     )
@@ -72,11 +75,10 @@ def _lower(target: Polynomial, learner: Learner, wanted: int, lower_proof: Any) 
         best = max(_regularized(target, learner, wanted, lower_proof), key=lambda bound: bound[0])
     count, modules, data, tactics = best
     loss, omega = _loss(learner), _omega(learner)
-    binders, free = "", ""
-    if loss == "loss":
-        binders, free = " (loss : K → K → K)", " loss"
+    binders = "".join(_BINDERS.get(name, "") for name in (loss, omega))
+    free = "".join(f" {name}" for name in (loss, omega) if name in _BINDERS)
     if omega == "Ω":
-        binders, free = binders + " (Ω : K → K) (rising : Nondecreasing Ω)", free + " Ω"
+        binders += " (rising : Nondecreasing Ω)"
     elif "rising" in tactics:
         proof = f"nondecreasing_linear (K := K) (l := {slope_of(learner)}) {COMPUTED}"
         tactics = f"have rising := {proof}\n  {tactics}"

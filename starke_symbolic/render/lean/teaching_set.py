@@ -47,7 +47,9 @@ def basis_of(learner: Learner, dimension: int) -> list[Exponent]:
     """The monomials of the learner's space. As points, they also determine a hypothesis."""
     kernel = learner.polynomial_kernel
     found = [e[:dimension] for e in monomials(dimension + kernel.is_affine, kernel.degree)]
-    if len(found := found + [(0,) * dimension] * learner.bias) > LARGEST_SPACE:
+    if learner.bias:
+        found.append((0,) * dimension)
+    if len(found) > LARGEST_SPACE:
         raise NotExportable(f"the learner's space has more than {LARGEST_SPACE} dimensions")
     return found
 
@@ -80,7 +82,8 @@ def teaching_set(target: Polynomial, learner: Learner, examples: Sequence[Labell
         alphas, lagrange = [row.u * row.copies / (2 * slope) for row in rows], [zero] * len(rows)
     else:
         lagrange = _lagrange(tower, rows, basis_of(learner, len(target.variables)))
-        if (weights := tower.combination(terms, whole - bias)) is None:
+        weights = tower.combination(terms, whole - bias)
+        if weights is None:
             raise NotExportable(_NO_WEIGHTS)
         alphas = [zero + weight for weight in weights]
     columns = zip(rows, alphas, lagrange, strict=True)
@@ -127,16 +130,15 @@ def _lagrange(tower: Tower, rows: list[_Row], basis: list[Exponent]) -> list[fmp
     """Polynomials that give any hypothesis from its values at the examples that pin both ways."""
     zero = tower.zero
     powers = [zero + monomial_value(e, tower.variables) for e in basis]
+    pairs = list(zip(basis, powers, strict=True))
     features = [
-        sum(
-            (power * monomial_value(e, row.x) for e, power in zip(basis, powers, strict=True)), zero
-        )
-        * (len(row.pins) == 2)
+        sum((power * monomial_value(e, row.x) for e, power in pairs if len(row.pins) == 2), zero)
         for row in rows
     ]
     found = [zero] * len(rows)
     for power in powers:
-        if (weights := tower.combination(features, power)) is None:
+        weights = tower.combination(features, power)
+        if weights is None:
             raise NotExportable("its examples fix some value from one side only")
         found = [each + power * weight for each, weight in zip(found, weights, strict=True)]
     return found
@@ -152,7 +154,8 @@ def _part(
 ) -> Part:
     size, roots = sum(row.copies for row in rows), " ".join(tower.names)
     shown = (syntax.grouped(row.copies, tower.point(row.x), tower.text(row.y)) for row in rows)
-    binder, examples = f" ({roots} : K)" * bool(roots), f"(examples {roots or '(K := K)'})"
+    binder = f" ({roots} : K)" if roots else ""
+    examples = f"(examples {roots or '(K := K)'})"
     definition = (
         f"\n/-- The teaching set, as rows (copies, x, y). -/\n"
         f"def examples{binder} : List (List K × K) := withCopies {syntax.column(shown)}\n"

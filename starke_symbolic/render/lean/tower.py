@@ -106,11 +106,12 @@ class Tower:
 
     def inverse(self, element: fmpq_mpoly) -> fmpq_mpoly:
         powers = [element]
-        while (found := self.combination(powers, self.ring.constant(1))) is None:
-            if len(powers) == _LONGEST_INVERSE:
-                raise NotExportable("a number is a quotient in too large a field")
+        for _ in range(_LONGEST_INVERSE):
+            found = self.combination(powers, self.ring.constant(1))
+            if found is not None:
+                return self.shortened(self._at(found, element))
             powers.append(self.shortened(powers[-1] * element))
-        return self.shortened(self._at(found, element))
+        raise NotExportable("a number is a quotient in too large a field")
 
     def is_positive(self, element: fmpq_mpoly) -> bool:
         return any(self._least(self.reduced(element), digits) > 0 for digits in _DIGITS)
