@@ -15,7 +15,6 @@ from starke_symbolic.errors import InputError
 from starke_symbolic.learners.losses import LOSSES
 from starke_symbolic.parsing.files.inputs import InputFile, as_file
 from starke_symbolic.parsing.text import names
-from starke_symbolic.parsing.text.regularizers import read_regularizer
 from starke_symbolic.parsing.text.spellings import as_word
 from starke_symbolic.proof.extensions.parameters.regularizer_claim import require_covered
 from starke_symbolic.proof.kernel.teaching.condition import Condition
@@ -38,11 +37,13 @@ _PATIENCE_SECONDS = 60
 
 
 def teach_cases(question: Question) -> CasesResult[Any]:
+    from starke_symbolic.parsing.text.regularizer_families import holds_parameter
+
     symbol, *others = _symbols(question)
     if others:
         raise InputError("`teach` takes one parameter; `check` takes any number")
     _take_files_regularizer(question)
-    if _is_plain(question.learner.get("regularizer")):
+    if not holds_parameter(question.learner.get("regularizer") or 0, symbol.name):
         question.refuse_conflicts(IN_TARGET)
         return question.best(partial(_teach_family, symbol))
     return question.best(partial(_teach_regularizers, symbol))
@@ -86,14 +87,6 @@ def _own_regularizer(question: Question) -> object:
     if question.target.kind != "JSON":
         return None
     return read_source(question.target).options.get("regularizer")
-
-
-def _is_plain(regularizer: Any) -> bool:
-    try:
-        read_regularizer(0 if regularizer is None else regularizer)
-    except InputError:
-        return False
-    return True
 
 
 def _rank_family(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:

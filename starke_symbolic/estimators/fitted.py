@@ -128,9 +128,10 @@ class FittedModel:
 
     def __str__(self) -> str:
         features = counted(len(self.variables), "feature")
-        parts = [f"{self.width} outputs"] * (self.width > 1)
-        parts += [f"{len(self.points):,} kernel terms"] * (len(self.points) > self.width)
-        details = f", with {' and '.join(parts)}" * bool(parts)
+        parts = [f"{self.width} outputs"] if self.width > 1 else []
+        if len(self.points) > self.width:
+            parts.append(f"{len(self.points):,} kernel terms")
+        details = f", with {' and '.join(parts)}" if parts else ""
         return f"a fitted {self.name} in {features}{details}"
 
     def require_teachable(self) -> None:
@@ -221,7 +222,8 @@ class FittedModel:
         rows = []
         for column in self.weights.reshape(len(self.points), self.width).T:
             weights = exact_floats(column)
-            if self.is_rebalanced and (excess := sum(weights)):
+            excess = sum(weights) if self.is_rebalanced else 0
+            if excess:
                 # The weight shrinks, so that it stays within any bound that its loss sets.
                 weights[int(np.argmax(column if excess > 0 else -column))] -= excess
             rows.append(tuple(weights))

@@ -35,15 +35,11 @@ Header = dict[str, list[str]]
 SparseRow = tuple[float, dict[int, float]]
 
 
-def is_libsvm_model(text: str) -> bool:
-    return text.split(maxsplit=1)[:1] == ["svm_type"]
-
-
 def read_libsvm_model(text: str, variables: Sequence[str] | None) -> FittedModel:
     """A list of variables may be longer than the features that the file mentions."""
-    if not is_libsvm_model(text):
+    if text.split(maxsplit=1)[:1] != ["svm_type"]:
         raise InputError("not a LIBSVM model, whose first word is svm_type")
-    lines = [(n, words) for n, line in enumerate(text.split("\n"), 1) if (words := line.split())]
+    lines = [(n, line.split()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     end = next((i for i, (_, words) in enumerate(lines) if words == ["SV"]), None)
     if end is None:
         raise InputError("the line SV is missing, so the model is cut short")
@@ -62,7 +58,8 @@ def read_libsvm_model(text: str, variables: Sequence[str] | None) -> FittedModel
     # A support vector has a coefficient for each other class, and then its features.
     leading = [_numbers(words[:others], others, f"line {n}") for n, words in body]
     terms = [read_row(number, words[others - 1 :]) for number, words in body]
-    if len(terms) != (total := _value(header, "total_sv")):
+    total = _value(header, "total_sv")
+    if len(terms) != total:
         raise InputError(f"total_sv is {total:g}, but the file has {len(terms)} support vectors")
 
     names, points = dense_rows(terms, len(variables or ()))

@@ -135,7 +135,7 @@ class Preprocessing:
     def before(self, model: Any) -> Pipeline:
         """A pipeline whose `fit` trains the model alone."""
         frozen = [(name, FrozenEstimator(step)) for name, step in self.steps]
-        return Pipeline([*frozen, ("model" + "_" * ("model" in dict(frozen)), model)])
+        return Pipeline([*frozen, ("model_" if "model" in dict(frozen) else "model", model)])
 
     def transform(self, rows: Any) -> Any:
         """An array, or a sparse matrix if the steps give one."""

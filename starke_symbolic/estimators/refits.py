@@ -1,7 +1,6 @@
 """A teaching set for scikit-learn: an unfitted estimator, and the arrays to fit it to."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -117,11 +116,13 @@ def in_place_of(model: FittedModel | None, fitted: Any, *, frozen: bool = False)
             first = each[0] if isinstance(each, Pipeline) else each
             first.feature_names_in_ = np.array(model.feature_names, dtype=object)
     last = FrozenEstimator(fitted) if frozen else fitted
+    if model and model.preprocessing:
+        last = model.preprocessing.before(last)
     if model and model.row_names:
-        return make_pipeline(
+        last = make_pipeline(
             FunctionTransformer(_without, kw_args={"names": model.row_names}), last
         )
-    return model.preprocessing.before(last) if model and model.preprocessing else last
+    return last
 
 
 def _without(rows: Any, names: tuple[str, ...]) -> Any:
@@ -145,8 +146,8 @@ def refit_of(learner: Learner, points: Floats, labels: Floats, model: FittedMode
     ):
         keeps_kernel = model is not None and model.name == KernelRidge.__name__
         return _regression(learner, penalty, points, labels, keeps_kernel)
-    build = _ESTIMATORS.get(type(learner.loss))
-    if not (penalty and build) or (estimator := build(learner, penalty)) is None:
+    estimator = _estimator(learner, penalty) if penalty else None
+    if estimator is None:
         raise InputError(
             f"scikit-learn has no learner with {learner}; with square loss it has one under every "
             "kernel"
@@ -203,7 +204,8 @@ def _liblinear(learner: Learner, penalty: fmpq) -> dict[str, Any] | None:
 
 
 def _libsvm(learner: Learner, penalty: fmpq) -> dict[str, Any] | None:
-    if (gamma := _linear_gamma(learner)) is not None:
+    gamma = _linear_gamma(learner)
+    if gamma is not None:
         options, penalty = {"kernel": "linear"}, penalty / gamma
     else:
         options = _kernel_parameters(learner.kernel)
@@ -212,49 +214,33 @@ def _libsvm(learner: Learner, penalty: fmpq) -> dict[str, Any] | None:
     return options | {"C": to_float(1 / (2 * penalty)), "tol": _TOLERANCE}
 
 
-def _hinge(learner: Learner, penalty: fmpq) -> Any:
-    if options := _liblinear(learner, penalty):
-        return LinearSVC(loss="hinge", **options)
-    return (options := _libsvm(learner, penalty)) and SVC(**options)
-
-
-def _squared_hinge(learner: Learner, penalty: fmpq) -> Any:
-    return (options := _liblinear(learner, penalty)) and LinearSVC(dual=True, **options)
-
-
-def _insensitive(learner: Learner, penalty: fmpq) -> Any:
-    epsilon = to_float(learner.loss.width or fmpq(0))
-    if options := _liblinear(learner, penalty):
-        return LinearSVR(epsilon=epsilon, **options)
-    return (options := _libsvm(learner, penalty)) and SVR(epsilon=epsilon, **options)
-
-
-def _logistic(learner: Learner, penalty: fmpq) -> Any:
-    if (gamma := _linear_gamma(learner)) is None:
-        return None
-    options = {"fit_intercept": learner.bias, "solver": "newton-cholesky", "tol": _TOLERANCE}
-    options["C"] = to_float(gamma / (2 * penalty))
-    # From scikit-learn 1.10 on, C gives way to its inverse.
-    if hasattr(LogisticRegression(), "alpha"):
-        options["alpha"] = 1 / float(options.pop("C"))  # type: ignore[arg-type]
-    return LogisticRegression(**options)
-
-
-def _ridge_classifier(learner: Learner, penalty: fmpq) -> Any:
-    if (gamma := _linear_gamma(learner)) is None:
-        return None
-    return RidgeClassifier(to_float(penalty / gamma), fit_intercept=learner.bias, solver="svd")
-
-
-_ESTIMATORS: dict[type, Callable[[Learner, fmpq], Any]] = {
-    Hinge: _hinge,
-    SquaredHinge: _squared_hinge,
-    Logistic: _logistic,
-    Square: _ridge_classifier,
-    EpsilonInsensitive: _insensitive,
-    Absolute: _insensitive,
-}
-"""Each gives None where scikit-learn lacks the loss with that kernel and bias."""
+def _estimator(learner: Learner, penalty: fmpq) -> Any:
+    """None where scikit-learn lacks the loss with that kernel and bias."""
+    loss, gamma = learner.loss, _linear_gamma(learner)
+    liblinear, libsvm = _liblinear(learner, penalty), _libsvm(learner, penalty)
+    epsilon = to_float(loss.width or fmpq(0))
+    match loss:
+        case Hinge() if liblinear:
+            return LinearSVC(loss="hinge", **liblinear)
+        case Hinge() if libsvm:
+            return SVC(**libsvm)
+        case SquaredHinge() if liblinear:
+            return LinearSVC(dual=True, **liblinear)
+        case Absolute() | EpsilonInsensitive() if liblinear:
+            return LinearSVR(epsilon=epsilon, **liblinear)
+        case Absolute() | EpsilonInsensitive() if libsvm:
+            return SVR(epsilon=epsilon, **libsvm)
+        case Square() if gamma:
+            alpha = to_float(penalty / gamma)
+            return RidgeClassifier(alpha, fit_intercept=learner.bias, solver="svd")
+        case Logistic() if gamma:
+            c = to_float(gamma / (2 * penalty))
+            # From scikit-learn 1.10 on, C gives way to its inverse.
+            strength = {"alpha": 1 / c} if hasattr(LogisticRegression(), "alpha") else {"C": c}
+            return LogisticRegression(
+                fit_intercept=learner.bias, solver="newton-cholesky", tol=_TOLERANCE, **strength
+            )
+    return None
 
 
 def _with_a_row(refit: Refit) -> Refit:

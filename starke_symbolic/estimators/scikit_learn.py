@@ -96,8 +96,8 @@ def _changed_settings(given: Any, estimator: Any, model: FittedModel) -> Iterato
 
 
 def with_preprocessing(model: FittedModel, steps: Preprocessing | None) -> FittedModel:
-    if steps is not None and len(names := steps.names) == len(model.variables):
-        model = replace(model, variables=FittedNames(names))
+    if steps is not None and len(steps.names) == len(model.variables):
+        model = replace(model, variables=FittedNames(steps.names))
     return replace(model, preprocessing=steps)
 
 
@@ -105,7 +105,7 @@ def reader_of(estimator: Any, *, is_last_step: bool) -> Callable[[Any], FittedMo
     for kind in type(estimator).__mro__:
         if kind in _READERS:
             return _READERS[kind]
-    place = ", the pipeline's last step," * is_last_step
+    place = ", the pipeline's last step," if is_last_step else ""
     name = type(estimator).__name__
     raise InputError(f"a {name}{place} cannot be read; pass a fitted {_SUPPORTED}")
 
@@ -160,7 +160,9 @@ def _support_vectors(estimator: Any) -> FittedModel:
     if isinstance(estimator, svm.NuSVR):
         return replace(model, obstacle="an ε that it fits to the data")
     if count:
-        obstacle = "a kernel, a free intercept and labels ±1" * (estimator.kernel != "linear")
+        obstacle = (
+            "" if estimator.kernel == "linear" else "a kernel, a free intercept and labels ±1"
+        )
         return replace(model, loss="hinge", obstacle=obstacle)
     loss = _LIBLINEAR_LOSSES["epsilon_insensitive", estimator.epsilon > 0]
     return replace(model, loss=loss, loss_width=estimator.epsilon or None)
@@ -175,14 +177,11 @@ def _liblinear(estimator: Any) -> FittedModel:
         return replace(model, obstacle="Crammer and Singer's loss")
     if getattr(estimator, "penalty", "l2") != "l2":
         return replace(model, obstacle="an L1 penalty")
-    if (loss := _LIBLINEAR_LOSSES.get((estimator.loss, width > 0))) is None:
+    loss = _LIBLINEAR_LOSSES.get((estimator.loss, width > 0))
+    if loss is None:
         return replace(model, obstacle="the squared ε-insensitive loss")
-    return _with_penalized_intercept(estimator, replace(model, loss=loss, loss_width=width or None))
-
-
-def _with_penalized_intercept(estimator: Any, model: FittedModel) -> FittedModel:
     scaling = float(estimator.intercept_scaling * estimator.fit_intercept)
-    return replace(model, intercept_scaling=scaling)
+    return replace(model, loss=loss, loss_width=width or None, intercept_scaling=scaling)
 
 
 def _logistic(estimator: Any) -> FittedModel:

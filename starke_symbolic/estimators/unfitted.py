@@ -31,8 +31,6 @@ class Student:
     model: FittedModel
     """Its fit to a few rows, which shows its kernel, loss, penalty and classes."""
 
-    has_classes = staticmethod(is_classifier)
-
     @staticmethod
     def of(estimator: Any, rows: Floats, labels: Any) -> "Student":
         probe, name, parameters = clone(estimator), type(estimator).__name__, estimator.get_params()

@@ -2,13 +2,12 @@
 
 A function has two lists of coordinates. Its weights add up: those of Σ cᵢk(xᵢ, ·) are
 Σ cᵢ·features(xᵢ). Its values evaluate it: f(x) = ⟨values, features(x)⟩. The product of the two
-lists is ‖f‖².
+lists is ‖f‖². A basis's `inner` is k(x, z), and `locate` gives a target's weights and its bias.
 
 Each basis has one more element than the points touch, if the kernel has one. That is enough
 to show a second minimizer where the examples leave the rest of the space free.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement, islice
@@ -34,35 +33,7 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.targets import Polynomial
 
 
-class Basis(ABC):
-    width: int
-
-    @abstractmethod
-    def features(self, x: Point) -> Vector: ...
-
-    @abstractmethod
-    def inner(self, x: Point, z: Point) -> Number:
-        """k(x, z)"""
-
-    @abstractmethod
-    def values(self, weights: Vector) -> Vector: ...
-
-    @abstractmethod
-    def weights(self, values: Vector) -> Vector: ...
-
-    @abstractmethod
-    def locate(self, target: Function) -> tuple[Vector, Number]:
-        """The target's weights, and its bias."""
-
-    @abstractmethod
-    def function(self, weights: Vector, bias: Number, variables: tuple[str, ...]) -> Function: ...
-
-    def _weights_of_terms(self, target: Function) -> Vector:
-        rows = [self.features(point) for _, point in target.terms]
-        return combination([weight for weight, _ in target.terms], rows, self.width)
-
-
-class MonomialBasis(Basis):
+class MonomialBasis:
     """The values are the coefficients. A free bias costs nothing, so it is the whole constant."""
 
     def __init__(
@@ -100,7 +71,7 @@ class MonomialBasis(Basis):
         own = self.weights([target.monomials.get(e, ZERO) for e in self.exponents])
         from_terms = total(weight for weight, _ in target.terms) * self._scale(self.origin)
         bias = target.monomials.get(self.origin, ZERO) + from_terms if self.bias else ZERO
-        return moved(own, ONE, self._weights_of_terms(target)), bias
+        return moved(own, ONE, _weights_of_terms(self, target)), bias
 
     def function(self, weights: Vector, bias: Number, variables: tuple[str, ...]) -> Function:
         coefficients = dict(zip(self.exponents, self.values(weights), strict=True))
@@ -110,7 +81,7 @@ class MonomialBasis(Basis):
         return any(exponent) or not self.bias
 
     def _monomials(self, support: Sequence[int]) -> Iterator[Exponent]:
-        slots = [*support, *[-1] * self.kernel.is_affine]
+        slots = [*support, -1] if self.kernel.is_affine else support
         for chosen in combinations_with_replacement(slots, self.kernel.degree):
             exponent = tuple(map(chosen.count, range(len(self.origin))))
             if self._is_coordinate(exponent):
@@ -122,7 +93,7 @@ class MonomialBasis(Basis):
         return kernel.gamma ** sum(exponent) * kernel.coef0**rest * multinomial((*exponent, rest))
 
 
-class KernelBasis(Basis):
+class KernelBasis:
     """Kernel terms at distinct points are independent, so each point is one coordinate."""
 
     def __init__(
@@ -159,7 +130,7 @@ class KernelBasis(Basis):
         return solve(self._gram, values, self.width)
 
     def locate(self, target: Function) -> tuple[Vector, Number]:
-        return self._weights_of_terms(target), target.monomials.get(self.origin, ZERO)
+        return _weights_of_terms(self, target), target.monomials.get(self.origin, ZERO)
 
     def function(self, weights: Vector, bias: Number, variables: tuple[str, ...]) -> Function:
         terms = list(zip(weights, self.points, strict=True))
@@ -181,6 +152,14 @@ class KernelBasis(Basis):
                 earlier.append(entry)
             gram.append([*row, ONE])
         return gram
+
+
+Basis = MonomialBasis | KernelBasis
+
+
+def _weights_of_terms(basis: Basis, target: Function) -> Vector:
+    rows = [basis.features(point) for _, point in target.terms]
+    return combination([weight for weight, _ in target.terms], rows, basis.width)
 
 
 def basis_of(learner: Learner, points: Sequence[Point], target: Function) -> Basis:

@@ -39,7 +39,8 @@ class PolynomialKernel(
             raise InputError(f"coef0 must be 0 or positive to give a kernel, not {self.coef0}")
 
     def __str__(self) -> str:
-        inner = join_terms([(self.gamma, "⟨x,z⟩")] + [(self.coef0, "")] * self.is_affine)
+        terms = [(self.gamma, "⟨x,z⟩"), (self.coef0, "")]
+        inner = join_terms(term for term in terms if term[0])
         if self.degree == 1:
             return inner
         bare = self.gamma == 1 and not self.is_affine
@@ -66,7 +67,9 @@ class PolynomialKernel(
                 f"the target has a term of degree {min(degrees)}, and the kernel {self} gives only "
                 f"terms of degree exactly {self.degree}; a positive coef0 adds the lower ones"
             )
-        terms = [(e + (self.degree - sum(e),) * self.is_affine, c) for e, c in target.terms]
+        terms = target.terms
+        if self.is_affine:
+            terms = tuple(((*e, self.degree - sum(e)), c) for e, c in terms)
         return Form.from_terms(len(target.variables) + self.is_affine, self.degree, terms)
 
     def polynomial(self, form: Form, variables: tuple[str, ...]) -> Polynomial:
@@ -76,7 +79,8 @@ class PolynomialKernel(
 
     def power_point(self, x: Vector) -> Vector:
         """The point whose power is k(x, ·)."""
-        return (*(self.gamma * coordinate for coordinate in x), *[self.coef0] * self.is_affine)
+        scaled = tuple(self.gamma * coordinate for coordinate in x)
+        return (*scaled, self.coef0) if self.is_affine else scaled
 
     def expand(self, target: Expansion) -> Polynomial:
         powers = ((weight, self.power_point(x)) for weight, x in target.terms)

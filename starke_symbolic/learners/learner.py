@@ -38,14 +38,17 @@ class Learner(Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError(fault)
 
     def __str__(self) -> str:
-        labels = ", labels ±1" if self.labels == "sign" else ""
+        width = f" of width {self.loss_width}" if self.loss.width else ""
+        parts = [f"{self.loss_name} loss{width}, kernel {self.kernel}, Ω(t) = {self.regularizer}"]
+        if self.bias:
+            parts.append("free bias")
+        if self.labels == "sign":
+            parts.append("labels ±1")
         if self.max_label is not UNSET:
-            labels += f", |y| ≤ {self.max_label}"
+            parts.append(f"|y| ≤ {self.max_label}")
         if self.radius is not UNSET:
-            labels += f", ‖x‖ ≤ {self.radius}"
-        bias = ", free bias" if self.bias else ""
-        loss = f"{self.loss_name} loss" + f" of width {self.loss_width}" * bool(self.loss.width)
-        return f"{loss}, kernel {self.kernel}, Ω(t) = {self.regularizer}{bias}{labels}"
+            parts.append(f"‖x‖ ≤ {self.radius}")
+        return ", ".join(parts)
 
     @property
     def loss(self) -> Loss:

@@ -89,7 +89,8 @@ class Ramp(NamedTuple):
     @staticmethod
     def of_margin(margin: fmpq, label: Number, stiffness: Number | None) -> list["Ramp"]:
         """Weights of the label's sign below this margin: up to the label itself, for a step."""
-        if not (side := sign(label)):
+        side = sign(label)
+        if not side:
             return []
         far = label if stiffness is None else None
         return [Ramp(margin / label, stiffness, *((ZERO, far) if side > 0 else (far, ZERO)))]

@@ -60,7 +60,7 @@ class Objective:
         design = []
         for sample in heard:
             report("expanding the examples")
-            design.append([*basis.features(sample.x), *[ONE] * learner.bias])
+            design.append(_with_bias(learner, basis.features(sample.x), ONE))
         return Objective(learner, target.variables, heard, basis, design, len(samples) - len(heard))
 
     @property
@@ -89,10 +89,8 @@ class Objective:
     def needed(self, target: Hypothesis) -> Vector:
         """What the dual weights must supply: Ω* times the target's weights, then 0 for a bias."""
         omega_star = self.learner.regularizer.omega_star(self.penalized_norm(target))
-        return [
-            *scaled(target.weights[: self.basis.width], omega_star),
-            *[ZERO] * self.learner.bias,
-        ]
+        weights = scaled(target.weights[: self.basis.width], omega_star)
+        return _with_bias(self.learner, weights, ZERO)
 
     def penalized_norm(self, hypothesis: Hypothesis) -> Number:
         """‖f‖², without the bias."""
@@ -109,8 +107,8 @@ class Objective:
         return self.from_weights(combination(alphas, self.design, self.basis.width), bias)
 
     def from_weights(self, weights: Vector, bias: Number) -> Hypothesis:
-        end = [bias] * self.learner.bias
-        return Hypothesis([*weights, *end], [*self.basis.values(weights), *end])
+        lists = weights, self.basis.values(weights)
+        return Hypothesis(*(_with_bias(self.learner, each, bias) for each in lists))
 
     def from_values(self, values: Vector) -> Hypothesis:
         width = self.basis.width
@@ -125,3 +123,7 @@ class Objective:
     def function(self, hypothesis: Hypothesis) -> Function:
         weights, width = hypothesis.weights, self.basis.width
         return self.basis.function(weights[:width], total(weights[width:]), self.variables)
+
+
+def _with_bias(learner: Learner, coordinates: Vector, bias: Number) -> list[Number]:
+    return [*coordinates, bias] if learner.bias else list(coordinates)

@@ -51,10 +51,10 @@ class Polynomial(_Target, frozen=True, tag="polynomial"):
     def brief(self) -> str:
         """The polynomial, cut short if it would fill the screen."""
         text = self._text(_BRIEF_TERMS)
+        if len(text) > _BRIEF_CHARACTERS:
+            text = shortened(text)
         if len(self.terms) <= _BRIEF_TERMS and len(text) <= _BRIEF_CHARACTERS:
             return text
-        if len(self.terms) <= _BRIEF_TERMS and len(short := shortened(text)) <= _BRIEF_CHARACTERS:
-            return short
         size = f"{counted(len(self.terms), 'term')} in {counted(len(self.variables), 'variable')}"
         return f"{shortened(self._text(3))[:_BRIEF_CHARACTERS]} + … ({size})"
 
@@ -128,8 +128,8 @@ class AlgebraicPolynomial(Polynomial, frozen=True, tag="algebraic"):
         for exponent, c in self.terms[:count]:
             scale, number = simplest_expression(c).as_coeff_Mul()
             text = re.sub(r"\bI\b", "sqrt(-1)", str(number).replace("**", "^"))
-            factors = [f"({text})" if number.is_Add else text] * (number != 1)
-            monomial = "*".join(filter(None, [*factors, monomial_text(exponent, self.variables)]))
+            factor = "" if number == 1 else f"({text})" if number.is_Add else text
+            monomial = "*".join(filter(None, [factor, monomial_text(exponent, self.variables)]))
             terms.append((fmpq(scale.p, scale.q), monomial))
         return join_terms(terms)
 

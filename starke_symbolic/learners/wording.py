@@ -37,7 +37,9 @@ def join_terms(terms: Iterable[tuple[fmpq, str]]) -> str:
     for coefficient, factor in terms:
         numerator, denominator = _parts(abs(coefficient))
         text = factor if numerator == "1" and factor else f"{numerator}{factor and '*'}{factor}"
-        pieces += ["-" if coefficient < 0 else "+", text + f"/{denominator}" * (denominator != 1)]
+        if denominator != 1:
+            text += f"/{denominator}"
+        pieces += ["-" if coefficient < 0 else "+", text]
     if not pieces:
         return "0"
     return ("-" if pieces[0] == "-" else "") + " ".join(pieces[1:])

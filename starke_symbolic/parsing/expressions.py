@@ -176,6 +176,8 @@ def _real_sum(numbers: list[Number]) -> Number:
     number = total(numbers)
     if isinstance(number, fmpq):
         enforce_digits(number)
-    elif (size := enclose(number).abs_lower()) > 1:
+        return number
+    size = enclose(number).abs_lower()
+    if size > 1:
         limits.DIGITS.enforce(int(float(size.log_base(10))))
     return simplified(number)

@@ -101,7 +101,8 @@ def read_positive(given: object, what: str) -> fmpq:
 
 
 def _read_kernel(given: Mapping[str, Any], target: Target) -> Kernel:
-    if (spelling := given.get("kernel")) in ("rbf", "poly"):
+    spelling = given.get("kernel")
+    if spelling in ("rbf", "poly"):
         ours = "gaussian" if spelling == "rbf" else "polynomial"
         raise InputError(f"scikit-learn's {spelling} kernel is named {ours} here")
     name = choice("kernel", given.get("kernel", "polynomial"), tuple(_KERNEL_OPTIONS))

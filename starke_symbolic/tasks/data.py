@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ class Data:
     has_names: bool = False
     """Whether the columns have."""
     row_names: tuple[str, ...] = ()
-    """The columns of a data frame that were left out."""
+    """The columns that were left out as such."""
     is_sparse: bool = False
     """Whether columns of zeros may have been left out at the end."""
     may_lack_first: bool = False
@@ -124,7 +125,8 @@ class Data:
 
 def is_data_file(given: object) -> bool:
     """Whether it names a table or LIBSVM data, and not a polynomial, a model or a JSON target."""
-    if isinstance(file := as_file(given), InputFile):
+    file = as_file(given)
+    if isinstance(file, InputFile):
         return file.kind in ("table", "LIBSVM data")
     if isinstance(given, str) and re.search(r".\.[A-Za-z]{3,}$", given):
         raise InputError(f"no such file: {given}")
@@ -141,11 +143,12 @@ def read_arrays(
     points: Any, labels: Any, variables: Sequence[str] = (), outputs: int | None = 1
 ) -> Data:
     """From an array, a data frame or a sparse matrix. With no `outputs`, y may have any number."""
-    names, row_names = None, []
+    names = None
+    row_names: tuple[str, ...] = ()
     if table := frame_table(points):
         roles = roles_of(table, "features", variables)
         names, columns = roles.names, [np.asarray(table.columns[j]) for j in roles.coordinates]
-        row_names = [table.name(j) for j in range(table.width) if j not in roles.coordinates]
+        row_names = roles.left_out
         is_plain = all(column.dtype.kind in "biuf" for column in columns)
         points = np.array(columns, None if is_plain else object).T
     if sparse.issparse(points):
@@ -158,7 +161,7 @@ def read_arrays(
     enforce_shape(*matrix.shape)
     found, _ = match_columns("the data", names, matrix.shape[1], None)
     rows, ys = _floats(matrix, "data"), _labels(labels, len(matrix), outputs)
-    return Data(found, rows, ys, "y[{}]".format, bool(names), tuple(row_names))
+    return Data(found, rows, ys, "y[{}]".format, bool(names), row_names)
 
 
 def _labels(given: Any, rows: int, outputs: int | None) -> Any:
@@ -227,7 +230,8 @@ def _read_csv(path: InputFile, variables: Sequence[str]) -> Data:
     else:
         values = np.array(table.values([*roles.coordinates, label], _cell))
         points, labels = values[:, :-1], values[:, -1]
-    return Data(found, points, labels, lambda i: table.place(i, label), list(found) == roles.names)
+    place = partial(table.place, column=label)
+    return Data(found, points, labels, place, list(found) == roles.names, roles.left_out)
 
 
 def _read_libsvm(path: InputFile) -> Data:

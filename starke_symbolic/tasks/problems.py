@@ -89,17 +89,20 @@ def read_distillation(
     data: Any, y: Any, estimator: Any, bounds: Any
 ) -> tuple[Distillation, Student, Any]:
     """The search, the learner that it is for, and the labels in the form that the learner takes."""
+    from sklearn.base import is_classifier
+
     from starke_symbolic.estimators.scikit_learn import with_preprocessing
     from starke_symbolic.estimators.unfitted import Student, split
 
+    row_names: tuple[str, ...] = ()
     if y is None:
         if not is_data_file(data):
             raise InputError("an estimator needs labelled data: rows and y, or a file")
         file = read_data_file(data)
-        data, y = file.points, file.labels
+        data, y, row_names = file.points, file.labels, file.row_names
     steps, last = split(estimator, unmasked(data), unmasked(y))
     seen = steps.transform(data) if steps else data
-    has_classes = Student.has_classes(last)
+    has_classes = is_classifier(last)
     found = read_arrays(seen, y, outputs=1 if has_classes else None)
     variables, rows = found.variables, found.points
     # A classifier's labels keep their type, which is that of its predictions.
@@ -109,7 +112,7 @@ def read_distillation(
         student.model,
         variables=variables,
         feature_names=variables if found.has_names else (),
-        row_names=found.row_names,
+        row_names=row_names or found.row_names,
         takes_sparse=sparse.issparse(seen),
     )
     box, bounded = _read_box(bounds, len(variables), rows, with_preprocessing(model, steps))
@@ -175,7 +178,7 @@ def _coded(data: Data, classes: Sequence[Any], learner: Learner) -> Data:
     """Against a target, which has these classes if it is a classifier's."""
     if not any(isinstance(name, str) for name in classes):
         data = data.with_numbers()
-    if len(classes) == 2 and classes[0] != 1 and not data.has_class_names:
+    if len(classes) == 2 and not data.has_class_names:
         # The labels ±1, or 0 and 1, stand for two classes whatever those are called.
         labels = set(data.labels)
         if labels <= {-1, 0, 1} and not labels <= set(classes):

@@ -7,6 +7,7 @@ import sympy
 from flint import fmpq
 
 from starke_symbolic.algebra.closed_forms import rational
+from starke_symbolic.conflicts import facts_of, refuse_conflicts
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.frames import table_of
 from starke_symbolic.parsing.learners import LearnerOptions
@@ -39,8 +40,7 @@ def read_parametric(
     if typed is not None:
         options = options | {"regularizer": parts[0][1] if parts else 0}
     (target, *others), learner, _ = source.real_task(options)
-    if learner.seeks_direction and not learner.loss.learns_direction:
-        raise InputError("--parameter does not go with --goal direction; scale the target by one")
+    refuse_conflicts(facts_of("check", "--parameter", learner))
     if typed is None and not learner.regularizer.is_zero:
         parts = [(sympy.S.One, learner.regularizer)]
     found = read_set(table or examples, y, target.variables, read)

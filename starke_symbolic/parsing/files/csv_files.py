@@ -49,7 +49,8 @@ def read_table(path: FilePath) -> Table:
     kind = "JSON" if JSON_START.match(file.text) else file.kind
     if kind not in ("table", "polynomial"):
         raise InputError(f"{file} holds {kind}, and a table is needed here; save it as CSV")
-    start = first.end() if (first := _FIRST_COMMENTS.match(file.text)) else 0
+    comments = _FIRST_COMMENTS.match(file.text)
+    start = comments.end() if comments else 0
     text = "\n" * file.text.count("\n", 0, start) + _COMMENT.sub("", file.text[start:])
     if text.count("\n") > limits.ROWS.most:
         limits.ROWS.enforce(len(_LINE_WITH_A_DIGIT.findall(text)) - 1)
@@ -108,7 +109,8 @@ def _rows(text: str, separator: str, path: FilePath) -> list[Row]:
     rows = []
     try:
         for record in reader:
-            if any(cells := tuple(map(str.strip, record))):
+            cells = tuple(map(str.strip, record))
+            if any(cells):
                 rows.append(Row(reader.line_num, cells))
                 enforce_width(_filled(rows[-1]))
                 limits.ROWS.enforce(len(rows) - 1)

@@ -48,7 +48,8 @@ def is_grouped(text: str) -> bool:
 
 def require_undisguised(cell: str, place: Callable[[], str]) -> None:
     """An accountant's (2), the month 2024-01 and the like would pass for arithmetic."""
-    if not is_decimal(cell) and (found := _DISGUISED.fullmatch(cell)):
+    found = None if is_decimal(cell) else _DISGUISED.fullmatch(cell)
+    if found:
         meaning = next(name for i, name in enumerate(_DISGUISES) if found[f"_{i}"])
         raise InputError(f"{place()}: {cell[:40]} may be {meaning}; write it as a plain number")
 
@@ -62,7 +63,8 @@ def plain_numbers(rows: Cells, separator: str, place: Callable[[int, int], str])
     doubt = ""
     for i, row in enumerate(rows):
         for j, cell in enumerate(row):
-            if cell in readings or not (found := _readings(cell)):
+            found = None if cell in readings else _readings(cell)
+            if not found:
                 continue
             readings[cell] = found
             if len(found) == 1:

@@ -50,6 +50,12 @@ class Roles:
         """Those of the coordinates."""
         return [self.table.header[j] for j in self.coordinates] if self.table.header else None
 
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The names of the columns that are neither coordinates nor labels."""
+        used = {*self.coordinates, *self.labels}
+        return tuple(self.table.name(j) for j in range(self.table.width) if j not in used)
+
     def matched(self, variables: Sequence[str] | None) -> tuple[tuple[str, ...], "Roles"]:
         """The variables, and these roles with the coordinates in their order."""
         found, order = match_columns(self.table.path, self.names, len(self.coordinates), variables)
@@ -273,7 +279,8 @@ def _last_as_label(
 
 def _is_like_a_label(table: Table, column: int) -> bool:
     """After x, y is a coordinate."""
-    if (name := table.name(column).casefold()) == "y":
+    name = table.name(column).casefold()
+    if name == "y":
         return "x" not in (table.name(j).casefold() for j in range(column))
     return name in ("outcome", "response", "output")
 

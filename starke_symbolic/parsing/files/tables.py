@@ -59,7 +59,8 @@ class Table:
         return map(str, self.columns[column])
 
     def counts_rows(self, column: int) -> bool:
-        return is_count(cells := list(self.cells(column))) or is_count(["0", *cells])
+        cells = list(self.cells(column))
+        return is_count(cells) or is_count(["0", *cells])
 
     def values(
         self, columns: Sequence[int], read: Callable[[str, str], Value]

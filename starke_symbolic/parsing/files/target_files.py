@@ -25,21 +25,14 @@ FORMAT, VERSION = "starke-target", "1"
 Numeral = str
 
 
-class _Learner(Struct, forbid_unknown_fields=True):
-    kernel: str | None = None
-    degree: Numeral | None = None
-    gamma: Numeral | None = None
-    coef0: Numeral | None = None
-    sigma: Numeral | None = None
-    norm: Numeral | None = None
-    loss: str | None = None
-    loss_width: Numeral | None = None
-    regularizer: str | None = None
-    labels: str | None = None
-    bias: bool | None = None
-    goal: str | None = None
-    radius: Numeral | None = None
-    max_label: Numeral | None = None
+_Learner = msgspec.defstruct(
+    "_Learner",
+    [
+        (name, (bool if name == "bias" else str) | None, None)
+        for name in LearnerOptions.__annotations__
+    ],
+    forbid_unknown_fields=True,
+)
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -50,7 +43,7 @@ class _File(Struct, forbid_unknown_fields=True):
     points: list[list[Numeral]] | None = None
     weights: list[Numeral] | None = None
     intercept: Numeral | None = None
-    learner: _Learner | None = None
+    learner: _Learner | None = None  # type: ignore[valid-type]
 
 
 def read_target_file(

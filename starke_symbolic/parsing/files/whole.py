@@ -65,7 +65,8 @@ def replacing(contents: Mapping[FilePath, str | bytes]) -> Iterator[None]:
             place = destination(path)
             with _writing(path):
                 folder = folders.enter_context(tempfile.TemporaryDirectory(dir=place.parent))
-                _write_draft(draft := Path(folder, place.name), content, place)
+                draft = Path(folder, place.name)
+                _write_draft(draft, content, place)
             moves.append((path, draft, place))
         yield
         for path, draft, place in moves:

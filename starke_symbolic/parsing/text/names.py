@@ -64,16 +64,17 @@ class Variables:
         if typed in self.places:
             return self.places[typed]
         for spelling, places in self._spelled:
-            if (place := places.get(spelling(typed))) is not None:
-                return place
+            if spelling(typed) in places:
+                return places[spelling(typed)]
         return None
 
     def factors(self, token: Token) -> list[int]:
         """The place of the variable, or those of the variables that are run together."""
-        if (place := self.find(token)) is not None:
+        place = self.find(token)
+        if place is not None:
             return [place]
         if not self.names:
-            call = ", and this function is not allowed here" * token.endswith(")")
+            call = ", and this function is not allowed here" if token.endswith(")") else ""
             raise fault(token, f"{token[:40]!r} is not a number{call}")
         products = _products(token, self.places)
         if not products and token.isascii() and token[0].isalpha():
@@ -119,13 +120,11 @@ def parse_polynomial(
     readings.check_numbers(numbers, variables.names, text, are_declared=given is not None)
     readings.note_powers(variables.names if given is None else (), text)
     if not stored:
-        for question in readings.sign_doubts(text):
-            raise InputError(question)
+        readings.check_signs(text)
     if not stored and given is None:
         declared_names = Variables(parameters)
         unlisted = [name for name in variables.names if declared_names.find(name) is None]
-        for question in readings.doubts(unlisted, typed):
-            raise InputError(f"{question}, or list the variables with --variables")
+        readings.check_names(unlisted, typed)
     return tree, variables
 
 
@@ -140,9 +139,10 @@ def _inferred(typed: Sequence[Token], text: str) -> tuple[str, ...]:
         if readings.FUNCTION.fullmatch(stem):
             if stem.lower() in ("sqrt", "cbrt"):
                 raise fault(token, f"write a root of a number as {stem.lower()}(2)")
-            hint = "; give its value at a number a name, and pass that as --parameter"
-            is_number = token.startswith(f"{stem}(")
-            raise fault(token, f"{stem} is a function, and a polynomial has none{hint * is_number}")
+            cause = f"{stem} is a function, and a polynomial has none"
+            if token.startswith(f"{stem}("):
+                cause += "; give its value at a number a name, and pass that as --parameter"
+            raise fault(token, cause)
         if word and stem not in readings.CONSTANTS:
             _require_one_name(token, stem, names, text)
         if token.startswith(f"{stem}(") and stem in names:

@@ -1,7 +1,7 @@
 """Typed polynomials that have a second reading. It is refused if likely, and otherwise noted."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from lark import Token
 
@@ -43,19 +43,24 @@ def short_form_among(names: Collection[str], text: str) -> str | None:
     return next((name for name in numbered if not re.fullmatch(r"[A-Za-z]{3,}\d+", name)), None)
 
 
-def doubts(variables: Sequence[str], typed: Sequence[str]) -> Iterator[str]:
-    """A question for each undeclared name that is more likely something else."""
+def check_names(variables: Sequence[str], typed: Sequence[str]) -> None:
+    """Refuse an undeclared name that is more likely something else."""
+
+    def doubt(question: str) -> InputError:
+        return InputError(f"{question}, or list the variables with --variables")
+
     spelled: dict[str, str] = {}
     for name in variables:
         if name in CONSTANTS:
-            yield f"is {name} a variable or a constant? Pass a constant as --parameter"
+            raise doubt(f"is {name} a variable or a constant? Pass a constant as --parameter")
         if glued := re.fullmatch(rf"({FUNCTION.pattern})_?([0-9]+[a-z]?|[xyz])", name):
-            yield f"is {name} a variable or a function's value? Write {glued[1]}({glued[2]})"
-        if (other := spelled.setdefault(plain_spelling(name), name)) != name:
-            yield f"are {other} and {name} one variable or two? Spell them alike"
+            raise doubt(f"is {name} a variable or a function's value? Write {glued[1]}({glued[2]})")
+        other = spelled.setdefault(plain_spelling(name), name)
+        if other != name:
+            raise doubt(f"are {other} and {name} one variable or two? Spell them alike")
     for name in typed:
         if re.match(r"(?:[^\W\d_]{2,}[0-9]*|[fgNS])\(", name):
-            yield f"is {name} a variable or a function's value? Write its index after _"
+            raise doubt(f"is {name} a variable or a function's value? Write its index after _")
 
 
 def check_letters(
@@ -85,17 +90,19 @@ def check_letters(
         note(f"{name} is read as a variable, not as {meaning}.")
 
 
-def sign_doubts(text: str) -> Iterator[str]:
+def check_signs(text: str) -> None:
     if found := re.search(r"\^(?<=[^\W\d]\^)\{\([0-9]+\)\}", text):
-        yield f"is {found[0]} a power or an upper index? Drop its ( ), or write an index after _"
+        raise InputError(
+            f"is {found[0]} a power or an upper index? Drop its ( ), or write an index after _"
+        )
     if re.search(r"\s--\s", text):
-        yield "is -- two minus signs or the start of a comment? Write + or #"
+        raise InputError("is -- two minus signs or the start of a comment? Write + or #")
 
 
 def note_powers(variables: Sequence[str], text: str) -> None:
     if found := re.search(r"\^(?<=[^\W\d]\^)\{[01]\}", text):
         note(f"{found[0]} is read as a power, not as an upper index.")
-    if variables and (short := short_form_among(variables, text)):
+    if short := short_form_among(variables, text):
         note(
             f"{short} is read as one variable, not as Singular's short form of {short_form(short)}."
             " Singular prints every ^ and * after `short = 0;`."
@@ -109,7 +116,8 @@ def check_numbers(
     names = set(map(plain_spelling, variables))
     families = {name[0] for name in names if name[1:].isdigit() and not are_declared}
     for number in numbers:
-        if not (found := re.fullmatch(r"([^eE]+)([eE])([-+]?)([0-9]+)", number)):
+        found = re.fullmatch(r"([^eE]+)([eE])([-+]?)([0-9]+)", number)
+        if not found:
             continue
         factor, letter, sign, digits = found.groups()
         name = letter if sign else letter + digits

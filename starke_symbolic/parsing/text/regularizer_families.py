@@ -9,7 +9,8 @@ from starke_symbolic.algebra.formulas import symbol
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.parsing.scalars import from_python
-from starke_symbolic.parsing.text.formulas import FormulaReader
+from starke_symbolic.parsing.text.formulas import FormulaReader, as_text
+from starke_symbolic.parsing.text.grammar import NAMES, parse, tokens
 from starke_symbolic.parsing.text.regularizers import read_regularizer
 from starke_symbolic.proof.extensions.parameters.cases import Multiple
 
@@ -56,3 +57,13 @@ def read_multiples(given: Any, parameter: str) -> tuple[Multiple, ...]:
     if not found:
         raise InputError(f"the regularizer is constant in t, whatever {parameter} is")
     return tuple(found)
+
+
+def holds_parameter(given: object, parameter: str) -> bool:
+    """Whether a regularizer has any name but t. The parameter may also stand before a bracket."""
+    try:
+        found = tokens(parse(as_text(given)), *NAMES, "FUNCTION")
+    except InputError as error:
+        raise error.at("the regularizer") from None
+    names = {name for name in found if name.type != "FUNCTION" or name == f"{parameter}("}
+    return bool(names - {"t", "t("})

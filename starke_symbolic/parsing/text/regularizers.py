@@ -78,6 +78,7 @@ def _value(atom: Atom, argument: list[_Term]) -> _Term:
         ((q, k, c),) = argument
         if atom.function == INVERSE:
             return -q, -k, 1 / c
-        if c > 0 and isinstance(root := radical(c, atom.detail), fmpq):
+        root = radical(c, atom.detail) if c > 0 else None
+        if isinstance(root, fmpq):
             return q / atom.detail, k / atom.detail, root
     raise fault(atom.place, _SUPPORTED)
