@@ -25,7 +25,7 @@ KERNEL = TOP / "starke_symbolic" / "proof" / "kernel"
 REASONS = Path(__file__).with_suffix(".txt")
 SLOW_TESTS = (
     "no_rule_exceeds or no_scheme or planted_sum or a_solver or opens_whole or a_changed_bound"
-    " or test_teach_certificates or gets_a_verdict or borrowed or test_tolerance"
+    " or test_teach_certificates or gets_a_verdict or borrowed"
 )
 QUICK, PATIENCE = 0.2, 1
 """CPU seconds: the most that a test takes if it is used, and after which a mutant has hung."""

@@ -12,7 +12,7 @@ from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.proof.kernel.ranks.lower import check_lower
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from tests.proof.stored import VERSION1, VERSION2, changes, checked, load, stem
+from tests.proof.stored import VERSION1, VERSION2, changes, checked, load, migrated, stem
 
 STORED = VERSION1[0].parent.parent
 CLAIMS = json.loads((STORED / "version1_claims.json").read_text("utf-8"))
@@ -21,7 +21,7 @@ RANKS = [path for path in VERSION1 if path.stem.startswith("rank")]
 TAUGHT = [path for path in VERSION1 if path.stem in ("teach-square", "teach-finite-points")]
 
 
-@pytest.mark.parametrize("path", [*VERSION1, *VERSION2], ids=stem)
+@pytest.mark.parametrize("path", [*(STORED / name for name in CLAIMS), *VERSION2], ids=stem)
 def test_a_stored_certificate_is_written_back_as_one_of_the_same_theorem(path):
     written = json.loads(encode(checked(load(path)).certificate))
     assert json.loads(encode(checked(written).certificate)) == written
@@ -84,6 +84,11 @@ def test_a_borrowed_proof_never_lifts_a_bound_past_the_known_rank(path, donors):
                 assert bound.value <= original.upper
                 accepted += 1
     assert accepted
+
+
+def test_uniqueness_is_proved_over_the_field_of_the_claim():
+    certificate = migrated("rank-sylvester") | {"unique": {"rule": "spare-unknowns"}}
+    assert checked(certificate).findings.uniqueness.objects["real"]
 
 
 def test_the_command_prints_the_claim_or_the_reason(starke, tmp_path):

@@ -45,6 +45,12 @@ def test_the_terms_and_shares_are_those_of_completing_squares_exactly(rows):
         assert found == pytest.approx(list(map(float, numbers)), rel=1e-14)
 
 
+def test_a_term_has_its_share_of_a_dual_form():
+    form, dual_form = (read_target(text).form() for text in ("2*x^2 - y^2", "5*x^2 + 7*y^2"))
+    terms = check_decomposition(RankProblem(form, True), (along([1, 0], [0, 1]),), dual_form)
+    assert [to_float(term.share) for term in terms] == pytest.approx([10, -7])
+
+
 def test_it_gives_what_the_other_witnesses_leave():
     first = RationalTerm(fmpq(1), (fmpq(1), fmpq(1)))
     _, second = check("(x+y)^2 - 3*x^2", first, along([1, 0]))

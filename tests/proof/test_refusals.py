@@ -204,6 +204,11 @@ SETS = {
         taught("x", written(([1], 1, 1, 0, -1), ([2], "1/2", 1, 0, -1)), **HINGE, **FREE),
         taught("x + 0*y", written(ZEROS[0], ((1, 0), 1)), **RAY),
         taught("x + 0*y", written(((1, 0), 1)), **RAY),
+        taught(
+            "x + 0*y + 0*z",
+            written(*(((*x, 0), *rest) for x, *rest in ZEROS), ((1, 0, 0), 1)),
+            **RAY,
+        ),
         taught("x + 0*y", written(ZEROS[0], ZEROS[0], ((1, 0), 1)), **RAY),
         taught("x", boxed([(["1/2"], y, y) for y in (1, -1)], [0]), **HINGE, **FREE),
         taught(POINT, written(([0], 1)), degree=None, **FREE),
@@ -241,7 +246,7 @@ SETS = {
     "a box needs a target that is not constant": [taught("0", boxed([], []))],
     "has no copies, or not one coordinate": [
         taught("x", boxed(examples, [0, 1]))
-        for examples in ([], [([1], 1, "3/2", 0)], [([1, 0], 1, "3/2")])
+        for examples in ([], [([1], 1, "3/2", 0)], [([1], 1, "3/2"), ([1, 0], 1, "3/2")])
     ],
     "one distinct free unknown": [
         *(taught("x", boxed([([1], 1, "3/2")], free)) for free in ([1, 1], [1], [1, 3], [1, -1])),

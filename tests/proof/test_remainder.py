@@ -101,6 +101,12 @@ def evidence_for(name, given, kernel):
 def assert_retrains(given, evidence, kernel, loss, bias):
     found = check_evidence(given, from_plain(evidence, Evidence)).examples
     new = [(to_float(e.x[0]), to_float(e.y), e.copies) for e in found]
+    if kernel != "radial":
+        weights = np.array([to_float(e.weight) * e.copies for e in found])
+        values = values_of_target(kernel, bias, [x for x, _, _ in new])
+        assert to_float(given.share) == pytest.approx(weights @ values)
+        total = given.total_weight
+        assert total is None or to_float(total) == pytest.approx(weights.sum())
     at = np.linspace(-1, 1, 5)
     wanted = pytest.approx(values_of_target(kernel, bias, at), abs=1e-5)
     assert retrained(kernel, loss, bias, new + old_examples(kernel, loss, bias), at) == wanted

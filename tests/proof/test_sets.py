@@ -254,6 +254,7 @@ def test_examples_at_the_terms_retrain_the_target(target, evidence, options):
 @pytest.mark.parametrize("bias", ["-9", "1/3", "40"])
 def test_two_examples_at_the_origin_teach_a_constant(loss, bias):
     found = checked(teach(bias, evidence=terms([1, 1]), loss=loss, bias=True)).findings.examples
+    assert [example.x for example in found] == [(0,), (0,)]
     labels = [to_float(example.y) for example in found]
     solver = solvers.Convex(loss, np.zeros((2, 1)), labels, 0.5, bias=True, width=0.5)
     value = float(Fraction(bias))
@@ -284,6 +285,23 @@ def test_pins_from_one_side_each_leave_one_minimizer_or_one_ray(target, examples
     options = {"loss": "perceptron", "penalty": 0} | options
     found = checked(teach(target, evidence=written(*examples), **options)).findings
     assert (len(found.examples), found.scale) == (len(examples), 1)
+
+
+@pytest.mark.parametrize(
+    ("target", "evidence", "options"),
+    [
+        ("x", terms([1], term(1, 1)), {}),
+        ("x", boxed([([1], 1, 9)], [0], "6/25"), {}),
+        ("x", boxed([([1], 1, 1, 1, "1"), ([0], -1, 0, 1, "0")], [0, 2]), {"coef0": 1}),
+        ("x + 1", boxed([([1], 1, 9)], [0, 2]), {"coef0": 1, "goal": "direction"}),
+        ("x/2", written(([1], 9)), {"goal": "direction", "scale": 2}),
+    ],
+)
+def test_an_example_may_have_the_full_weight_of_absolute_loss(target, evidence, options):
+    found = checked(teach(target, evidence=evidence, loss="absolute", **options)).findings
+    numbers = (found.examples[0].weight, *found.examples[0].x, found.scale)
+    assert list(map(to_float, numbers)) == pytest.approx([1, 1, options.get("scale", 1)])
+    assert (found.upper_steps[0].lemma == "multiple") == ("goal" in options)
 
 
 def test_a_limit_may_be_met_exactly():

@@ -1,5 +1,6 @@
 """Each formula that supplies a bound, against brute force: it is never less, and seldom more."""
 
+import operator
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -11,6 +12,8 @@ import pytest
 from flint import fmpq
 
 from starke_symbolic.algebra.decimals import to_float
+from starke_symbolic.algebra.numbers import ONE, computed, exponential
+from starke_symbolic.proof.kernel.teaching.each_point import fewest_at
 from starke_symbolic.proof.kernel.teaching.pairing import Paired, fewest
 from starke_symbolic.proof.kernel.teaching.pools import Program
 from starke_symbolic.proof.kernel.teaching.supply import copies_needed, most_at_value, most_supplied
@@ -139,6 +142,17 @@ def test_the_copies_at_a_point_are_as_few_as_supply_its_weight(loss, limit):
             for slack in (1.002, 1)
         )
         assert max(fewest, 1) <= bound(given, EACH_POINT) <= max(most_needed, 1)
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_tie_that_cannot_be_decided_gives_the_lesser_count(copies):
+    learner, weight = condition("x", loss="hinge").learner, computed(operator.pos, fmpq(copies))
+    assert fewest_at(learner, weight * exponential(ONE), exponential(-ONE)) == copies
+
+
+def test_a_weight_that_rises_far_from_the_zero_of_h_has_no_bound():
+    learner = condition("x", labels="sign").learner
+    assert most_supplied(learner, 1, -ONE, fmpq(20), (None, None)) is None
 
 
 @pytest.mark.parametrize(

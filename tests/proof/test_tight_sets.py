@@ -250,6 +250,18 @@ SETS = {
         [([0], 1, 2, "3/4"), ([-2], -1, 2, "-3/4")],
         EACH_POINT,
     ),
+    "a pool and an unused variable": Tight(
+        "x + 0*y",
+        hinge(2, labels="sign", pool=[[1, 1], [1, -1]]),
+        [((1, 1), 1, 2, 1), ((1, -1), 1, 2, 1)],
+        EACH_POINT,
+    ),
+    "a real rank": Tight(
+        "x^3 - 3*x*y^2",
+        square(1, degree=3),
+        [((1, 0), 3), ((1, 1), "-5/2"), ((1, -1), "-5/2")],
+        by_rank("sylvester", size=2),
+    ),
     "subsets": Tight(
         "2*x - y",
         square("1/2", pool=[[1, 0], [0, 1], [1, 1]]),
@@ -353,6 +365,17 @@ def test_the_checker_takes_the_set_and_not_one_example_fewer(name):
     fewer = [(x, y, rest[0] - 1, *rest[1:])] if rest and rest[0] > 1 else []
     with pytest.raises(CertificateError):
         check_evidence(given, from_plain(written(*fewer, *others), Evidence))
+
+
+def test_a_rank_may_be_proved_for_a_stated_multiple_of_the_form():
+    conjugates = kind("roots", polynomial=["1", "0", "1"], weight=["1"], point=[["1"], ["0", "1"]])
+    argument = by_rank("uniqueness", decomposition=[conjugates], degrees=[1] * 3, ranks=[2] * 3)
+    given = SETS["a real rank"].condition()
+    assert [bound(given, argument | {"factor": factor}) for factor in "12"] == [None, 3]
+
+
+def test_a_low_precision_is_no_fault():
+    assert bound(SETS["hinge"].condition(), SHARE | {"bits": 2}) == 3
 
 
 @pytest.mark.parametrize("name", ["hinge", "radius", "odd share", "each point", "a lattice"])
