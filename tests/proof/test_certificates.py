@@ -9,10 +9,10 @@ import pytest
 
 from starke_symbolic import CertificateError, InputError, verify
 from starke_symbolic.proof.kernel.encoding import encode
-from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.proof.kernel.ranks.lower import check_lower
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from tests.proof.stored import VERSION1, VERSION2, changes, checked, load, migrated, stem
+from starke_symbolic.proof.kernel.tags import THEOREMS
+from tests.proof.stored import VERSION1, VERSION2, changes, checked, load, migrated, stem, tags_in
 
 STORED = VERSION1[0].parent.parent
 CLAIMS = json.loads((STORED / "version1_claims.json").read_text("utf-8"))
@@ -38,10 +38,11 @@ def test_a_stored_certificate_opens_whole(path):
     assert r"\textbf{Proof" in result.proof_latex()
 
 
-def test_every_rule_has_a_stored_certificate():
-    stored = "".join(path.read_text("utf-8") for path in VERSION1)
-    tags = [rule.__struct_config__.tag for rule in rules.LowerProof.__args__]
-    assert [tag for tag in tags if f'"rule":"{tag}"' not in stored] == []
+@pytest.mark.parametrize("tag", THEOREMS)
+def test_each_theorem_has_a_stored_certificate_that_names_it(tag):
+    path = VERSION2[0].with_name(f"{tag}.json")
+    assert tag in {*tags_in(load(path)), *checked(load(path)).extensions}
+    assert verify(path).claim
 
 
 @pytest.mark.parametrize("path", [p for p in RANKS + TAUGHT if p.stat().st_size < 1500], ids=stem)

@@ -13,6 +13,9 @@ from flint import fmpq
 
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.numbers import ONE, computed, exponential
+from starke_symbolic.learners.targets import Expansion
+from starke_symbolic.proof.extensions.teaching.uneven import least_shares
+from starke_symbolic.proof.kernel.encoding import to_plain
 from starke_symbolic.proof.kernel.teaching.each_point import fewest_at
 from starke_symbolic.proof.kernel.teaching.pairing import Paired, fewest
 from starke_symbolic.proof.kernel.teaching.pools import Program
@@ -197,6 +200,29 @@ def test_the_values_within_a_radius_are_held_with_no_room(target, options, least
     assert bound(given, by_class(leaf(), values=(least, greatest))) == 0
     for values in ((least + tiny, greatest), (least, greatest - tiny), (greatest + 1, least - 1)):
         assert bound(given, by_class(leaf(), values=values)) is None
+
+
+@pytest.mark.parametrize("coef0", [0, 3])
+def test_a_class_with_no_example_to_spare_has_its_least_share(coef0):
+    """The sum of the squares of its eigenvalues is just what orthogonal terms have."""
+    random, tried = Random(coef0), 0
+    kernel = condition("0", degree=2, gamma=2, coef0=coef0).learner.kernel
+    for _ in range(40):
+        points = [tuple(fmpq(random.randint(-3, 3)) for _ in "xy") for _ in range(3)]
+        weights = [fmpq(random.choice([-2, -1, 1, 3])) for _ in points]
+        target = kernel.expand(Expansion(("x", "y"), tuple(points), tuple(weights)))
+        given = condition(to_plain(target), degree=2, gamma=2, coef0=coef0)
+        at, alphas = (np.array(each, float) for each in (points, weights))
+        gram = (2 * at @ at.T + coef0) ** 2
+        lifted = np.c_[at * 2**0.5, np.full(len(at), coef0**0.5)]
+        eigenvalues = np.linalg.eigvalsh(lifted.T * alphas @ lifted)
+        for side, least in zip((1, -1), least_shares(given), strict=True):
+            own, spectrum = alphas * side > 0, eigenvalues[eigenvalues * side > 1e-9]
+            if least is not None and own.sum() == len(spectrum):
+                assert float(least) == pytest.approx(spectrum @ spectrum)
+                assert (alphas * (gram @ alphas))[own].sum() >= float(least) - 1e-6
+                tried += 1
+    assert tried > 10
 
 
 def pairs_of_counts(loss, value, step=0):
