@@ -45,7 +45,8 @@ def check_label_counts(condition: Condition, argument: LabelCounts) -> Fewest:
         else:
             counts.append(sum(found.values()) or inf)
     bound = inf if inf in counts else sum(counts)
-    return Fewest.by(bound, "label_counts", counts=counts, terms=condition.own_terms, unit=unit)
+    terms, in_pool = condition.own_terms, condition.pool is not None
+    return Fewest.by(bound, "label_counts", counts=counts, terms=terms, unit=unit, in_pool=in_pool)
 
 
 def label_counts(learner: Learner, total: Number, g: Number, most_tries: int) -> Counts | None:

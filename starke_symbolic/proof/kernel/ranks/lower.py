@@ -7,11 +7,7 @@ from starke_symbolic.proof.kernel.reasons import Bound, require
 from starke_symbolic.proof.kernel.tags import tag_of, theorem
 
 _ONLY_OVER_Q = (
-    rules.BaseLocus
-    | rules.Conics
-    | rules.Curvilinear
-    | rules.Groebner
-    | rules.QuadricPower
+    rules.BaseLocus | rules.Conics | rules.Curvilinear | rules.Groebner | rules.QuadricPower
 )
 """These factor or eliminate with FLINT. Every other rule is written for any domain."""
 

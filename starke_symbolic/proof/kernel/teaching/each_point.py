@@ -34,7 +34,8 @@ def check_each_point(cells: Cells, _counts: Counts, _leaf: EachPoint) -> Fewest:
     terms = cells.own_terms()
     counts = [fewest_at(learner, term.alpha * condition.omega_star, term.value) for term in terms]
     bound = inf if inf in counts else sum(counts)
-    return Fewest.by(bound, "each_point", counts=counts, terms=terms, unit=condition.omega_star)
+    about = {"counts": counts, "terms": terms, "unit": condition.omega_star}
+    return Fewest.by(bound, "each_point", in_pool=condition.pool is not None, **about)
 
 
 def fewest_at(learner: Learner, weight: Number, value: Number) -> float:
