@@ -133,7 +133,7 @@ def test_a_file_of_points_matches_names_in_any_letter_case(saved):
     assert (target.points, target.weights) == (((3, fmpq(3, 2)),), (2,))
     with pytest.raises(InputError, match="more than one column of weights"):
         read_target(saved("p.csv", "x,weight,Weight\n1,2,3\n"))
-    with pytest.raises(InputError, match=r"line 2, size: .*'n' is not a number"):
+    with pytest.raises(InputError, match="line 2, size: 'n/a' is not a number"):
         read_target(saved("p.csv", "x,size\n1,n/a\n"))
 
 

@@ -1,5 +1,6 @@
 """Typed polynomials and numbers."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,6 +28,8 @@ class ExactReader:
         """Names that are not in doubt. A polynomial has them among its variables."""
 
     def __call__(self, given: Any, what: str) -> Any:
+        if isinstance(given, str) and not re.search("[0-9E]", given):
+            raise InputError(f"{what}: {given[:40]!r} is not a number")
         return read_real(given, what)
 
     def require_header(self, table: Table) -> None:

@@ -46,7 +46,7 @@ def read_multiples(given: Any, parameter: str) -> tuple[Multiple, ...]:
     found = []
     for factor, regularizer in read_parts(given, FormulaReader([parameter])):
         sides = [side.as_poly(symbol(parameter)) for side in sympy.fraction(sympy.cancel(factor))]
-        if not all(side is not None and side.domain.is_ZZ for side in sides):
+        if not all(side is not None and side.domain in (sympy.ZZ, sympy.QQ) for side in sides):
             raise InputError(
                 f"the regularizer: `teach` needs {factor} to be a quotient of polynomials in "
                 f"{parameter} with rational coefficients"
