@@ -39,7 +39,8 @@ _A_START = "give either the start (--start), or both --start-norm and --epsilon"
 
 _CONFLICTS = [
     _Conflict("--parameter", ["--pool", "--tolerance", "--compare"]),
-    _Conflict("--parameter", ["--weights", "--degree"], where=("rank",)),
+    _Conflict("--parameter", ["--weights", "--degree", "--size"], where=("rank",)),
+    _Conflict("--size", ["--tolerance"], "; give one of them"),
     _Conflict("--parameter", ["--certificate"], where=("check",)),
     _Conflict("--parameter", ["a scaled target"], "; scale the target by one", ("check",)),
     _Conflict(IN_TARGET, ["--weights"], where=("teach",)),

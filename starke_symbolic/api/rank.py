@@ -1,6 +1,6 @@
 """`waring_rank`: the fewest powers of linear forms that sum to a form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, overload
 
 from flint import fmpq
@@ -11,13 +11,15 @@ from starke_symbolic.api.questions import Question, checked
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.parsing.arrays import rounding_of
 from starke_symbolic.parsing.learners import whole_number
 from starke_symbolic.proof.kernel.ranks.claim import Field, RankCertificate
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
+from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.parts import Parts, own_terms
 from starke_symbolic.results.cases import CasesResult
-from starke_symbolic.results.rank import RankResult
+from starke_symbolic.results.rank import RankResult, RankWithinResult
 from starke_symbolic.tasks.targets import read_target
 
 
@@ -32,6 +34,8 @@ def waring_rank(  # type: ignore[misc]
     variables: str | Sequence[object] | None = None,
     weights: Any = None,
     degree: int | None = None,
+    tolerance: Any = None,
+    size: int | None = None,
     time_limit: float | None = None,
     seed: int = 0,
     parameter: Any = None,
@@ -41,6 +45,10 @@ def waring_rank(  # type: ignore[misc]
     The target is a homogeneous polynomial (text, sympy or a file), a symmetric array of order 3
     or more, or points with a `degree`. At the time limit, or on Ctrl-C, the result holds the best
     bounds proved so far.
+
+    With a `tolerance`, the bounds are for sums within that share of the target's norm. An array of
+    floats that lies within its rounding of a shorter sum gets that one, unless the tolerance is 0.
+    With a `size`, the result is the nearest sum of so many powers that is found.
 
     With a `parameter`, a name in the target, the result gives the bounds for each of its values.
     """
@@ -53,6 +61,33 @@ def waring_rank(  # type: ignore[misc]
 def search(question: Question) -> Iterator[RankResult]:
     target, known = read_form(question)
     problem = RankProblem(target.form(), real=question.field == "real")
+    exact = _exact(question, target, problem, known)
+    rounding = rounding_of(question.target) if question.tolerance is None else None
+    # The exact search knows the rank of 0, and why a target that is not real has no real one.
+    is_trivial = not target.terms or (problem.real and not problem.form.domain.is_real)
+    if is_trivial or not (question.tolerance or question.size or rounding):
+        return exact
+    from starke_symbolic.rank import tolerance  # It loads scipy.
+
+    asked = target, question.field, question.seed
+    if question.size:
+        return map(_result, tolerance.nearest(*asked, question.size))
+    if rounding is None:
+        return map(_result, tolerance.within(*asked, question.tolerance, known))
+    near = tolerance.rounded(*asked, rounding)
+    if near is None:
+        return exact
+    is_shorter = tolerance.is_below_exact_rank(problem, near.certificate)
+    return _shorter(_result(near), () if is_shorter else exact)
+
+
+def _result(theorem: Theorem[Any]) -> RankResult:
+    return RankWithinResult(theorem)
+
+
+def _exact(
+    question: Question, target: Polynomial, problem: RankProblem, known: Parts
+) -> Iterator[RankResult]:
     return checked(
         RankCertificate(
             lower=bounds.lower.value,
@@ -64,6 +99,16 @@ def search(question: Question) -> Iterator[RankResult]:
         )
         for bounds in narrow(problem, question.seed, known, tidy=True)
     )
+
+
+def _shorter(near: RankResult, exact: Iterable[RankResult]) -> Iterator[RankResult]:
+    """The near sum, and then any exact one that is no longer, until those are ruled out."""
+    yield near
+    for each in exact:
+        if each.lower > near.upper:
+            return
+        if each.upper <= near.upper:
+            yield each
 
 
 def read_form(question: Question) -> tuple[Polynomial, Parts]:

@@ -75,6 +75,8 @@ def _variables(target: str, variables: str | None) -> tuple[str, ...]:
     "starke rank 'x*y*z' --field complex --certificate proof.json",
     _TARGET,
     "--variables --field --parameter",
+    varied("--tolerance", help="Count the powers that come within T times the target's norm."),
+    varied("--size", help="Find the nearest sum of M powers."),
     _POWER,
     varied("--plot", help="With --parameter, save a picture: .png, .svg or .pdf."),
     f"{_PROVES} --seed",

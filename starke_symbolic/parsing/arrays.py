@@ -1,18 +1,18 @@
 """Lists and arrays of numbers: vectors, matrices, a target's points, and symmetric tensors."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, Vector
-from starke_symbolic.algebra.monomials import monomials
+from starke_symbolic.algebra.monomials import monomials, multinomial
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.targets import Expansion
-from starke_symbolic.parsing.expressions import Expression
+from starke_symbolic.parsing.expressions import ROOT, Atom, Expression
 from starke_symbolic.parsing.files.tables import enforce_width
 from starke_symbolic.parsing.floats import exact_floats, exact_rows
 from starke_symbolic.parsing.text.names import numbered
@@ -24,6 +24,8 @@ Read = Callable[[Any, str], Any]
 
 _ROUNDINGS = 100
 """How many units in the last place of the largest entry two equal floats may drift apart."""
+_SURE_DIGITS = {16: 3, 32: 6, 64: 14}
+"""By the bits of a type of float."""
 
 
 def read_points(
@@ -114,25 +116,45 @@ def read_tensor(array: Any, variables: Sequence[str] | None) -> Expression:
     if variables is not None and len(variables) != size:
         raise InputError(f"the array's axes have length {size}, so it needs {size} variables")
     limits.MATRIX_ENTRIES.enforce(array.size)
-    exponents = monomials(size, order)
-    if array.dtype == np.float64 and np.isfinite(array).all():
-        values = exact_floats(np.asarray(array))
+    names, exponents = numbered(size) if variables is None else variables, monomials(size, order)
+    if array.dtype.kind not in "fc" or not np.isfinite(array).all():
+        entries = np.array(_exact(array.ravel()), dtype=object).reshape(array.shape)
+        _require_symmetric(entries, _drift(array) * abs(entries).max())
     else:
-        values = [read_rational(entry, "an entry of the array") for entry in array.flat]
-    entries = np.array(values, dtype=object).reshape(array.shape)
-    _require_symmetric(entries, _rounding(array) * max(map(abs, values)))
-    moments = {e: entries[tuple(np.repeat(range(size), e))] for e in exponents}
-    form = Form(size, order, {e: moment for e, moment in moments.items() if moment})
-    return Expression(numbered(size) if variables is None else tuple(variables), form.terms)
+        entries = array.astype(np.result_type(array, float)) / 2  # No difference overflows.
+        _require_symmetric(entries, float(_drift(array)) * abs(entries).max())
+    moments = array[tuple(np.array(list(combinations_with_replacement(range(size), order))).T)]
+    if not (np.iscomplexobj(moments) and moments.imag.any()):
+        terms = zip(exponents, _exact(moments.real), strict=True)
+        return Expression(tuple(names), tuple((e, m * multinomial(e)) for e, m in terms if m))
+    parts = zip(exponents, _exact(moments.real), _exact(moments.imag), strict=True)
+    both = (((*e, k), m * multinomial(e)) for e, *pair in parts for k, m in enumerate(pair) if m)
+    return Expression(tuple(names), tuple(both), (Atom(ROOT, (((), fmpq(-1)),), 2, None),))
 
 
-def _rounding(array: Any) -> fmpq:
+def rounding_of(tensor: Any) -> fmpq | None:
+    """For an array of floats, the share of its norm that a few roundings in its type explain."""
+    if not (isinstance(tensor, list | tuple) or getattr(tensor, "ndim", 0) > 2):
+        return None
+    array = np.asarray(tensor)
+    if array.ndim < 3 or array.dtype.kind not in "fc":
+        return None
+    return fmpq(1, 10 ** _SURE_DIGITS.get(np.finfo(array.dtype).bits, _SURE_DIGITS[64]))
+
+
+def _exact(entries: Any) -> list[fmpq]:
+    if entries.dtype == np.float64 and np.isfinite(entries).all():
+        return exact_floats(entries)
+    return [read_rational(entry, "an entry of the array") for entry in entries]
+
+
+def _drift(array: Any) -> fmpq:
     kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
-    bits = [np.finfo(kind).nmant for kind in kinds if issubclass(kind, float | np.floating)]
+    bits = [np.finfo(kind).nmant for kind in kinds if issubclass(kind, float | np.inexact)]
     return fmpq(_ROUNDINGS, 2 ** max(min(bits), 20)) if bits else fmpq(0)
 
 
-def _require_symmetric(entries: Any, allowed: fmpq) -> None:
+def _require_symmetric(entries: Any, allowed: fmpq | float) -> None:
     """Swaps of neighbouring axes make every permutation."""
     is_exact = True
     for axis in range(entries.ndim - 1):

@@ -35,6 +35,8 @@ _QUICK_TO_SLICE = 2000
 _QUICK_BINARY_RANK = 50
 _MOST_TIDIED = 130
 """Monomials, past which nobody would print the terms."""
+
+_LONG_SUM = 25
 _FAIR, _FEW_TERMS = 1.5, 15
 
 
@@ -175,7 +177,7 @@ def _quick_methods(problem: RankProblem) -> list[Method]:
         return [_directly]
     if problem.form.dimension == 2:
         return [binary.at_the_complex_rank, _by_interpolation]
-    return [by_slices, by_extension, cubics.by_pencils, _by_interpolation]
+    return [by_slices, _by_subspace, by_extension, cubics.by_pencils, _by_interpolation]
 
 
 def _slow_methods(search: Search) -> Iterator[Method]:
@@ -196,7 +198,12 @@ def _slow_methods(search: Search) -> Iterator[Method]:
     yield from (arguments.by_koszul, arguments.by_operators, arguments.by_quadric_power)
     yield from (structured.by_monomials, by_intersections)
     # A time limit should find a fair upper bound, so a poor one is mended before the slower rules.
-    for method in (structured.on_small_grids, symmetric.by_orbits, sizes.at_a_safe_size):
+    for method in (
+        structured.on_small_grids,
+        symmetric.by_orbits,
+        sizes.with_terms_to_spare,
+        sizes.at_a_safe_size,
+    ):
         if search.upper > max(_FAIR * search.lower.value, _FEW_TERMS):
             yield method
     yield from (arguments.by_special_directions, arguments.by_singularities, arguments.by_lines)
@@ -239,6 +246,14 @@ def _directly(search: Search) -> Iterator[Found]:
 
 def _at_the_least_apolar_form(search: Search) -> Iterator[Found]:
     yield with_small_points(search.problem, search.lower.value)
+
+
+def _by_subspace(search: Search) -> Iterator[Found]:
+    # A shorter sum is found exactly in less time than scipy takes to load.
+    if search.lower.value > _LONG_SUM:
+        from starke_symbolic.rank.numerical import sizes
+
+        yield from sizes.from_the_subspace(search)
 
 
 def _by_interpolation(search: Search) -> Iterator[Found]:

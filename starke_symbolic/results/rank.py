@@ -27,7 +27,6 @@ from starke_symbolic.render.words import sentence
 from starke_symbolic.render.words.tolerance import down, exactly, up
 from starke_symbolic.results.base import Bounded, Grid
 from starke_symbolic.results.fields import Field, keys, row
-from starke_symbolic.results.rounded_targets import rounding_notes
 
 if TYPE_CHECKING:
     import sympy
@@ -119,10 +118,10 @@ class RankResult(Bounded[RankCertificate, int]):
         """Whether no other decomposition over the field is as short; None if that is unknown."""
         return self._uniqueness[0]
 
-    @cached_property
+    @property
     def notes(self) -> tuple[str, ...]:
-        """For coefficients that look rounded: whether a form of lower rank is very near."""
-        return tuple(rounding_notes(self._theorem.certificate.target, self.upper))
+        """A rank comes with no cautions."""
+        return ()
 
     @cached_property
     def _form(self) -> Form:
@@ -202,7 +201,7 @@ class RankResult(Bounded[RankCertificate, int]):
     def _footnotes(self) -> tuple[str, ...]:
         degree = self._theorem.certificate.target.degree
         note = f"The target is the sum over the rows of weight × (linear form)^{degree}."
-        return (note, *self.notes) if self._terms else self.notes
+        return (note,) if self._terms else ()
 
 
 class RankWithinResult(RankResult):

@@ -18,7 +18,6 @@ from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
 from starke_symbolic.results.base import Bounded
 from starke_symbolic.results.examples import ExampleTable
 from starke_symbolic.results.fields import Field, keys, row
-from starke_symbolic.results.rounded_targets import rounding_notes
 from starke_symbolic.results.training_sets import StandsIn
 
 if TYPE_CHECKING:
@@ -56,9 +55,9 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        """Where a rounded target, or a fitted model's learner or refit, may surprise."""
+        """Where a fitted model's learner or refit may surprise."""
         if self._model is None:
-            return tuple(rounding_notes(self._theorem.certificate.target, len(self._table.points)))
+            return ()
         notes, refit = self._model.notes(self._theorem.certificate.learner), self._model_refit
         if self._multiple:
             kept = "keeps the model's classes, but not its scores" if self._model.classes else ""

@@ -279,19 +279,7 @@ def test_an_array_of_floats_is_symmetric_and_of_low_rank_up_to_rounding():
     tensor = np.einsum("i,j,k,l", *[point] * 4)
     tensor[0, 0, 0, 1] *= 1 + 2e-16
     with pytest.warns(InputWarning, match="up to rounding"):
-        assert "rank 1 is within" in waring_rank(tensor).notes[0]
-
-
-def test_a_note_says_when_rounding_raised_the_rank():
-    result = waring_rank(sympy.expand((x + y / 3.0) ** 3))
-    assert (result.lower, result.upper) == (2, 2)
-    assert "rank 1 is within 1e-16" in result.notes[0] and "`approximate`" in repr(result)
-    assert teach(sympy.expand((x + y / 3.0) ** 3)).notes == result.notes
-    assert waring_rank(sympy.expand(1e200 * (x + y / 3.0) ** 3)).notes == result.notes
-    two = sympy.expand((x + y / 3.0 + z) ** 2 - (x / 7.0 - z) ** 2)
-    assert "rank 2 is within" in waring_rank(str(two)).to_json()["notes"][0]
-    for apart in ("x^3 + 0.123456789012345*y^3", "0.123456789012345*x^2*y", "x^2 + y^2/10^20"):
-        assert waring_rank(apart).notes == ()
+        assert waring_rank(tensor).upper == 1
 
 
 def test_huge_and_tiny_numbers_are_read_or_refused():

@@ -1,7 +1,7 @@
 """A form in floating point, in coordinates where no direction dwarfs another."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from flint import fmpq
@@ -11,7 +11,7 @@ from starke_symbolic.algebra.matrices import Rows, identity, matrix, rank_at_lea
 from starke_symbolic.algebra.monomials import monomials, multinomial, shifted
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.essential import changed
-from starke_symbolic.rank.floats import Array
+from starke_symbolic.rank.floats import Array, binary_size
 
 _EVEN_ENOUGH = 1.5
 _PATIENCE = 4
@@ -42,6 +42,24 @@ class Veronese:
             values = values[:, parent] * points[:, variable]
         return values
 
+    def summed(self, points: Array, weights: Array) -> Array:
+        """The moments of Σ wᵢxᵢᵖ, from one product of two matrices of half the degree."""
+        rows = self.powers(points, self.degree // 2)
+        columns = self.powers(points, self.degree // 2 + 1) if self.degree % 2 else rows
+        moments: Array = (rows.T * weights @ columns).take(self._places)
+        return moments
+
+    @cached_property
+    def _places(self) -> Array:
+        """Where each moment first occurs in the middle catalecticant."""
+        table = self._hankel(np.arange(len(self._exponents)), self.degree // 2)
+        return np.unique(table, return_index=True)[1]
+
+    def unit_powers(self, points: Array, degree: int) -> Array:
+        """The powers in an orthonormal basis, as in the rows and columns of `catalecticant`."""
+        scaled: Array = self.powers(points, degree) * np.sqrt(self.multinomials[degree])
+        return scaled
+
     def norm(self, moments: Array) -> float:
         """Bombieri's norm, in which a power has norm ‖x‖ᵖ."""
         return float(np.sqrt(self.multinomials[-1] @ np.abs(moments) ** 2))
@@ -63,14 +81,17 @@ class Veronese:
 
     def catalecticant(self, moments: Array, order: int) -> Array:
         """Scaled so that its Frobenius norm is the form's norm."""
+        rows, columns = (np.sqrt(self.multinomials[k]) for k in (order, self.degree - order))
+        scaled: Array = rows[:, None] * self._hankel(moments, order) * columns
+        return scaled
+
+    def _hankel(self, moments: Array, order: int) -> Array:
         table = moments[None, :]
         for (parent, variable), raised in zip(
             self._factors[:order], self.raised[::-1], strict=False
         ):
-            table = table[:, raised][parent, :, variable]
-        rows, columns = (np.sqrt(self.multinomials[k]) for k in (order, self.degree - order))
-        scaled: Array = rows[:, None] * table * columns
-        return scaled
+            table = table[parent[:, None], raised.T[variable]]
+        return table
 
 
 veronese = lru_cache(maxsize=8)(Veronese)
@@ -123,7 +144,7 @@ def _evening_change(tables: Veronese, moments: Array) -> Array:
 
 def float_moments(form: Form) -> tuple[fmpq, Array]:
     """A power of 2 near the norm of a form that is not 0, and the moments divided by it."""
-    rough = fmpq(2) ** max(m.p.bit_length() - m.q.bit_length() for m in form.moments.values())
+    rough = fmpq(2) ** binary_size(form.moments.values())
     exponents = monomials(form.dimension, form.degree)
     moments = np.array([float(form.moment(e) / rough) for e in exponents])
     doublings = round(np.log2(veronese(form.dimension, form.degree).norm(moments)))

@@ -9,11 +9,13 @@ from scipy.linalg import lstsq
 
 from starke_symbolic.algebra.contraction import MomentSystem, Points
 from starke_symbolic.algebra.matrices import matrix
+from starke_symbolic.algebra.numbers import inverse_modulo
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.algebra.roots import Root, exact_value, simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.rank.numerical.boxes import as_balls, polish
 from starke_symbolic.rank.numerical.fix_coordinates import Pinned
+from starke_symbolic.rank.to_witnesses import rescaled_orbit
 
 _FIRST_BITS = 128
 _LOST_BITS = 40
@@ -73,7 +75,11 @@ def _recognised(points: Points, bits: int, random: Random) -> list[Orbit] | None
         if (coefficients := _rationals(polynomial.coeffs(), bits)) is None:
             return None
         found.append(fmpq_poly(coefficients))
-    return orbits + Orbit.split(found[0], found[1:])
+    for orbit in Orbit.split(found[0], found[1:]):
+        # The other orbits' share of h only scales these points, and makes their numbers long.
+        own = orbit.polynomial
+        orbits.append(rescaled_orbit(orbit, inverse_modulo(found[0] // own, own), 0))
+    return orbits
 
 
 def _rationals(values: Sequence[acb], bits: int) -> list[fmpq] | None:

@@ -1,7 +1,4 @@
-"""Which sizes to try, how often, and what to do with a floating-point solution.
-
-Effort is counted in steps, priced by their size, so a seed gives the same run on a slow machine.
-"""
+"""From a floating-point solution for an exact form to a decomposition that can be proved."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -11,28 +8,19 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from starke_symbolic.algebra.monomials import count_monomials
-from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.rank.floats import Array
-from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.boxes import boxed
-from starke_symbolic.rank.numerical.descent import Fit, descend
+from starke_symbolic.rank.numerical.descent import MOST_UNKNOWNS, SOLVED, Fit, descend
+from starke_symbolic.rank.numerical.engine import Engine
 from starke_symbolic.rank.numerical.fix_coordinates import isolated
 from starke_symbolic.rank.numerical.float_forms import balance
 from starke_symbolic.rank.numerical.recovery import recover
 from starke_symbolic.rank.parts import Parts, is_allowed
 from starke_symbolic.rank.upper.weights import fit_weights
 
-MOST_UNKNOWNS = 2500
 _MOST_MONOMIALS = 20_000
 _MOST_DEGREE = 40
-_MOST_STEPS = 600
-_STEPS_A_SIZE = 10_000
-_LEAST_STEPS_A_SIZE = 400
-_SMALL_STEP = 150
-"""With this many unknowns, factoring the normal matrix starts to outweigh a step's other work."""
-_LOW_DEGREE = 12
-"""Past this, so does raising the points to their powers."""
+_STARVED = 1e-9
 _FAILED_PROOFS = 6
 _SMALL_SYSTEM = 60
 _SHAKES = (0.3, 0.6, 0.9)
@@ -57,6 +45,11 @@ class NumericalSearch:
         self._found: dict[int, Fit] = {}
         self._hopeless = 0
 
+    @property
+    def engine(self) -> Engine:
+        moments = self.balanced.moments.astype(float if self.problem.real else complex)
+        return Engine(self.balanced.tables, moments, self._generator)
+
     def decomposition(self, size: int, patience: float = 1, *, keen: bool = True) -> Parts | None:
         """One into at most so many terms, if this multiple of the usual effort finds it.
 
@@ -80,33 +73,17 @@ class NumericalSearch:
             return
         if size in self._found:
             yield self._found[size]
-        form = self.problem.form
-        price = max(1, form.degree / _LOW_DEGREE) ** 2 + (size * form.dimension / _SMALL_STEP) ** 2
-        left = patience * max(_STEPS_A_SIZE / price, _LEAST_STEPS_A_SIZE)
-        start, hold = self._shortened(size), False
-        while left > 0:
-            report(f"looking for {size} terms numerically")
-            fit, steps = self._descended(start or self.start(size), hold=hold)
-            start, left = None, left - steps
-            # If the caller comes back, that solution was too special to be proved or allowed.
-            hold = fit is not None and size > generic_rank(form.dimension, form.degree)
-            if fit is not None and self.is_finite(fit):
+        for ended, error in self.engine.fits(size, patience, self._shortened(size)):
+            if fit := self._solution(ended, error):
                 self._found[len(fit)] = fit
                 yield fit
         if patience >= 1 and min(self._found, default=size + 1) > size:
             self._hopeless = size
 
-    def _descended(self, start: Fit, *, hold: bool) -> tuple[Fit | None, int]:
-        """Holding one term at random leaves the others a general form to decompose."""
-        tables, penalty = self.balanced.tables, 10 ** self._generator.uniform(-7, -2)
-        held, moving = (
-            start.keeping(part) for part in np.split(np.arange(len(start)), [int(hold)])
-        )
-        rest = -held.residual(tables, self.balanced.moments)
-        fit, steps = descend(tables, rest, moving, penalty, _MOST_STEPS)
-        if fit is None:
-            return None, steps
-        return Fit(np.vstack([held.points, fit.points]), np.append(held.signs, fit.signs)), steps
+    def _solution(self, fit: Fit, error: float) -> Fit | None:
+        """The fit without the terms that the penalty has starved, if it solves the problem."""
+        fit = fit.keeping(fit.sizes(self.problem.form.degree) > _STARVED)
+        return fit if error < SOLVED and self.is_finite(fit) else None
 
     def is_finite(self, fit: Fit) -> bool:
         """Whether the points are clear of infinity, if the problem asks for that."""
@@ -140,9 +117,9 @@ class NumericalSearch:
             points, signs = noise.points * share, noise.signs
             points[: len(fit)] += fit.points
             signs[: len(fit)] = fit.signs
-            balanced = self.balanced
-            shaken, _ = descend(balanced.tables, balanced.moments, Fit(points, signs), 1e-10, 100)
-            if shaken is not None and self.is_finite(shaken):
+            engine, start = self.engine, Fit(points, signs)
+            ended, error, _ = descend(engine.tables, engine.moments, start, 1e-10, 100, SOLVED)
+            if shaken := self._solution(ended, error):
                 yield shaken
 
     def _shortened(self, size: int) -> Fit | None:
@@ -151,21 +128,4 @@ class NumericalSearch:
         return longer and longer.keeping(np.argsort(longer.sizes(1))[1:])
 
     def start(self, size: int) -> Fit:
-        form, normal = self.problem.form, self._generator.normal
-        points = normal(size=(size, form.dimension))
-        if not self.problem.real:
-            points = points + 1j * normal(size=points.shape)
-        points *= size ** (-0.5 / form.degree) / np.linalg.norm(points, axis=1, keepdims=True)
-        return Fit(points, self._signs(size))
-
-    def _signs(self, size: int) -> Array:
-        """At even degree, the middle catalecticant's signature bounds the count of each sign."""
-        signs, degree = np.ones(size), self.problem.form.degree
-        if self.problem.real and degree % 2 == 0:
-            middle = self.balanced.tables.catalecticant(self.balanced.moments, degree // 2)
-            values = np.linalg.eigvalsh(middle)
-            positive, negative = int(sum(values > 1e-10)), int(sum(values < -1e-10))
-            share = (negative + 0.5) / (positive + negative + 1)
-            spare = max(size - positive - negative, 0)
-            signs[: negative + self._generator.binomial(spare, share)] = -1
-        return signs
+        return self.engine.at_random(size)

@@ -2,16 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
+from random import Random
 
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.rank.generic import generic_rank
 from starke_symbolic.rank.numerical.search import NumericalSearch, is_within_reach
+from starke_symbolic.rank.numerical.subspace import suits_subspace
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.upper.low_rank import kept_or_refuted
 
 _GLANCE = 0.25
 _FAR_ABOVE = 1.25
-_FEW_UNKNOWNS, _QUICK_UNKNOWNS = 35, 600
+_QUICK_UNKNOWNS = 600
+
+
+def from_the_subspace(search: Search) -> Iterator[Found]:
+    """With no restarts, so that failure costs little."""
+    problem, size = search.problem, search.lower.value
+    is_suited = suits_subspace(problem.form.dimension, problem.form.degree, size)
+    if is_suited and is_within_reach(problem, size):
+        yield NumericalSearch(problem, Random(0)).decomposition(size, 0)
 
 
 def at_a_safe_size(search: Search) -> Iterator[Found]:
@@ -37,14 +48,12 @@ def at_the_lower_bound(search: Search) -> Iterator[Found]:
         yield from kept_or_refuted(problem, relaxed.decomposition(size, _GLANCE))
 
 
-def once_more(search: Search) -> Iterator[Found]:
-    """Another member of a small family of decompositions may have plainer numbers."""
-    problem, size = search.problem, search.lower.value
-    equations = count_monomials(problem.form.dimension, problem.form.degree)
-    if equations < size * problem.form.dimension <= _FEW_UNKNOWNS:
-        # Real points are pinned at simpler numbers, and serve over C too.
-        real = NumericalSearch(replace(problem, real=True), search.random)
-        yield real.decomposition(size, _GLANCE / 10)
+def with_terms_to_spare(search: Search) -> Iterator[Found]:
+    """Far below the generic rank, a few terms too many help to find the way, and then starve."""
+    problem, size = search.problem, ceil(_FAR_ABOVE * search.lower.value)
+    generic = generic_rank(problem.form.dimension, problem.form.degree)
+    if 2 * size < min(search.upper, generic) and is_within_reach(problem, size):
+        yield NumericalSearch(problem, Random(0)).decomposition(size, _GLANCE / 2)
 
 
 def from_the_generic_rank(search: Search) -> Iterator[Found]:

@@ -5,7 +5,7 @@ that between two matrices, and is enclosed in a ball. eckart_young.py gives the 
 """
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, cycle
 from typing import Any
 
 from flint import acb, acb_mat, arb, arb_mat, ctx, fmpq
@@ -100,9 +100,10 @@ def _norm_and_distance(
     is_real = form.domain.is_real and not any(isinstance(term[-1], acb) for term in terms)
     kind, (rows, columns) = arb_mat if is_real else acb_mat, sides(form)
     limits.MATRIX_ENTRIES.enforce(len(terms) * len(columns))
-    left = kind(len(rows), len(terms), _values(rows, terms, [term[-1] for term in terms]))
-    right = kind(len(columns), len(terms), _values(columns, terms, [1] * len(terms)))
-    summed: Any = left * right.transpose()
+    values = {side: _values(side, terms) for side in {rows, columns}}
+    weighted = [value * term[-1] for value, term in zip(values[rows], cycle(terms))]
+    right = kind(len(columns), len(terms), values[columns]).transpose()
+    summed: Any = kind(len(rows), len(terms), weighted) * right
     wanted = unfolding.entries
     if not is_real:
         summed = arb_mat(in_real_blocks(summed.tolist()))
@@ -111,14 +112,14 @@ def _norm_and_distance(
     return tuple(_root(square if is_real else square / 2) for square in squares)
 
 
-def _values(exponents: Sequence[Exponent], points: Table, factors: list[Any]) -> list[Any]:
-    """Each scaled monomial in turn, at every point, times that point's factor."""
+def _values(exponents: Sequence[Exponent], points: Table) -> list[Any]:
+    """Each scaled monomial in turn, at every point."""
     values = []
     for exponent in exponents:
-        length = length_of(exponent)
-        row = [length * factor for factor in factors]
+        row = [length_of(exponent)] * len(points)
         for i in support(exponent):
-            row = [value * x[i] ** exponent[i] for value, x in zip(row, points, strict=True)]
+            for _ in range(exponent[i]):
+                row = [value * x[i] for value, x in zip(row, points, strict=True)]
         values += row
     return values
 
