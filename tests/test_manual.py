@@ -54,3 +54,10 @@ def test_the_specification_names_every_key_and_kind():
     page = (ROOT / "docs" / "certificates.md").read_text("utf-8")
     assert "over_derivative" in names
     assert [name for name in names - {None} if not re.search(f'[`"]{name}[`"]', page)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_path_of_the_project_that_is_cited_exists(page):
+    cited = re.findall(r"`([\w/]+/(?:[\w.]+\.\w+)?|\w+\.py)[` ]", page.read_text("utf-8"))
+    folders = (ROOT, ROOT / "starke_symbolic", ROOT / "benchmarks", ROOT / "worked_examples")
+    assert [path for path in cited if not any((f / path).exists() for f in folders)] == []

@@ -21,8 +21,8 @@ from starke_symbolic.algebra.matrices import (
 )
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.effort import report
-from starke_symbolic.proof.extensions.ranks.colon import kept_ranks
 from starke_symbolic.proof.kernel.ranks import rules
+from starke_symbolic.proof.kernel.ranks.colon import kept_ranks
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.sylvester import derivatives
 from starke_symbolic.rank.essential import changed

@@ -17,7 +17,7 @@ from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import kernel, matrix, solve
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.orbits import Orbit, T
-from starke_symbolic.proof.extensions.ranks.curvilinear import on_the_line
+from starke_symbolic.proof.kernel.ranks.curvilinear import on_the_line
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Curvilinear
 from starke_symbolic.rank.parts import LowerBound, is_allowed

@@ -3,7 +3,7 @@
 from typing import Any
 
 from starke_symbolic.algebra.matrices import Rows, completed, unit_vector
-from starke_symbolic.proof.extensions.ranks.colon import kept_ranks
+from starke_symbolic.proof.kernel.ranks.colon import kept_ranks
 from starke_symbolic.proof.kernel.ranks.operators import applied
 from starke_symbolic.render.page import Math
 from starke_symbolic.render.words import Objects
