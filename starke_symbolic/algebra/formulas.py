@@ -41,10 +41,10 @@ def unknown(formula: sympy.Expr, sample: Number) -> Number:
 
 
 def is_short(number: Number, most_roots: int | None = None) -> bool:
-    """Whether its formula can be written out."""
-    waiting, roots = [number], set[object]()
+    """Whether its formula can be written out. A limit on roots allows one that has no radicals."""
+    waiting, roots, unsolved = [number], set[object](), set[object]()
     for _ in range(_MOST_PARTS):
-        if most_roots is not None and len(roots) > most_roots:
+        if most_roots is not None and (len(roots) > most_roots or len(unsolved) > 1):
             return False
         if not waiting:
             return True
@@ -55,6 +55,8 @@ def is_short(number: Number, most_roots: int | None = None) -> bool:
                 roots.add(part)
         elif isinstance(part, Algebraic):
             roots.add(part.root)
+            if len(part.root.polynomial) > 3:
+                unsolved.add(part.root)
         elif not isinstance(part, fmpq):
             return False
     return False

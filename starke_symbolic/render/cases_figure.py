@@ -56,7 +56,8 @@ def draw(
         axes.step(places, lines[row], dashes, where="mid", color=color, label=label)
         axes.plot([x for x, _ in dots], [values[row] for _, values in dots], "o", color=color)
     axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
-    if (shown := lines[np.isfinite(lines)]).size and 0 < _STEEP * shown.min() < shown.max():
+    shown = lines[np.isfinite(lines)]
+    if shown.size and 0 < _STEEP * shown.min() < shown.max():
         axes.set_yscale("log")
     if not is_exact:
         axes.legend()

@@ -1,6 +1,7 @@
 """Whether a set teaches a target, when both hold parameters and signs are asked of a `Branch`.
 
-The theorem is that of proof/learners/given_set.py. Each example has an interval of dual weights.
+This is outside the checker, and rests on sympy and Z3. The theorem is that of
+proof/kernel/teaching/optimality.py, but each example here has an interval of dual weights.
 The target is a minimizer if weights from those intervals sum the features to Ω* times its own. It
 is the only one if, in the coordinates that Ω leaves free, 0 is inside what the examples can supply
 as their values move a little: weights from those wider, open intervals cancel, and span.
@@ -77,7 +78,8 @@ class ParametricSet:
     def teaches(self, branch: Branch) -> bool | None:
         """None where the parameters give no set or no learner."""
         learner, loss = self.learner, self.learner.loss
-        if (size := self._absolute_under_a_root) is not None:
+        size = self._absolute_under_a_root
+        if size is not None:
             (inside,) = size.args
             side = 1 if branch.has(inside, NONNEGATIVE) else -1
             return _replaced(self, size, side * inside).teaches(branch)
@@ -99,8 +101,9 @@ class ParametricSet:
         norm = _dot(at.weights, at.values)
         slopes = (c * part.slope(norm, FORMULAS) for c, part in self.regularizer)
         omega_star = 2 * sum(slopes) if is_regularized else S.Zero
-        needed = [omega_star * weight for weight in at.weights] + [S.Zero] * learner.bias
-        design = [[*row, *[S.One] * learner.bias] for row in at.features]
+        needed, design = [omega_star * weight for weight in at.weights], at.features
+        if learner.bias:
+            needed, design = [*needed, S.Zero], [[*row, S.One] for row in design]
         duals = []
         for row, (_, label, copies) in zip(at.features, self.examples, strict=True):
             low, high, pins = _duals(loss, _dot(row, at.values) + at.bias, label, branch)
@@ -253,9 +256,8 @@ def _can_supply(
     while equations:
         equation = equations.pop(0)
         simplest = sorted(range(len(varying)), key=lambda j: sympy.count_ops(equation[j]))
-        if (
-            j := next((j for j in simplest if not branch.has(equation[j], NULL)), None)
-        ) is not None:
+        j = next((j for j in simplest if not branch.has(equation[j], NULL)), None)
+        if j is not None:
             equations, bounds = ([_less(f, equation, j) for f in fs] for fs in (equations, bounds))
         elif not branch.has(equation[-1], NULL):
             return False

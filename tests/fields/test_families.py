@@ -6,7 +6,7 @@ from random import Random
 import pytest
 import sympy
 
-from starke_symbolic import InputError, LimitError, teach, verify, waring_rank
+from starke_symbolic import InputError, LimitError, check, teach, verify, waring_rank
 from starke_symbolic.algebra.closed_forms import root_expression
 from starke_symbolic.algebra.monomials import monomials
 
@@ -37,7 +37,8 @@ FAMILIES = [
 
 def values(result, random):
     """Random rationals, and every point at which the certificate cuts the line."""
-    cuts = result._theorem.certificate.cuts
+    certificate = result._theorem.certificate
+    cuts = (*certificate.cuts, *getattr(certificate, "splits", ()))
     rationals = [sympy.Rational(random.randint(-30, 30), random.randint(1, 7)) for _ in range(2)]
     return [*rationals, *map(root_expression, cuts)]
 
@@ -89,6 +90,16 @@ def test_each_members_teaching_dimension_is_within_its_case(family, status, opti
         lower, upper = bounds_at(result, value)
         assert lower <= single.upper and single.lower <= upper
         assert status == "bounded" or lower == single.lower == single.upper
+
+
+@pytest.mark.parametrize("value", [1, 2, -3])
+def test_a_familys_lower_bound_is_met_by_a_planted_set(value):
+    """Each example has the margin 1 and all the weight that it can have, so none is to spare."""
+    rows = [([1, 0], 1, 1), ([0, 1], sympy.Rational(1, value), value**2)]
+    assert check(f"x^2 + ({value})*y^2", rows, loss="hinge").teaches
+    result = teach("x^2 + c*y^2", parameter="c", loss="hinge")
+    assert bounds_at(result, sympy.S(value)) == (1 + value**2,) * 2
+    assert bounds_at(result, value * sympy.Rational(1001, 1000)) == (2 + value**2,) * 2
 
 
 def test_the_cases_are_merged_and_make_a_piecewise():

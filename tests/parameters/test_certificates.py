@@ -11,7 +11,7 @@ from starke_symbolic import CertificateError, teach, verify, waring_rank
 from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.learners.losses import LOSSES
 from starke_symbolic.proof.kernel.teaching.optimality import derived_label
-from tests.proof.stored import checked, edited
+from tests.proof.stored import checked, edited, version1
 
 
 @cache
@@ -234,3 +234,8 @@ def test_pins_at_half_the_capacity_last_up_to_it(kind):
         for part in parts:
             found = derived_label(loss, (), value * side, most * part * side, 1, pinning=True)
             assert found.pins >= ({side} if part == 1 else {-1, 1})
+
+
+def test_version_1_states_no_cases():
+    with pytest.raises(CertificateError, match="states no cases"):
+        checked(version1("family-rank") | {"cases": []})

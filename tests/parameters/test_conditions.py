@@ -140,3 +140,8 @@ def test_a_check_with_no_time_limit_ends_within_a_budget(name, message, monkeypa
     monkeypatch.setattr("starke_symbolic.time_limits._start", None)
     with pytest.raises(UndecidedError, match=message):
         check("x", [["sqrt(c + 77)", "1/sqrt(c + 77)"]], loss="hinge", parameter="c")
+
+
+def test_a_condition_is_not_printed_as_proved():
+    text = str(check("a*x", [["a", "1"]], loss="hinge", parameter="a"))
+    assert "proved" not in text and "not on the checker" in text

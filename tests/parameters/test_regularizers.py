@@ -8,7 +8,7 @@ import pytest
 import sympy
 from sympy import Rational, ceiling, sympify
 
-from starke_symbolic import InputError, check, teach, train, verify
+from starke_symbolic import CertificateError, InputError, check, teach, train, verify
 from starke_symbolic.learners.losses import LOSSES
 
 c = sympy.Symbol("c")
@@ -155,20 +155,60 @@ def test_a_quadratic_whose_eigenvalues_are_not_radicals_is_exact():
 
 
 @pytest.mark.parametrize(
-    ("regularizer", "value", "outside"),
+    ("first", "second"),
     [
-        ("t/(2*c)", 4, 0),
-        ("c*t + (1 - c)*t^2", 1, 2),
-        ("(c^2 - 2)*t", -2, 1),
-        ("t/9 + c*exp(t)", 0, -1),
+        ("1/(2*c)", "0"),
+        ("1/(1 - c)", "0"),
+        ("c^2/2", "0"),
+        ("c^2 - 2", "0"),
+        ("1/4", "c/16"),
     ],
 )
-def test_other_families_hold_where_they_are_regularizers(regularizer, value, outside):
-    result = family("x^2 - y^2", regularizer, **HINGE)
-    alone = teach("x^2 - y^2", regularizer=regularizer.replace("c", f"({value})"), **HINGE)
-    assert bounds(result, value) == (alone.lower, alone.upper)
-    with pytest.raises(InputError, match="none of the cases"):
-        result.examples_at(outside)
+def test_the_cases_hold_just_the_values_that_give_their_strengths(first, second):
+    """Here ‖f‖² = 2, and plain `teach` gives 2 up to Ω* = 1, and max(4, ⌈2Ω*⌉) past it."""
+    result = family("x^2 - y^2", f"({first})*t + ({second})*t^2", **HINGE)
+    for value in (Rational(k, 2) for k in range(-5, 9)):
+        a, b = (sympify(factor).subs(c, value) for factor in (first, second))
+        found = [
+            (k.lower.subs(c, value), k.upper.subs(c, value))
+            for k in result.cases
+            if k.when.subs(c, value)
+        ]
+        if a.is_finite and min(a, b) >= 0 < a + b:
+            size = 2 if 2 * a + 8 * b <= 1 else max(4, ceiling(4 * a + 16 * b))
+            assert found == [(size, size)]
+            assert sum(example.copies for example in result.examples_at(value)) == size
+        else:
+            assert found == []
+            with pytest.raises(InputError, match="none of the cases"):
+                result.examples_at(value)
+
+
+def test_an_exponential_term_is_as_for_one_regularizer():
+    result = family("x^2 - y^2", "t/9 + c*exp(t)", **HINGE)
+    for value in (0, 1):
+        alone = teach("x^2 - y^2", regularizer=f"t/9 + {value}*exp(t)", **HINGE)
+        assert bounds(result, value) == (alone.lower, alone.upper)
+
+
+def test_a_norm_with_no_short_formula_is_rounded_outward():
+    terms = {"weights": [1, -2, 3, 1, -2, 3, 1], "kernel": "gaussian"} | HINGE
+    points = [[k] for k in range(7)]
+    result, alone = family(points, "c*t^2", **terms), teach(points, regularizer="t^2", **terms)
+    assert bounds(verify(result.certificate), 1) == (alone.lower, alone.upper)
+
+
+def test_a_set_at_one_value_is_refused_if_its_construction_errs(monkeypatch):
+    result = family("2*x - y", **HINGE)
+    monkeypatch.setattr("starke_symbolic.proof.extensions.parameters.sets.size_at", lambda *_: 4)
+    with pytest.raises(CertificateError, match="too few copies"):
+        result.examples_at(1)
+
+
+@pytest.mark.parametrize("value", [sympy.pi, sympy.I, sympy.oo])
+def test_a_value_that_has_no_exact_set_is_refused(value):
+    with pytest.raises(InputError, match="must be real"):
+        family("2*x - y", **HINGE).examples_at(value)
 
 
 def test_the_result_in_python():
