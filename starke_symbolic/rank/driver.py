@@ -114,6 +114,8 @@ def _run(search: Search, methods: Iterable[Method]) -> Iterator[None]:
             continue
         for found in method(search):
             if search.take(found):
+                if isinstance(found, LowerBound):
+                    search.lower = arguments.preferring_the_kernel(search.problem, found)
                 yield
             if search.is_settled:
                 return

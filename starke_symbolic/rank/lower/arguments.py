@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from math import comb
 from random import Random
 
@@ -25,6 +25,7 @@ from starke_symbolic.proof.kernel.ranks import rules
 from starke_symbolic.proof.kernel.ranks.colon import kept_ranks
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.sylvester import derivatives
+from starke_symbolic.proof.kernel.tags import THEOREMS, tag_of
 from starke_symbolic.rank.essential import changed
 from starke_symbolic.rank.lower.adapted_coordinates import is_small
 from starke_symbolic.rank.parts import LowerBound
@@ -37,6 +38,28 @@ _MOST_COLON_WORK = 40_000
 _MOST_OPERATOR_MONOMIALS = 400
 _MOST_AXES = 3
 _MOST_WINDOW = 4
+_SECOND_PROOF_MONOMIALS, _SECOND_PROOF_DEGREE = 130, 12
+"""Within these, a second proof of a bound takes milliseconds."""
+
+
+def preferring_the_kernel(problem: RankProblem, lower: LowerBound) -> LowerBound:
+    """A bound that is as good and needs no extension of the checker, if a quick rule gives one."""
+    form, proof = problem.form, lower.proof
+    while isinstance(proof, rules.Restriction):
+        proof = proof.proof
+    if (
+        THEOREMS[tag_of(proof)].startswith("kernel")
+        or form.degree > _SECOND_PROOF_DEGREE
+        or count_monomials(form.dimension, form.degree) > _SECOND_PROOF_MONOMIALS
+    ):
+        return lower
+    short = Search(problem, Random(0), LowerBound(lower.value - 1, lower.proof))
+    along_axes = (LowerBound.by(problem, rules.Operator.along(x)) for x in identity(form.dimension))
+    others = by_descartes(short) if form.dimension == 2 else by_koszul(short)
+    for found in chain(along_axes, others):
+        if isinstance(found, LowerBound) and found.value >= lower.value:
+            return found
+    return lower
 
 
 def by_koszul(search: Search) -> Iterator[Found]:
