@@ -1,6 +1,6 @@
 """What each method of the rank search earns: the cases that are worse with it switched off.
 
-python benchmarks/ablation.py [--seconds 3] [--enough 3] [--record FILE] [METHOD ...]
+python benchmarks/ablation.py [--seconds 3] [--enough 2] [--record FILE] [METHOD ...]
 
 One pass records which methods gave each case its final bounds. Then each method is switched off on
 those cases alone, until enough of them are worse. A method earns its place by a better bound or a
@@ -156,7 +156,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("methods", nargs="*", default=sorted(METHODS), help="A+B puts both off")
     parser.add_argument("--seconds", type=float, default=3)
-    parser.add_argument("--enough", type=int, default=3)
+    parser.add_argument("--enough", type=int, default=2)
     parser.add_argument("--record", type=Path, help="keeps the first pass, for another run")
     arguments = parser.parse_args()
     # Loaded once here, and not again in each child process.

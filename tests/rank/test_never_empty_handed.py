@@ -54,3 +54,9 @@ def test_a_decomposition_that_no_box_proves_is_found_at_roots_of_unity(form, mon
     )
     expected = sympy.S(form).subs(dict(zip(result.variables, z, strict=True)))
     assert complex(total) == pytest.approx(complex(expected))
+
+
+def test_a_binary_form_of_low_rank_is_not_interpolated_first(monkeypatch):
+    monkeypatch.setattr("starke_symbolic.rank.driver.interpolate", interrupt)
+    result = teach("+".join(f"(x + {k}*y)^60" for k in range(15)))
+    assert result.lower == result.upper == 15 and not result.interrupted

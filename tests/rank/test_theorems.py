@@ -84,3 +84,11 @@ def test_the_kept_certificates_for_open_ranks_verify():
     kept = (Path(__file__).parents[2] / "benchmarks/certificates").glob("*.json")
     bounds = {path.stem: (result.lower, result.upper) for path in kept for result in [verify(path)]}
     assert bounds["perm3-real"] == (16, 16) and bounds["det3-real"][1] <= 20
+
+
+@pytest.mark.parametrize(
+    ("form", "rank"), [("x*y*z", 4), ("x^3 + y^3 + z^3 + x*y*z", 4), ("x^3*y^2", 5)]
+)
+def test_a_rank_that_the_kernel_can_prove_needs_no_extension(form, rank):
+    result = waring_rank(form)
+    assert (result.lower, result.upper) == (rank, rank) and not result.extensions
