@@ -45,7 +45,14 @@ def in_random_coordinates(text, generator):
 
 def theorems(text, field, seed):
     question = Question(
-        target=text, field=field, seed=seed, variables=None, weights=None, degree=None
+        target=text,
+        field=field,
+        seed=seed,
+        variables=None,
+        weights=None,
+        degree=None,
+        tolerance=None,
+        size=None,
     )
     return (result._theorem for result in search(question))
 
