@@ -92,13 +92,11 @@ def answers(text, field, seconds, seed):
 
 
 def kernel_share(needed):
-    """A line on the settled answers, from the list of extensions that each needed."""
+    """A line on some answers, from the list of extensions that each needed."""
     alone = sum(not tags for tags in needed)
     counts = Counter(tag for tags in needed for tag in tags)
     others = ", ".join(f"{tag} {count}" for tag, count in counts.most_common())
-    return (
-        f"the kernel alone checks {alone} of {len(needed)} settled; extensions: {others or 'none'}"
-    )
+    return f"the kernel alone checks {alone} of {len(needed)}; extensions: {others or 'none'}"
 
 
 def posed(case, changed, seed):
@@ -129,7 +127,7 @@ def score(cases, field, changed, arguments):
     print(
         f"{field}, {'random coordinates' if changed else 'as given'}: {proved} of {single} proved, "
         f"{contradictions} contradictions; median {sorted(times)[len(times) // 2]:.2f} s, "
-        f"longest {max(times):.1f} s, {sum(times):.1f} s in all\n  {kernel_share(needed)}",
+        f"longest {max(times):.1f} s, {sum(times):.1f} s in all\n  settled: {kernel_share(needed)}",
         flush=True,
     )
     return contradictions

@@ -40,7 +40,7 @@ def cpu_seconds():
 
 
 def main(count=8, first_seed=0, seconds=60):
-    needed, total, spent = [], 0, 0
+    needed, exact, spent = [], 0, 0
     for (dimension, degree), loss in product(SHAPES, CAPACITIES):
         closed, longest = 0, 0
         for seed in range(first_seed, first_seed + count):
@@ -49,14 +49,14 @@ def main(count=8, first_seed=0, seconds=60):
             started = cpu_seconds()
             result = teach(target, loss=loss, regularizer=regularizer, time_limit=seconds)
             taken = cpu_seconds() - started
-            longest, spent, total = max(longest, taken), spent + taken, total + 1
+            longest, spent = max(longest, taken), spent + taken
+            needed.append(result.extensions)
             if result.status == "exact":
-                closed += 1
-                needed.append(result.extensions)
+                closed, exact = closed + 1, exact + 1
             else:
                 print(f"  {result.lower} to {result.upper}: {target}, Ω = {regularizer}")
         print(f"d={dimension} p={degree} {loss}: {closed} of {count}, at most {longest:.1f} s")
-    print(f"exact: {len(needed)} of {total}, in {spent:.0f} CPU seconds\n{kernel_share(needed)}")
+    print(f"exact: {exact} of {len(needed)}, in {spent:.0f} CPU seconds\n{kernel_share(needed)}")
 
 
 if __name__ == "__main__":

@@ -133,7 +133,6 @@ class Relaxation:
     def exact_weights(self, amounts: Array) -> Weights | None:
         """Weights near an end of their range are put at it, and the others make up the error."""
         copies, totals, guesses = self.copies(amounts), self.by_choice(amounts * self.weights), []
-        spare = copies - self.by_choice(amounts * self.costs)
         for i in np.flatnonzero(copies).tolist():
             choice, guess = self.program.choices[i], _rational(totals[i]) * self.size
             ends = [end * int(copies[i]) for end in choice[2:] if end is not None and is_exact(end)]
@@ -145,7 +144,9 @@ class Relaxation:
                 guesses.append((0.0, choice, end))
             elif any(end is not None and not is_exact(end) for end in choice[2:]):
                 # An end outside the field cannot be met, so the weight steps back from it.
-                guesses.append((spare[i], choice, guess * (1 - _rational(TINY))))
+                reaches = (rational_near(e) * int(copies[i]) for e in choice[2:] if e is not None)
+                room = min(abs(reach - guess) for reach in reaches) / self.size
+                guesses.append((float(min(room, _HUGE)), choice, guess * (1 - _rational(TINY))))
             else:
                 guesses.append((float(gap / self.size), choice, guess))
         guesses.sort(key=lambda guess: -guess[0])
