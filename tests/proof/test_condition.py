@@ -42,6 +42,11 @@ def test_the_norm_and_the_shares_of_a_radial_target(count):
     assert shares == pytest.approx(weights * (values + 5))
 
 
+def test_a_pool_wants_none_of_a_monomial_that_the_target_lacks():
+    program = Program.of(condition("6*x + 0*y", gamma=2, pool=[[1, 1]]))
+    assert (program.wanted, program.values) == ([3, 0], [6])
+
+
 def test_the_rational_ends_of_a_cell_lie_outside_its_weights():
     program = Program.of(condition("x", loss="logistic", labels="sign", pool=[[1], [-3]]))
     for (low, high), choice in zip(program.ranges, program.choices, strict=True):

@@ -95,6 +95,12 @@ def test_a_rule_proves_a_known_real_rank(form, rule, value):
         ("0*x*y", rules.Flattening(0), 0),
         ("x*y", rules.Restriction(rows((1, 1)), rules.Flattening(1)), 1),
         ("x*y", rules.Sylvester(0), 1),
+        ("6*x^2*y^2", rules.Curvilinear(*rows((0, 0, 0, 1), (1,)), rows((1,), (0, 1))), 3),
+        (
+            "5*x^4*z + 10*x^3*y^2",
+            rules.Curvilinear(*rows((0, 0, 0, 1), (1,)), rows((1,), (0, 1), (0, 0, 1))),
+            9,
+        ),
     ],
 )
 def test_a_kernel_rule_holds_at_the_ends_of_its_range(form, rule, value):
@@ -214,6 +220,7 @@ def test_a_restriction_that_moves_infinity_forgets_it():
         ("x*y", rules.Koszul(rows((1, 0), (0, 0)), 0, 0), True, "nonzero directions"),
         ("x*y", rules.Restriction(rows((1, 0), (1,)), rules.Flattening(0)), True, "does not fit"),
         ("x^3 - 3*x*y^2", rules.Sylvester(2, (0, 0)), False, "needs a real binary form"),
+        ("x^3 + y^3", rules.Sylvester(2, (-1, 1)), True, "out of range"),
         ("x*y", rules.ApolarLength(3), True, "out of range"),
         ("x*y", rules.Restriction((), rules.Flattening(0)), True, "does not fit"),
         ("x^2", rules.Restriction(rows((1,), (2,)), rules.Flattening(0)), True, "does not fit"),
@@ -266,6 +273,14 @@ def test_a_special_member_of_a_colon_ideal_does_not_overstate_the_bound():
     # The stated ∂x alone would give 10 − 3 = 7, and the curve's first member is ∂x + ∂y.
     for directions in (rows((1, 0, 0), (0, 1, 0)), rows((1, 0, 0), (-1, 1, 0))):
         assert bound("x^5 + y^5 + z^5", rules.Colon(directions)) <= 3
+
+
+@pytest.mark.parametrize(("form", "value"), [("x1^3 + x2^3 + x3^3", 3), ("x4^3", 0)])
+def test_the_colon_rule_tries_more_members_than_fewer_points_can_spoil(form, value, monkeypatch):
+    tried, derivative = [], Form.derivative
+    monkeypatch.setattr(Form, "derivative", lambda f, u: tried.append(u) or derivative(f, u))
+    assert bound(form, rules.Colon(identity(4)[:3]), dimension=4) == value
+    assert tried == [[1, c, c * c] for c in range(1, 2 * max(value - 1, 0) + 2)]
 
 
 def test_a_rank_that_drops_modulo_the_prime_is_not_subtracted():

@@ -153,6 +153,11 @@ def test_a_tie_that_cannot_be_decided_gives_the_lesser_count(copies):
     assert fewest_at(learner, weight * exponential(ONE), exponential(-ONE)) == copies
 
 
+def test_a_peak_on_a_short_piece_far_from_0_is_found():
+    learner = condition("x", loss="huber", max_label="8").learner
+    assert most_supplied(learner, 1, ONE, fmpq(-15, 2), (None, None)) == fmpq(1, 16)
+
+
 def test_a_weight_that_rises_far_from_the_zero_of_h_has_no_bound():
     learner = condition("x", labels="sign").learner
     assert most_supplied(learner, 1, -ONE, fmpq(20), (None, None)) is None
