@@ -33,7 +33,7 @@ from starke_symbolic.effort import (
 from starke_symbolic.errors import InputError, InputWarning, LimitError, StarkeError, UndecidedError
 from starke_symbolic.turns import turn
 
-Answer = TypeVar("Answer")
+Returned = TypeVar("Returned")
 
 _POLL_SECONDS = 0.1
 _ORPHAN_SECONDS = 5
@@ -71,13 +71,13 @@ def read_time_limit(time_limit: float | None) -> float:
 
 
 def best_answer(
-    search: Callable[[], Iterator[Answer]],
+    search: Callable[[], Iterator[Returned]],
     time_limit: float | None,
     attempts: Attempts | None = None,
-) -> tuple[Answer, bool]:
+) -> tuple[Returned, bool]:
     """The search's last answer, and whether Ctrl-C or a limit on time or size cut it short."""
     seconds = read_time_limit(time_limit)
-    latest: list[Answer] = []
+    latest: list[Returned] = []
     attempts = attempts or Attempts()
     try:
         with (
@@ -101,8 +101,8 @@ def best_answer(
 
 
 def answers(
-    search: Callable[[], Iterator[Answer]], seconds: float
-) -> Generator[Answer, None, None]:
+    search: Callable[[], Iterator[Returned]], seconds: float
+) -> Generator[Returned, None, None]:
     """Each answer as it comes. Raises TimeUp if the search outlasts the seconds."""
     if math.isfinite(seconds):
         yield from _in_child_process(search, seconds)
@@ -111,16 +111,18 @@ def answers(
             yield from search()
 
 
-def within(time_limit: float | None, compute: Callable[[], Answer]) -> Answer:
+def within(time_limit: float | None, compute: Callable[[], Returned]) -> Returned:
     """The value of a computation that has no partial answers."""
     return best_answer(partial(_once, compute), time_limit)[0]
 
 
-def _once(compute: Callable[[], Answer]) -> Iterator[Answer]:
+def _once(compute: Callable[[], Returned]) -> Iterator[Returned]:
     yield compute()
 
 
-def _in_child_process(search: Callable[[], Iterator[Answer]], seconds: float) -> Iterator[Answer]:
+def _in_child_process(
+    search: Callable[[], Iterator[Returned]], seconds: float
+) -> Iterator[Returned]:
     deadline = time.monotonic() + seconds
     with turn(seconds) as is_ours:
         if not is_ours:

@@ -23,7 +23,7 @@ from starke_symbolic.algebra.formulas import ANY, NULL, POSITIVE, Signs
 from starke_symbolic.algebra.roots import ends
 from starke_symbolic.effort import report
 
-Case = Mapping[sympy.Expr, Signs]
+SignPattern = Mapping[sympy.Expr, Signs]
 """Where each of some formulas has one of its signs."""
 
 _STEPS = 300_000
@@ -47,7 +47,7 @@ class RealSolver:
         self._facts: list[Any] = []
         self._literal = cache(self._new_literal)
 
-    def is_possible(self, case: Case, *others: Any) -> bool:
+    def is_possible(self, case: SignPattern, *others: Any) -> bool:
         """Whether the case may hold, together with conditions from `any_of` or `none_of`."""
         report("comparing formulas")
         self._solver.reset()
@@ -56,11 +56,11 @@ class RealSolver:
             z3.Z3_solver_assert(self._context.ref(), self._solver.solver, condition.as_ast())
         return bool(self._solver.check() != z3.unsat)
 
-    def any_of(self, cases: Sequence[Case]) -> Any:
+    def any_of(self, cases: Sequence[SignPattern]) -> Any:
         each = (z3.And(*starmap(self._literal, case.items()), self._context) for case in cases)
         return z3.Or(*each, self._context)
 
-    def none_of(self, cases: Sequence[Case]) -> Any:
+    def none_of(self, cases: Sequence[SignPattern]) -> Any:
         return z3.Not(self.any_of(cases))
 
     def _new_literal(self, formula: sympy.Expr, signs: Signs) -> Any:
@@ -119,7 +119,7 @@ class RealSolver:
 class Branch:
     """One run of a test. It answers within its case, and leaves the other answers waiting."""
 
-    def __init__(self, solver: RealSolver, case: Case, waiting: list[Case]) -> None:
+    def __init__(self, solver: RealSolver, case: SignPattern, waiting: list[SignPattern]) -> None:
         self.case, self._solver, self._waiting = dict(case), solver, waiting
 
     def sign(self, formula: sympy.Expr) -> int:
@@ -155,7 +155,11 @@ class Branch:
 
 def condition_for(test: Callable[[Branch], bool | None]) -> sympy.Basic | None:
     """The test gives None at values that are not allowed, and so does this if all are such."""
-    solver, waiting, runs = RealSolver(), list[Case]([{}]), list[tuple[Case, bool | None]]()
+    solver, waiting, runs = (
+        RealSolver(),
+        list[SignPattern]([{}]),
+        list[tuple[SignPattern, bool | None]](),
+    )
     while waiting:
         limits.SIGN_CASES.enforce(len(runs) + len(waiting))
         branch = Branch(solver, waiting.pop(), waiting)
@@ -172,8 +176,10 @@ def condition_for(test: Callable[[Branch], bool | None]) -> sympy.Basic | None:
     )
 
 
-def _simplest(solver: RealSolver, passing: Sequence[Case], failing: Sequence[Case]) -> list[Case]:
-    found: list[Case] = []
+def _simplest(
+    solver: RealSolver, passing: Sequence[SignPattern], failing: Sequence[SignPattern]
+) -> list[SignPattern]:
+    found: list[SignPattern] = []
     fails, is_new = solver.any_of(failing), solver.none_of([])
     for case in passing:
         if not solver.is_possible(case, is_new):
@@ -199,7 +205,7 @@ def _simplest(solver: RealSolver, passing: Sequence[Case], failing: Sequence[Cas
     return found
 
 
-def _plainer(case: Case) -> Iterator[sympy.Expr]:
+def _plainer(case: SignPattern) -> Iterator[sympy.Expr]:
     """Formulas that may say the same more simply, as a² + b² − 1 does for √(a² + b²) − 1."""
     for factor in case:
         for call in sorted(factor.atoms(sympy.Function), key=sympy.default_sort_key):

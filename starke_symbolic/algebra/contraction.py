@@ -24,7 +24,7 @@ from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.monomials import monomial_value, monomials, shifted
 from starke_symbolic.algebra.numbers import Enclosed
 
-Points = list[list[acb]]
+BallPoints = list[list[acb]]
 
 _JACOBIAN_BITS = 64
 _RESIDUAL_BITS = 256
@@ -33,9 +33,9 @@ _RESIDUAL_BITS = 256
 class System(Protocol):
     """Equations that are analytic on the polydisc, in unknowns that are held as rows."""
 
-    def residuals(self, points: Points) -> acb_mat: ...
+    def residuals(self, points: BallPoints) -> acb_mat: ...
 
-    def jacobian(self, points: Points, free: Sequence[int]) -> acb_mat: ...
+    def jacobian(self, points: BallPoints, free: Sequence[int]) -> acb_mat: ...
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class MomentSystem:
         weight = max(map(abs, self.weights)) or fmpq(1)
         return [weight] * (self.size - len(self.shares)) + [abs(x) or weight for x in self.shares]
 
-    def residuals(self, points: Points) -> acb_mat:
+    def residuals(self, points: BallPoints) -> acb_mat:
         """Here and in the Jacobian, each equation is divided by its unit."""
         exponents = monomials(self.form.dimension, self.form.degree)
         factors = [[i for i, power in enumerate(e) for _ in range(power)] for e in exponents]
@@ -74,7 +74,7 @@ class MomentSystem:
             values += [self.dual_form(*point) * weight - share for weight, point, share in pinned]
         return acb_mat(len(values), 1, list(map(truediv, values, self.units)))
 
-    def jacobian(self, points: Points, free: Sequence[int]) -> acb_mat:
+    def jacobian(self, points: BallPoints, free: Sequence[int]) -> acb_mat:
         """A column for each free coordinate; coordinate j of point i is number i·dimension + j."""
         dimension, degree = self.form.dimension, self.form.degree
         limits.MATRIX_ENTRIES.enforce(self.size * len(free))
@@ -163,11 +163,11 @@ def _approximate_inverse(jacobian: acb_mat) -> NDArray[Any] | None:
     return inverse if np.isfinite(inverse).all() else None
 
 
-def _balls(centre: tuple[tuple[tuple[fmpq, fmpq], ...], ...]) -> Points:
+def _balls(centre: tuple[tuple[tuple[fmpq, fmpq], ...], ...]) -> BallPoints:
     return [[acb(real, imaginary) for real, imaginary in point] for point in centre]
 
 
-def _moved(points: Points, free: Sequence[int], steps: Sequence[acb]) -> Points:
+def _moved(points: BallPoints, free: Sequence[int], steps: Sequence[acb]) -> BallPoints:
     moved = [list(point) for point in points]
     for index, step in zip(free, steps, strict=True):
         i, j = divmod(index, len(points[0]))
@@ -176,7 +176,7 @@ def _moved(points: Points, free: Sequence[int], steps: Sequence[acb]) -> Points:
 
 
 @lru_cache(maxsize=16)
-def _refined(solution: Solution, bits: int) -> Points:
+def _refined(solution: Solution, bits: int) -> BallPoints:
     """Iterate the contraction. A point x of the polydisc is within 2‖Y·F(x)‖ of the zero."""
     system, free = solution.system, solution.free
     with ctx.workprec(max(bits + 64, _RESIDUAL_BITS)):

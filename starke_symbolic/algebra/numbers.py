@@ -129,7 +129,7 @@ class Algebraic(Enclosed):
         return other.numerator if isinstance(other, Algebraic) and is_alike else None
 
 
-Kind = Literal["dot", "power", "exp", "call", "unexpanded"]
+OperationName = Literal["dot", "power", "exp", "call", "unexpanded"]
 
 
 class Formula(Enclosed):
@@ -141,7 +141,9 @@ class Formula(Enclosed):
 
     __slots__ = ("_ball", "_bits", "_forms", "_hides", "arguments", "detail", "kind", "most_bits")
 
-    def __init__(self, kind: Kind, arguments: Sequence[Number], detail: Any = None) -> None:
+    def __init__(
+        self, kind: OperationName, arguments: Sequence[Number], detail: Any = None
+    ) -> None:
         self.kind, self.arguments, self.detail = kind, arguments, detail
         self.most_bits = min(map(most_bits, arguments), default=SOLVED_BITS)
         inner = (argument._hides for argument in arguments if isinstance(argument, Formula))

@@ -11,15 +11,15 @@ from starke_symbolic.algebra import matrices
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, sign
 from starke_symbolic.effort import report
 
-Vector = Sequence[Number]
-Rows = Sequence[Vector]
+RealVector = Sequence[Number]
+RealRows = Sequence[RealVector]
 
 
 @dataclass(frozen=True)
 class Echelon:
     """The nonzero rows of a reduced echelon form, and the column of each one's leading 1."""
 
-    rows: Rows
+    rows: RealRows
     pivots: Sequence[int]
 
     def kernel(self, width: int) -> list[list[Number]]:
@@ -43,11 +43,11 @@ class Echelon:
         return vector
 
 
-def echelon(rows: Rows, width: int) -> Echelon:
+def echelon(rows: RealRows, width: int) -> Echelon:
     if all(isinstance(entry, fmpq) for row in rows for entry in row):
         reduced, rank = matrices.matrix(cast(matrices.Rows, rows), width).rref()
         return Echelon(matrices.rows_of(reduced)[:rank], matrices.pivots(reduced, rank))
-    upper: list[Vector] = []
+    upper: list[RealVector] = []
     pivots: list[int] = []
     for row in rows:
         report("eliminating in exact arithmetic")
@@ -64,7 +64,7 @@ def echelon(rows: Rows, width: int) -> Echelon:
     return Echelon(upper, pivots)
 
 
-def _reduced(row: Vector, upper: Rows, pivots: Sequence[int]) -> list[Number]:
+def _reduced(row: RealVector, upper: RealRows, pivots: Sequence[int]) -> list[Number]:
     """The row less the multiples of the others that clear their pivots: one formula an entry."""
     factors: list[Number] = [ONE]
     for count, pivot in enumerate(pivots):
@@ -73,34 +73,34 @@ def _reduced(row: Vector, upper: Rows, pivots: Sequence[int]) -> list[Number]:
     return [ZERO if j in cleared else dot(factors, column) for j, column in enumerate(columns)]
 
 
-def augmented(rows: Rows, wanted: Vector, width: int) -> Echelon:
+def augmented(rows: RealRows, wanted: RealVector, width: int) -> Echelon:
     return echelon([[*row, value] for row, value in zip(rows, wanted, strict=True)], width + 1)
 
 
-def solve(rows: Rows, wanted: Vector, width: int) -> list[Number]:
+def solve(rows: RealRows, wanted: RealVector, width: int) -> list[Number]:
     """A solution of a system that is known to have one."""
     found = augmented(rows, wanted, width).solution(width)
     assert found is not None
     return found
 
 
-def transposed(rows: Rows, width: int) -> list[list[Number]]:
+def transposed(rows: RealRows, width: int) -> list[list[Number]]:
     return [[row[j] for row in rows] for j in range(width)]
 
 
-def combination(weights: Vector, rows: Rows, width: int) -> list[Number]:
+def combination(weights: RealVector, rows: RealRows, width: int) -> list[Number]:
     return [dot(weights, column) for column in transposed(rows, width)]
 
 
-def bilinear(rows: Rows, first: Vector, second: Vector) -> Number:
+def bilinear(rows: RealRows, first: RealVector, second: RealVector) -> Number:
     return dot(first, [dot(row, second) for row in rows])
 
 
-def scaled(vector: Vector, factor: Number | int) -> list[Number]:
+def scaled(vector: RealVector, factor: Number | int) -> list[Number]:
     return [entry * factor for entry in vector]
 
 
-def moved(start: Vector, step: Number | int, direction: Vector) -> list[Number]:
+def moved(start: RealVector, step: Number | int, direction: RealVector) -> list[Number]:
     factors = (ONE, ONE * step)
     return [dot((a, b), factors) for a, b in zip(start, direction, strict=True)]
 

@@ -18,7 +18,7 @@ from starke_symbolic.api.questions import Question
 from starke_symbolic.conflicts import SEVERAL_OUTPUTS, facts_of, refuse_conflicts
 from starke_symbolic.effort import giving_up_after
 from starke_symbolic.errors import InputError, LimitError, UndecidedError
-from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.learners.functions import Function, RealExample
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.wording import counted
@@ -42,7 +42,7 @@ from starke_symbolic.training.settled import KEPT_DIGITS, Learned
 _SEARCH_SECONDS = 10
 """How long the search for a smaller set may hold up a verdict."""
 
-Bounds = tuple[int | None, int | None]
+SizeBounds = tuple[int | None, int | None]
 
 
 @overload
@@ -159,12 +159,12 @@ def _verdicts(question: Question) -> Iterator[CheckResult]:
 def _decisions(
     learner: Learner,
     target: Function,
-    given: Sequence[Sample],
+    given: Sequence[RealExample],
     pool: Rows,
     tolerance: fmpq | None,
     digits: int,
 ) -> Iterator[Decision]:
-    def decide(samples: Sequence[Sample], allowed: fmpq | None) -> Iterator[Decision]:
+    def decide(samples: Sequence[RealExample], allowed: fmpq | None) -> Iterator[Decision]:
         verdicts = decisions(learner, samples, target, allowed, digits)
         return in_pool(verdicts, samples, pool, allowed) if pool else verdicts
 
@@ -196,7 +196,7 @@ def _for_all(outputs: Sequence[Decision]) -> Decision:
     )
 
 
-def _bounds(result: CheckResult, seed: int) -> Iterator[Bounds]:
+def _bounds(result: CheckResult, seed: int) -> Iterator[SizeBounds]:
     """On TD. A target with radicals is narrowed to a number field here, under the time limit."""
     target: Any = result._irrational.target if result._irrational else result._target
     learner, pool, size = result._learner, result._pool, result.size

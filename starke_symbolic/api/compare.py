@@ -16,7 +16,7 @@ from starke_symbolic.learners.losses import LOSSES
 from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.learners.targets import Target
 from starke_symbolic.parsing.learners import LearnerOptions, choice, read_positive
-from starke_symbolic.results.compare import COLUMNS, CompareResult, Entry, Place
+from starke_symbolic.results.compare import COLUMNS, CompareResult, Place, ResultOrRefusal
 from starke_symbolic.results.teach import TeachResult
 from starke_symbolic.tasks.targets import read_source
 from starke_symbolic.teaching.driver import certificates
@@ -52,7 +52,7 @@ def _search(question: Question) -> Iterator[CompareResult]:
     if learner.regularizer.is_zero:
         raise InputError("a comparison needs a regularizer other than 0")
     places = [Place(loss, column) for loss in LOSSES for column in COLUMNS]
-    entries: dict[Place, Entry] = dict.fromkeys(places, "the search did not reach it")
+    entries: dict[Place, ResultOrRefusal] = dict.fromkeys(places, "the search did not reach it")
     results_at = partial(_results, target, learner, labels, width, question.seed)
     turns = deque((place, results_at(place)) for place in places)
     while turns:

@@ -10,8 +10,8 @@ from starke_symbolic.parsing.arrays import read_weights
 from starke_symbolic.parsing.learners import choice, read_positive
 from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.proof.extensions.perceptron_claim import (
-    Goal,
     PerceptronCertificate,
+    PerceptronGoal,
 )
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.results.perceptron import Fractions, PerceptronResult, as_fractions
@@ -22,7 +22,7 @@ def teach_perceptron(
     target: Any,
     *,
     start: Any = None,
-    goal: Goal = "direction",
+    goal: PerceptronGoal = "direction",
     start_norm: object = None,
     epsilon: object = None,
     rate: object = 1,
@@ -39,7 +39,7 @@ def teach_perceptron(
 
 def _prove(question: Question) -> Theorem[PerceptronCertificate]:
     target, rate = read_weights(question.target, "target"), read_positive(question.rate, "rate")
-    if choice("goal", question.goal, get_args(Goal)) == "direction" and not any(target):
+    if choice("goal", question.goal, get_args(PerceptronGoal)) == "direction" and not any(target):
         raise InputError("the target is 0, which has no direction")
     if question.start is not None:
         start = read_weights(question.start, "start", len(target))

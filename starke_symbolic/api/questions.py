@@ -15,11 +15,11 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.parsing.learners import choice, whole_number
 from starke_symbolic.parsing.text.polynomials import read_rational
 from starke_symbolic.proof.kernel.header import Header
-from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.ranks.claim import FieldName
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.report import read_digits
 from starke_symbolic.results.base import Searched, result_of
-from starke_symbolic.time_limits import Answer, best_answer, within
+from starke_symbolic.time_limits import Returned, best_answer, within
 
 Best = TypeVar("Best", bound=Searched)
 Reader = Callable[[str, Any], Any]
@@ -47,7 +47,7 @@ def _not_negative(name: str, given: object) -> fmpq:
 _READERS: dict[str, Reader] = {
     "seed": _whole(0),
     "digits": lambda _, given: read_digits(given),
-    "field": _one_of(*get_args(Field)),
+    "field": _one_of(*get_args(FieldName)),
     "tolerance": _optional(_not_negative),
     "size": _optional(_whole(1)),
     "terms": _optional(_whole(0)),
@@ -87,7 +87,7 @@ class Question(SimpleNamespace):
         result, interrupted = best_answer(partial(search, self), self.time_limit, attempts)
         return replace(result, interrupted=interrupted, _attempts=attempts)
 
-    def answer(self, compute: Callable[["Question"], Answer]) -> Answer:
+    def answer(self, compute: Callable[["Question"], Returned]) -> Returned:
         """The value of a computation that has no partial answers."""
         return within(self.time_limit, partial(compute, self))
 

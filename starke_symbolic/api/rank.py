@@ -13,7 +13,7 @@ from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.parsing.arrays import rounding_of
 from starke_symbolic.parsing.learners import whole_number
-from starke_symbolic.proof.kernel.ranks.claim import Field, RankCertificate
+from starke_symbolic.proof.kernel.ranks.claim import FieldName, RankCertificate
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.rank.driver import narrow
@@ -30,7 +30,7 @@ def waring_rank(target: Any, *, parameter: Any, **options: Any) -> CasesResult[A
 def waring_rank(  # type: ignore[misc]
     target: Any,
     *,
-    field: Field = "real",
+    field: FieldName = "real",
     variables: str | Sequence[object] | None = None,
     weights: Any = None,
     degree: int | None = None,

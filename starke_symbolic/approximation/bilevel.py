@@ -16,7 +16,7 @@ import numpy as np
 from starke_symbolic.approximation.goal import Box
 from starke_symbolic.approximation.kernels import FloatKernel, Floats
 from starke_symbolic.approximation.motion import descend
-from starke_symbolic.approximation.smooth_losses import MultinomialLoss, RoundedLoss, Terms
+from starke_symbolic.approximation.smooth_losses import LossExpansion, MultinomialLoss, RoundedLoss
 from starke_symbolic.learners.kernels import RadialKernel
 
 _NEWTON_STEPS = 50
@@ -56,11 +56,13 @@ class Bilevel:
             return _NEARLY_FREE * float(self.kernel.diagonal(self.rows).mean() + self.strength)
         return self.intercept_scaling**2
 
-    def trained(self, gram: Floats, targets: Floats, weights: Floats) -> tuple[Floats, Terms]:
+    def trained(
+        self, gram: Floats, targets: Floats, weights: Floats
+    ) -> tuple[Floats, LossExpansion]:
         """The learner's weights, by Newton's method from those given."""
         gram = gram + self.constant
 
-        def objective(weights: Floats) -> tuple[float, Terms]:
+        def objective(weights: Floats) -> tuple[float, LossExpansion]:
             values = gram @ weights
             terms = self.loss(values, targets)
             return terms.total + self.strength * float(np.vdot(weights, values)), terms

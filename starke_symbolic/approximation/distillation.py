@@ -43,7 +43,7 @@ _LINEAR = PolynomialKernel(1, fmpq(1), fmpq(0))
 _CORNERS = (0.3, 0.1, 0.1, 0.05)
 """How widely the loss's corners are rounded in each round, as a share of the labels' spread."""
 
-Sets = Iterator[tuple[Floats, np.ndarray]]
+CandidateSets = Iterator[tuple[Floats, np.ndarray]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +66,12 @@ class Distillation:
         is_square = isinstance(self.learner.exact.loss, Square)
         return is_square and not self.classes and not self.intercept_scaling
 
-    def sets(self, size: int, seed: int) -> Sets:
+    def sets(self, size: int, seed: int) -> CandidateSets:
         if self.learner.exact.kernel == _LINEAR and not (self.box or self.has_free_weights):
             yield from self._in_subspace(size, seed)
         yield from self._search(size, seed)
 
-    def _search(self, size: int, seed: int) -> Sets:
+    def _search(self, size: int, seed: int) -> CandidateSets:
         random = np.random.default_rng(seed)
         if self.classes:
             return self._with_classes(self.classes, size, random)
@@ -80,7 +80,7 @@ class Distillation:
         own = self._linear_fit(size)
         return iter([self._labelled(own)]) if own else self._with_free_weights(size, random)
 
-    def random_subsets(self, size: int, seed: int) -> Sets:
+    def random_subsets(self, size: int, seed: int) -> CandidateSets:
         """What the search must beat. Each has a row of every class, if there are classes."""
         random = np.random.default_rng(seed)
         for _ in range(_SUBSETS):
@@ -97,7 +97,7 @@ class Distillation:
         rows = self.rows - self.rows.mean(axis=0) if centred else self.rows
         return solve_shifted(rows.T @ rows, self.learner.strength(0), rows.T @ labels)
 
-    def _in_subspace(self, size: int, seed: int) -> Sets:
+    def _in_subspace(self, size: int, seed: int) -> CandidateSets:
         """The search among the few directions that predict the labels, for a linear learner.
 
         Its weights stay in the span of its examples. So features of very unequal scales, which
@@ -126,7 +126,7 @@ class Distillation:
             centres, weights = np.vstack([centres, 0 * centres[0]]), np.vstack([weights, -lengths])
         return Trial(centres, weights.reshape(-1, *self.labels.shape[1:]), 0.0)
 
-    def _with_free_weights(self, size: int, random: np.random.Generator) -> Sets:
+    def _with_free_weights(self, size: int, random: np.random.Generator) -> CandidateSets:
         """Under square loss any weights can be taught, so the centres move as for a target.
 
         Few centres are a regularizer of their own. So the learner's is weakened for as long as that
@@ -184,7 +184,9 @@ class Distillation:
         labels = function(trial.centres) + bias + self.learner.strength(0) * trial.weights
         return trial.centres, labels
 
-    def _with_classes(self, classes: Classes, size: int, random: np.random.Generator) -> Sets:
+    def _with_classes(
+        self, classes: Classes, size: int, random: np.random.Generator
+    ) -> CandidateSets:
         count, numbers = len(classes.names), self.labels.astype(int)
         if size < count:
             raise InputError(f"a classifier needs an example of each of its {count} classes")
@@ -216,7 +218,7 @@ class Distillation:
         codes: Floats = classes.codes * (1 if costs is None else costs[:, None])
         return codes.take(numbers, axis=0)
 
-    def _with_bounded_weights(self, size: int, random: np.random.Generator) -> Sets:
+    def _with_bounded_weights(self, size: int, random: np.random.Generator) -> CandidateSets:
         """It starts from the set for square loss, and the true loss gives the final labels."""
         *_, (points, labels) = self._with_free_weights(size, random)
         loss = self.learner.exact.loss

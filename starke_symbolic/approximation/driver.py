@@ -13,14 +13,14 @@ from starke_symbolic.approximation.kernels import FloatPolynomial, Floats
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
 
-Method = Literal["greedy", "nystrom"]
+MethodName = Literal["greedy", "nystrom"]
 
 _SQUEEZED_SHARES = (1, 0.8, 0.55, 0.3)
 
 
 @dataclass(frozen=True)
 class Settings:
-    method: Method
+    method: MethodName
     on_rows: bool
     draws: int
     seed: int

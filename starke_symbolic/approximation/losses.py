@@ -8,7 +8,7 @@ import numpy as np
 
 from starke_symbolic.approximation.hinge_solver import HingeProblem, solve_shifted
 from starke_symbolic.approximation.kernels import Floats
-from starke_symbolic.approximation.smooth_losses import MultinomialLoss, Terms
+from starke_symbolic.approximation.smooth_losses import LossExpansion, MultinomialLoss
 
 _HINGE_GAP = 1e-7
 _WIDTHS = (1e-4, 1.0)
@@ -79,7 +79,7 @@ class OneHotLoss(SquareLoss):
         rate = _ENTROPY_SHARE * _SHARPNESS * self._step
         return super().slopes(values) + rate * self._entropy(values).slopes
 
-    def _entropy(self, values: Floats) -> Terms:
+    def _entropy(self, values: Floats) -> LossExpansion:
         return MultinomialLoss()(_SHARPNESS / self._step * values, self._codes)
 
     @cached_property

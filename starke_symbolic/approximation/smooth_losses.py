@@ -17,7 +17,7 @@ from starke_symbolic.learners.loss_families import Loss, PiecewiseLoss
 from starke_symbolic.learners.losses import Logistic
 
 
-class Terms(NamedTuple):
+class LossExpansion(NamedTuple):
     total: float
     slopes: Floats
     curvatures: Floats
@@ -45,7 +45,7 @@ class RoundedLoss:
         ]
         return RoundedLoss(tuple((a, b, c, d) for a, b, c, d in ramps), has_classes, width)
 
-    def __call__(self, values: Floats, targets: Floats) -> Terms:
+    def __call__(self, values: Floats, targets: Floats) -> LossExpansion:
         places = np.sign(targets) * values if self.is_margin else values - targets
         losses, weights, curvatures = np.zeros((3, *values.shape))
         for knee, stiffness, low, high in self.ramps:
@@ -62,11 +62,11 @@ class RoundedLoss:
                 losses += low * gaps + (high - low) * self.width * soft
                 curvatures += (high - low) * share * (1 - share) / self.width
         if not self.is_margin:
-            return Terms(float(losses.sum()), -weights, curvatures)
+            return LossExpansion(float(losses.sum()), -weights, curvatures)
         costs = abs(targets)
-        return Terms(float(np.vdot(costs, losses)), -targets * weights, costs * curvatures)
+        return LossExpansion(float(np.vdot(costs, losses)), -targets * weights, costs * curvatures)
 
-    def hessians(self, terms: Terms, targets: Floats) -> Floats:
+    def hessians(self, terms: LossExpansion, targets: Floats) -> Floats:
         """For each group of outputs that the loss couples, and each example, a square block."""
         return terms.curvatures.T[..., None, None]
 
@@ -76,16 +76,16 @@ class MultinomialLoss:
 
     is_margin = True
 
-    def __call__(self, values: Floats, targets: Floats) -> Terms:
+    def __call__(self, values: Floats, targets: Floats) -> LossExpansion:
         """In place of the curvatures stand the probabilities, which give them."""
         shifted, wanted = values - values.max(axis=1, keepdims=True), np.maximum(targets, 0)
         shares, costs = np.exp(shifted), abs(targets[:, :1])
         sums = shares.sum(axis=1, keepdims=True)
         shares /= sums
         total = np.vdot(costs, np.log(sums)) - np.vdot(wanted, shifted)
-        return Terms(float(total), costs * shares - wanted, shares)
+        return LossExpansion(float(total), costs * shares - wanted, shares)
 
-    def hessians(self, terms: Terms, targets: Floats) -> Floats:
+    def hessians(self, terms: LossExpansion, targets: Floats) -> Floats:
         shares = terms.curvatures
         blocks = shares[:, :, None] * (np.eye(shares.shape[1]) - shares[:, None, :])
         return np.asarray(abs(targets[:, :1, None]) * blocks)[None]

@@ -100,7 +100,7 @@ def capacity_bound(condition: Condition) -> Argued:
     return sharpest(condition, parts.Pairing(parts.ByClass(), (parts.Leaf(h),)), wanted)
 
 
-def tilted(condition: Condition, count: int, shift: fmpq) -> Argued:
+def shifted_pairing(condition: Condition, count: int, shift: fmpq) -> Argued:
     """Against an odd count: whichever class is the smaller, θ ± shift gives it the more."""
     nodes = (parts.Split(0, count // 2), parts.Leaf((ONE, shift)), parts.Leaf((ONE, -shift)))
     return sharpest(condition, parts.Pairing(parts.ByClass(), nodes), count + 1)
@@ -132,7 +132,7 @@ class ClassCase(NamedTuple):
     """It covers the sizes of the class + up to the last, from where the case before it ended."""
 
     last: int
-    nodes: tuple[parts.Node, ...]
+    nodes: tuple[parts.PairingNode, ...]
 
 
 def class_case(last: int, size: int, leaf: parts.Uneven) -> ClassCase:

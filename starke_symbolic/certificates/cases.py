@@ -32,7 +32,7 @@ from starke_symbolic.proof.extensions.parameters.cases import (
 from starke_symbolic.proof.extensions.parameters.counts import Count, Counts, is_at_most
 from starke_symbolic.proof.extensions.parameters.far_points import has_far_points
 from starke_symbolic.proof.extensions.parameters.follows import CellCase, OnCell, follows, verdicts
-from starke_symbolic.proof.extensions.parameters.polynomial import Bounds, PolynomialEvidence
+from starke_symbolic.proof.extensions.parameters.polynomial import LoadBounds, PolynomialEvidence
 from starke_symbolic.proof.extensions.parameters.regularizer_claim import (
     LoadCase,
     RegularizerCertificate,
@@ -143,7 +143,7 @@ def with_load_cases(certificate: RegularizerCertificate, *, parted: bool) -> Reg
     return replace(certificate, squared_norm=(low, high), cases=tuple(cases))
 
 
-def _stretches(bounds: Bounds) -> Iterator[_Stated]:
+def _stretches(bounds: LoadBounds) -> Iterator[_Stated]:
     """Round an end that has no short formula lies a sliver, with the weaker of each bound."""
     needed = [(each.loads, _written_counts(each.counts, -1)) for each in bounds.needed]
     enough = [(each.loads, _written_counts(each.counts, 1)) for each in bounds.sets]

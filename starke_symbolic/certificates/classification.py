@@ -20,7 +20,11 @@ from starke_symbolic.algebra.rational_functions import Vanishes
 from starke_symbolic.algebra.roots import Root, exact_value, simplest_between
 from starke_symbolic.errors import LimitError, UndecidedError
 from starke_symbolic.proof.extensions.fields.classification import classify, essential
-from starke_symbolic.proof.extensions.fields.real_sizes import Family, members_through, real_members
+from starke_symbolic.proof.extensions.fields.real_sizes import (
+    ApolarFamily,
+    members_through,
+    real_members,
+)
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Classification, SplitForm
 
@@ -79,7 +83,7 @@ def _guessed(form: Form, size: int) -> Iterator[BinaryForm]:
 
 def _decided(form: Form, size: int) -> Classification:
     """A rule that refutes the size, or shows that it will do."""
-    family, domain = Family.of(form, size), form.domain
+    family, domain = ApolarFamily.of(form, size), form.domain
     refutation = Classification(refuted=size)
     if domain.is_family:
         split = _throughout(family, form)
@@ -99,7 +103,7 @@ def _decided(form: Form, size: int) -> Classification:
     return Classification(split=(_stated(family, domain.generator, member),))
 
 
-def _throughout(family: Family, form: Form) -> tuple[SplitForm, ...]:
+def _throughout(family: ApolarFamily, form: Form) -> tuple[SplitForm, ...]:
     """Raises Vanishes if the answer is not one throughout the region."""
     gaps, cuts = family.cells(form.domain)
     samples = [_at_rational(family, gap.sample) for gap in gaps]
@@ -116,7 +120,7 @@ def _throughout(family: Family, form: Form) -> tuple[SplitForm, ...]:
     return tuple(stated)
 
 
-def _by_neighbours(family: Family, form: Form) -> Classification:
+def _by_neighbours(family: ApolarFamily, form: Form) -> Classification:
     """The answer over a number field, if the rational members near it give one."""
     try:
         gaps, cuts = family.cells(form.domain)
@@ -135,7 +139,7 @@ def _by_neighbours(family: Family, form: Form) -> Classification:
     return Classification(split=(found,))
 
 
-def _at_root(family: Family, root: Root, nearness: Sequence[int]) -> SplitForm | None:
+def _at_root(family: ApolarFamily, root: Root, nearness: Sequence[int]) -> SplitForm | None:
     """One of a nearby member may do at the root itself."""
     value = value_of(root)
     if isinstance(value, fmpq):
@@ -151,7 +155,7 @@ def _at_root(family: Family, root: Root, nearness: Sequence[int]) -> SplitForm |
 
 
 @lru_cache(maxsize=4096)
-def _at_rational(family: Family, value: fmpq) -> SplitForm | None:
+def _at_rational(family: ApolarFamily, value: fmpq) -> SplitForm | None:
     form = family.member(value)
     # The family remembers its answer, so the checker need not go through the cells again.
     member = next(_guessed(form, family.size), None) or family.real_member(value)
@@ -160,7 +164,7 @@ def _at_rational(family: Family, value: fmpq) -> SplitForm | None:
     return _stated(family, value, member) if member else None
 
 
-def _stated(family: Family, value: Scalar, member: BinaryForm) -> SplitForm:
+def _stated(family: ApolarFamily, value: Scalar, member: BinaryForm) -> SplitForm:
     coefficients = [member.polynomial[k] for k in range(member.degree + 1)]
     for bits in PRECISIONS:
         stated = SplitForm(tuple(short_rational(c, bits // 16) for c in coefficients), bits)

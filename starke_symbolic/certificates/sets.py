@@ -79,15 +79,15 @@ def two_points(condition: Condition, points: Sequence[LabelledPoint]) -> Written
     return WrittenSet(tuple(WrittenExample(p.x, p.y, p.copies, u / p.copies) for p, u in pairs))
 
 
-def two_margins(condition: Condition, copies: tuple[int, int], ample: fmpq) -> TwoMargins:
+def two_margins(condition: Condition, copies: tuple[int, int], weight: fmpq) -> TwoMargins:
     """The labels are 1 and −1, or else 1 and the one that gives the classes equal margins.
 
-    The bracket starts where the first class has the total dual weight `ample`, or else at the peak
+    The bracket starts where the first class has the total dual weight `weight`, or else at the peak
     of its share. There is a solution on each side, and only a stated weight asks for the upper one.
     """
     loss = condition.learner.loss
     require(
-        isinstance(loss, SmoothLoss) and 0 <= ample < min(copies),
+        isinstance(loss, SmoothLoss) and 0 <= weight < min(copies),
         "two margins need a smooth loss, and a weight that the copies can supply",
     )
     assert isinstance(loss, SmoothLoss)
@@ -95,11 +95,11 @@ def two_margins(condition: Condition, copies: tuple[int, int], ample: fmpq) -> T
     excess = partial(weight_sum, loss, condition.share, copies, label)
     for bits in PRECISIONS[:-1]:
         with ctx.workprec(bits):
-            start = loss.margin_with(arb(ample / copies[0])) if ample else enclose(loss.peak).real
+            start = loss.margin_with(arb(weight / copies[0])) if weight else enclose(loss.peak).real
             low = exact_value(start)
             if excess(arb(low)) < 0:
                 above = (low + k for k in range(1, _WIDEST_BRACKET) if excess(arb(low + k)) > 0)
-                return TwoMargins(copies, label, (low, next(above, low) if ample else ZERO))
+                return TwoMargins(copies, label, (low, next(above, low) if weight else ZERO))
     raise CertificateError("the examples have too few copies to balance the regularizer")
 
 

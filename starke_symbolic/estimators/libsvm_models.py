@@ -31,7 +31,7 @@ _OBSTACLES = {
 }
 """For each svm_type, why its own learner cannot be taught."""
 
-Header = dict[str, list[str]]
+ModelHeader = dict[str, list[str]]
 SparseRow = tuple[float, dict[int, float]]
 
 
@@ -91,7 +91,7 @@ def read_libsvm_model(text: str, variables: Sequence[str] | None) -> FittedModel
     )
 
 
-def _kernel_options(header: Header) -> LearnerOptions:
+def _kernel_options(header: ModelHeader) -> LearnerOptions:
     name = _word(header, "kernel_type")
     if name == "linear":
         return {"kernel": "linear"}
@@ -108,7 +108,7 @@ def _kernel_options(header: Header) -> LearnerOptions:
     return {"kernel": name, "degree": int(degree), "gamma": gamma, "coef0": coef0}
 
 
-def _labels(header: Header, count: int) -> list[int]:
+def _labels(header: ModelHeader, count: int) -> list[int]:
     labels = [_number(word, "label") for word in header.get("label", ())]
     if not len(labels) == len(set(labels)) == count or not all(map(float.is_integer, labels)):
         many = "two" if count == 2 else f"{count:g}"
@@ -149,13 +149,13 @@ def read_row(line: int, words: list[str]) -> SparseRow:
     return _number(words[0], f"line {line}"), features
 
 
-def _word(header: Header, key: str) -> str:
+def _word(header: ModelHeader, key: str) -> str:
     if len(header.get(key, ())) != 1:
         raise InputError(f"the model needs a line with {key} and one value")
     return header[key][0]
 
 
-def _value(header: Header, key: str) -> float:
+def _value(header: ModelHeader, key: str) -> float:
     return _number(_word(header, key), key)
 
 

@@ -19,7 +19,7 @@ from starke_symbolic.parsing.files.columns import FittedNames, Positions
 from starke_symbolic.parsing.floats import Floats
 from starke_symbolic.parsing.text.names import numbered
 
-Step = tuple[str, Any]
+PipelineStep = tuple[str, Any]
 
 _INCREASING = (
     preprocessing.StandardScaler,
@@ -35,13 +35,13 @@ _ROUND_TRIP = 1e-6
 _STEP_ERRORS = (ValueError, TypeError, AttributeError, KeyError, NotImplementedError)
 
 
-def unwrapped(estimator: Any) -> tuple[list[Step], Any]:
+def unwrapped(estimator: Any) -> tuple[list[PipelineStep], Any]:
     """The steps before the model, and the model, through any pipelines and fitted searches."""
     name = type(estimator).__name__
     if isinstance(estimator, FrozenEstimator):
         return unwrapped(estimator.estimator)
     if isinstance(estimator, Pipeline):
-        steps: list[Step] = []
+        steps: list[PipelineStep] = []
         for label, step in _active(estimator):
             inner, last = unwrapped(step)
             steps += [*((f"{label}.{n}", each) for n, each in inner), (label, last)]
@@ -81,7 +81,7 @@ def searched_settings(estimator: Any) -> dict[str, Any]:
     return {}
 
 
-def _active(pipeline: Pipeline) -> list[Step]:
+def _active(pipeline: Pipeline) -> list[PipelineStep]:
     return [(label, step) for label, step in pipeline.steps if step not in (None, "passthrough")]
 
 
@@ -91,12 +91,12 @@ def is_search(estimator: Any) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Preprocessing:
-    steps: tuple[Step, ...]
+    steps: tuple[PipelineStep, ...]
     ends: Floats | None = None
     """Two raw rows, of the least and the greatest values that an example may have."""
 
     @staticmethod
-    def of(steps: list[Step]) -> "Preprocessing | None":
+    def of(steps: list[PipelineStep]) -> "Preprocessing | None":
         """A copy, which a later fit of the user's pipeline cannot change."""
         for step in steps:
             if not hasattr(step[1], "transform"):
@@ -173,11 +173,11 @@ class Preprocessing:
         return np.where(is_open, ends, moved)
 
 
-def _named(step: Step) -> str:
+def _named(step: PipelineStep) -> str:
     return f"the step {step[0]!r} ({type(step[1]).__name__})"
 
 
-def _apply(step: Step, method: str, rows: Any) -> Any:
+def _apply(step: PipelineStep, method: str, rows: Any) -> Any:
     if not hasattr(step[1], method):
         raise InputError(f"{_named(step)} has no {method} method")
     try:

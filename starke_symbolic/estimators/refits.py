@@ -274,7 +274,7 @@ def _with_two_classes(refit: Refit) -> Refit:
 
 
 def _linear_gamma(learner: Learner) -> fmpq | None:
-    """γ if the kernel is γ⟨x,z⟩, or γ⟨x,z⟩ + c beside a free bias, which makes c idle."""
+    """γ if the kernel is γ⟨x,z⟩, or γ⟨x,z⟩ + c beside a free bias, which absorbs c."""
     kernel = learner.kernel
     if isinstance(kernel, PolynomialKernel) and kernel.degree == 1:
         return kernel.gamma if learner.bias or not kernel.is_affine else None

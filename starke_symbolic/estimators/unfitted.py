@@ -18,7 +18,7 @@ from starke_symbolic.approximation.kernels import Floats, blocks
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
 from starke_symbolic.estimators.fitted import FittedModel
-from starke_symbolic.estimators.pipelines import Preprocessing, Step, is_search, unwrapped
+from starke_symbolic.estimators.pipelines import PipelineStep, Preprocessing, is_search, unwrapped
 from starke_symbolic.estimators.refits import fitted_like, in_place_of
 from starke_symbolic.estimators.scikit_learn import MULTINOMIAL, read_estimator, reader_of
 
@@ -109,7 +109,7 @@ def split(given: Any, rows: Any, labels: Any) -> tuple[Preprocessing | None, Any
     return Preprocessing.of(steps), last
 
 
-def _split(estimator: Any, rows: Any, labels: Any) -> tuple[list[Step], Any]:
+def _split(estimator: Any, rows: Any, labels: Any) -> tuple[list[PipelineStep], Any]:
     if is_search(estimator):
         # Its parameters are chosen on the data, as a small set could not do.
         steps, last = unwrapped(estimator.fit(rows, labels))

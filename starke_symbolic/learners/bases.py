@@ -25,7 +25,14 @@ from starke_symbolic.algebra.numbers import (
     sign,
     total,
 )
-from starke_symbolic.algebra.real_matrices import Rows, Vector, combination, moved, solve, unit
+from starke_symbolic.algebra.real_matrices import (
+    RealRows,
+    RealVector,
+    combination,
+    moved,
+    solve,
+    unit,
+)
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.functions import Function, Point
 from starke_symbolic.learners.kernels import PolynomialKernel, RadialKernel
@@ -54,26 +61,26 @@ class MonomialBasis:
         self.width = len(found)
         self.scales = list(map(self._scale, self.exponents))
 
-    def features(self, x: Point) -> Vector:
+    def features(self, x: Point) -> RealVector:
         return [ONE * monomial_value(exponent, x) for exponent in self.exponents]
 
     def inner(self, x: Point, z: Point) -> Number:
         whole: Number = self.kernel.of_product(dot(x, z))
         return whole - self._scale(self.origin) if self.bias else whole
 
-    def values(self, weights: Vector) -> Vector:
+    def values(self, weights: RealVector) -> RealVector:
         return [weight * scale for weight, scale in zip(weights, self.scales, strict=True)]
 
-    def weights(self, values: Vector) -> Vector:
+    def weights(self, values: RealVector) -> RealVector:
         return [value / scale for value, scale in zip(values, self.scales, strict=True)]
 
-    def locate(self, target: Function) -> tuple[Vector, Number]:
+    def locate(self, target: Function) -> tuple[RealVector, Number]:
         own = self.weights([target.monomials.get(e, ZERO) for e in self.exponents])
         from_terms = total(weight for weight, _ in target.terms) * self._scale(self.origin)
         bias = target.monomials.get(self.origin, ZERO) + from_terms if self.bias else ZERO
         return moved(own, ONE, _weights_of_terms(self, target)), bias
 
-    def function(self, weights: Vector, bias: Number, variables: tuple[str, ...]) -> Function:
+    def function(self, weights: RealVector, bias: Number, variables: tuple[str, ...]) -> Function:
         coefficients = dict(zip(self.exponents, self.values(weights), strict=True))
         return Function(variables, coefficients | ({self.origin: bias} if self.bias else {}))
 
@@ -117,22 +124,22 @@ class KernelBasis:
             whole += 1
         self.width = len(self.points)
 
-    def features(self, x: Point) -> Vector:
+    def features(self, x: Point) -> RealVector:
         return unit(self.width, self.places[x])
 
     def inner(self, x: Point, z: Point) -> Number:
         return self._gram[self.places[x]][self.places[z]]
 
-    def values(self, weights: Vector) -> Vector:
+    def values(self, weights: RealVector) -> RealVector:
         return [dot(row, weights) for row in self._gram]
 
-    def weights(self, values: Vector) -> Vector:
+    def weights(self, values: RealVector) -> RealVector:
         return solve(self._gram, values, self.width)
 
-    def locate(self, target: Function) -> tuple[Vector, Number]:
+    def locate(self, target: Function) -> tuple[RealVector, Number]:
         return _weights_of_terms(self, target), target.monomials.get(self.origin, ZERO)
 
-    def function(self, weights: Vector, bias: Number, variables: tuple[str, ...]) -> Function:
+    def function(self, weights: RealVector, bias: Number, variables: tuple[str, ...]) -> Function:
         terms = list(zip(weights, self.points, strict=True))
         return Function(variables, {self.origin: bias}, terms)
 
@@ -144,7 +151,7 @@ class KernelBasis:
                 self.points.append(x)
 
     @cached_property
-    def _gram(self) -> Rows:
+    def _gram(self) -> RealRows:
         gram: list[list[Number]] = []
         for x in self.points:
             row = [self.kernel(x, z) for z in self.points[: len(gram)]]
@@ -157,7 +164,7 @@ class KernelBasis:
 Basis = MonomialBasis | KernelBasis
 
 
-def _weights_of_terms(basis: Basis, target: Function) -> Vector:
+def _weights_of_terms(basis: Basis, target: Function) -> RealVector:
     rows = [basis.features(point) for _, point in target.terms]
     return combination([weight for weight, _ in target.terms], rows, basis.width)
 

@@ -11,7 +11,7 @@ Point = tuple[Number, ...]
 
 
 @dataclass(frozen=True)
-class Sample:
+class RealExample:
     x: Point
     y: Number
     copies: int = 1
@@ -40,10 +40,10 @@ class Function:
         return Function(self.variables, monomials, terms)
 
 
-def numbered_samples(rows: Sequence[tuple[Point, Number, int]]) -> list[Sample]:
+def numbered_samples(rows: Sequence[tuple[Point, Number, int]]) -> list[RealExample]:
     """One sample for each distinct (x, y, copies), with the copies of its repeats added up."""
     merged: dict[tuple[Point, Number], tuple[int, int]] = {}
     for number, (x, y, copies) in enumerate(rows, 1):
         so_far, first = merged.get((x, y), (0, number))
         merged[x, y] = so_far + copies, first
-    return [Sample(x, y, copies, number) for (x, y), (copies, number) in merged.items()]
+    return [RealExample(x, y, copies, number) for (x, y), (copies, number) in merged.items()]

@@ -17,8 +17,8 @@ from flint import acb, arb, fmpq
 from starke_symbolic.algebra.arithmetic import EXACT, Arithmetic
 from starke_symbolic.algebra.numbers import ZERO, Number, computed, least, sign, total
 
-Interval = tuple[Number | None, Number | None]
-"""Closed, with None for an infinite end."""
+ClosedInterval = tuple[Number | None, Number | None]
+"""None is an infinite end."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Loss(ABC):
         """The least and the greatest; one object if they are equal."""
 
     @abstractmethod
-    def values_with(self, weight: Number, value: Number, label: Number) -> Interval:
+    def values_with(self, weight: Number, value: Number, label: Number) -> ClosedInterval:
         """All the values at which the weight is a dual weight, given that this value is one."""
 
 
@@ -137,7 +137,7 @@ class PiecewiseLoss(Loss):
         rate = (there - here) / step
         return here - rate * value, rate
 
-    def values_with(self, weight: Number, value: Number, label: Number) -> Interval:
+    def values_with(self, weight: Number, value: Number, label: Number) -> ClosedInterval:
         bends = [bend for ramp in self.ramps(label) for bend in ramp.bends()]
 
         def end(start: Number, side: int) -> Number | None:
@@ -178,7 +178,7 @@ class SmoothLoss(Loss):
         weight = self.dual_weight(value, label, EXACT)
         return weight, weight
 
-    def values_with(self, weight: Number, value: Number, label: Number) -> Interval:
+    def values_with(self, weight: Number, value: Number, label: Number) -> ClosedInterval:
         return (value, value) if sign(label) else (None, None)
 
 

@@ -139,7 +139,7 @@ class SquaredHinge(PiecewiseLoss):
         return weight / (radical(1 - weight * value * 2, 2) + 1)
 
 
-class Perceptron(PiecewiseLoss):
+class PerceptronLoss(PiecewiseLoss):
     """No example has a positive share, so any regularizer makes the output 0."""
 
     formula = "max(0, −{y}·{f})"
@@ -224,7 +224,7 @@ LOSSES: dict[str, type[Loss]] = {
     "square": Square,
     "hinge": Hinge,
     "logistic": Logistic,
-    "perceptron": Perceptron,
+    "perceptron": PerceptronLoss,
     "squared-hinge": SquaredHinge,
     "exponential": Exponential,
     "absolute": Absolute,

@@ -15,9 +15,9 @@ from starke_symbolic.algebra.matrices import Rows, dot, primitive
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.numbers import ONE, Number, sign, total
 from starke_symbolic.learners.functions import Function
-from starke_symbolic.learners.objective import Hypothesis, Objective
+from starke_symbolic.learners.objective import Coordinates, Objective
 from starke_symbolic.learners.targets import Expansion, Polynomial
-from starke_symbolic.papers.claim import Outcome
+from starke_symbolic.papers.claim import Comparison
 from starke_symbolic.papers.instances import Task, expansion
 from starke_symbolic.parsing.arrays import read_matrix
 from starke_symbolic.parsing.scalars import from_decimal
@@ -49,37 +49,37 @@ def with_commas(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
 
 
-def _compared(printed: str, value: Number) -> Outcome:
+def _compared(printed: str, value: Number) -> Comparison:
     """A whole number must be exact, and a decimal rightly rounded or cut off."""
     places = -int(Decimal(printed).as_tuple().exponent)
     excess = (value - from_decimal(printed)) * sign(value) * 10**places
     agrees = sign(excess * 2 + 1) >= 0 > sign(excess - 1) if places else not sign(excess)
-    return Outcome(agrees, {"computed": brief(value)})
+    return Comparison(agrees, {"computed": brief(value)})
 
 
-def cubic_dimension(printed: str) -> Outcome:
+def cubic_dimension(printed: str) -> Comparison:
     return _compared(printed, fmpq(count_monomials(2, 3)))
 
 
-def moment(printed: str, exponent: Sequence[int]) -> Outcome:
+def moment(printed: str, exponent: Sequence[int]) -> Comparison:
     return _compared(printed, _FORM.moment(tuple(exponent)))
 
 
-def complex_rank(printed: str) -> Outcome:
+def complex_rank(printed: str) -> Comparison:
     return _compared(printed, fmpq(least_terms(_FORM)[0]))
 
 
-def basis_is(texts: Sequence[str], terms: int) -> Outcome:
+def basis_is(texts: Sequence[str], terms: int) -> Comparison:
     """An empty list stands for the computed basis itself."""
     basis, names = basis_at(_FORM, terms), unknowns(2, terms)
     written = [str(Polynomial(names, terms_of(member))) for member in basis]
     space = basis[0].context()
     given = [space.from_dict(dict(read_polynomial(t, names).terms)) for t in texts or written]
     if _up_to_scale(given) == _up_to_scale(basis):
-        return Outcome(True, {"basis": written})
+        return Comparison(True, {"basis": written})
     is_for_zero = _up_to_scale(given) == _up_to_scale(basis_at(_FORM * fmpq(0), terms))
     is_same_ideal = reduced_basis(given) == basis
-    return Outcome(
+    return Comparison(
         False, {"basis": written, "is_same_ideal": is_same_ideal, "is_for_zero": is_for_zero}
     )
 
@@ -88,7 +88,7 @@ def _up_to_scale(basis: list[fmpq_mpoly]) -> set[object]:
     return {(tuple(member.monoms()), primitive(member.coeffs())) for member in basis}
 
 
-def teaches(rows: Printed, tolerance: str | None = None, **setting: str) -> Outcome:
+def teaches(rows: Printed, tolerance: str | None = None, **setting: str) -> Comparison:
     """The tolerance is what a set may be off by when its points are printed to three digits."""
     task = _task(**setting)
     decision = task.decide(task.samples(rows), fmpq(tolerance) if tolerance else None)
@@ -98,17 +98,17 @@ def teaches(rows: Printed, tolerance: str | None = None, **setting: str) -> Outc
         "is_exact": decision.teaches and decision.exact,
         "distance": decision.distance or fmpq(0),
     }
-    return Outcome(bool(decision.teaches), names)
+    return Comparison(bool(decision.teaches), names)
 
 
-def teaches_direction(rows: Printed, tolerance: str = "0", **setting: str) -> Outcome:
+def teaches_direction(rows: Printed, tolerance: str = "0", **setting: str) -> Comparison:
     task = _task(**setting)
     angle = nonnegative_root(squared_angle(*_output(task, rows)))
     names = {"task": task, "is_exact": not sign(angle), "angle": brief(angle, 2)}
-    return Outcome(sign(angle - fmpq(tolerance)) <= 0, names)
+    return Comparison(sign(angle - fmpq(tolerance)) <= 0, names)
 
 
-def _output(task: Task, rows: Printed) -> tuple[Hypothesis, Hypothesis]:
+def _output(task: Task, rows: Printed) -> tuple[Coordinates, Coordinates]:
     """What the learner outputs, and the target."""
     target = Function.of(task.target)
     objective = Objective.of(task.learner, task.samples(rows), target)
@@ -133,17 +133,17 @@ def signs_compared(at: Objects) -> list[str]:
     return [f"{sign(total(map(mul, features, f.values))):+}" for f in pair]
 
 
-def is_orthogonal_basis(vectors: Printed) -> Outcome:
+def is_orthogonal_basis(vectors: Printed) -> Comparison:
     rows = (*read_matrix(vectors, "the basis"), *_LINEAR.points)
     products = [bool(dot(a, b)) == (a is b) for a in rows for b in rows]
-    return Outcome(len(rows) == 3 and all(products), {})
+    return Comparison(len(rows) == 3 and all(products), {})
 
 
-def is_teachable(claimed: bool, rows: Printed, **setting: str) -> Outcome:
+def is_teachable(claimed: bool, rows: Printed, **setting: str) -> Comparison:
     task = _task(**setting)
     is_taught = task.decide(task.samples(rows)).teaches
     names = {"is_taught": is_taught, "is_confirmed": claimed and is_taught}
-    return Outcome(is_taught == claimed, names)
+    return Comparison(is_taught == claimed, names)
 
 
 @cache
@@ -155,11 +155,11 @@ def _solution() -> Rows:
     return tuple(sorted(tuple(approximate(c, 30)[0] for c in example.x) for example in examples))
 
 
-def coordinate(printed: str, point: int, axis: int) -> Outcome:
+def coordinate(printed: str, point: int, axis: int) -> Comparison:
     return _compared(printed, _solution()[point][axis])
 
 
-def label(printed: str, point: int, points: Printed) -> Outcome:
+def label(printed: str, point: int, points: Printed) -> Comparison:
     return _compared(printed, _label(read_matrix(points, "the points"), point))
 
 
@@ -174,6 +174,6 @@ def _label(points: Rows, index: int) -> Number:
     return values[index] + slope
 
 
-def value(printed: str, point: Sequence[int]) -> Outcome:
+def value(printed: str, point: Sequence[int]) -> Comparison:
     objective = _task().objective([tuple(map(fmpq, point))])
     return _compared(printed, objective.predictions(objective.locate(Function.of(_CUBIC)))[0])

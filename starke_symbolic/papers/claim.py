@@ -12,27 +12,27 @@ import msgspec
 from starke_symbolic.render.words import Markup, Objects, plain
 
 Verdict = Literal["holds", "corrected", "false", "unchecked"]
-Fault = Literal["counterexample", "misprint", "faulty proof"]
-Kind = Literal[Fault, "tried", "asymptotic", "proved", "computed"]
+FaultKind = Literal["counterexample", "misprint", "faulty proof"]
+ClaimKind = Literal[FaultKind, "tried", "asymptotic", "proved", "computed"]
 
-Names = dict[str, Any]
+NamedValues = dict[str, Any]
 """The objects that a claim's words may name."""
-Faults = Iterator[Names | None]
+Faults = Iterator[NamedValues | None]
 """The test of a general statement: what went wrong with each instance, or None."""
 
 
-class Outcome(NamedTuple):
+class Comparison(NamedTuple):
     """The test of one number or one set."""
 
     passed: bool
-    names: Names
+    names: NamedValues
 
 
-def unless(holds: object, /, **names: Any) -> Names | None:
+def unless(holds: object, /, **names: Any) -> NamedValues | None:
     return None if holds else names
 
 
-class Trial(NamedTuple):
+class ClaimTest(NamedTuple):
     passed: bool
     evidence: str
     at: Objects
@@ -42,7 +42,7 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Mend:
-    fault: Fault
+    fault: FaultKind
     text: str
     values: Any
 
@@ -56,7 +56,7 @@ class Finding:
     title: str
     statement: str
     verdict: Verdict
-    kind: Kind
+    kind: ClaimKind
     evidence: str
     mend: str | None = None
     instances: int | None = None
@@ -88,7 +88,7 @@ class Claim:
     paper: str = "{qian}"
     test: str = ""
     """`module.function`, which takes the values and then `given`. An asymptotic claim has none."""
-    given: Names = field(default_factory=dict)
+    given: NamedValues = field(default_factory=dict)
     printed: Any = None
     evidence: str = ""
     """For a test that gives an outcome."""
@@ -121,27 +121,27 @@ class Claim:
             " ".join(command.split()) if verdict == "false" else None,
         )
 
-    def trial(self, values: Any) -> Trial:
-        found: Outcome | Faults = Outcome(True, {})
+    def trial(self, values: Any) -> ClaimTest:
+        found: Comparison | Faults = Comparison(True, {})
         if self.test:
             found = resolve_name(f"{__package__}.{self.test}")(values, **self.given)
-        if isinstance(found, Outcome):
+        if isinstance(found, Comparison):
             at = self._objects(values, passed=found.passed, **found.names)
-            return Trial(found.passed, _worded(self.evidence, at), at)
+            return ClaimTest(found.passed, _worded(self.evidence, at), at)
         count = 0
         for fault in found:
             if fault:
                 at = self._objects(values, **fault)
-                return Trial(False, _worded(self.failure, at), at)
+                return ClaimTest(False, _worded(self.failure, at), at)
             count += 1
         at = self._objects(values, instances=count)
-        return Trial(count > 0, _worded("{no_failure}", at), at, count)
+        return ClaimTest(count > 0, _worded("{no_failure}", at), at, count)
 
     def mend_text(self) -> str:
         assert self.mend is not None
         return _worded(self.mend.text, self._objects(self.mend.values))
 
-    def _kind_and_mend(self, trial: Trial) -> tuple[Kind, str | None]:
+    def _kind_and_mend(self, trial: ClaimTest) -> tuple[ClaimKind, str | None]:
         if not self.test:
             return "asymptotic", None
         if trial.passed and trial.instances is None:
@@ -171,7 +171,7 @@ def _worded(template: str, at: Objects) -> str:
 
 _FILE = tomllib.loads((files(__package__) / "claims.toml").read_text("utf-8"))
 STANDARD = " ".join(_FILE["standard"].split())
-KINDS: dict[Kind, tuple[Verdict, str]] = {
+KINDS: dict[ClaimKind, tuple[Verdict, str]] = {
     kind: (table["verdict"], " ".join(table["meaning"].split()))
     for kind, table in _FILE["kind"].items()
 }

@@ -31,7 +31,7 @@ from starke_symbolic.teaching.driver import certificates
 _MOST_TERMS = 4
 _INTEGERS = st.integers(-3, 3)
 
-Point = tuple[sympy.Expr, ...]
+SymbolicPoint = tuple[sympy.Expr, ...]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class SmallTarget:
         return expression(self.variables, target.terms) if isinstance(target, Polynomial) else None
 
     @property
-    def points(self) -> tuple[Point, ...]:
+    def points(self) -> tuple[SymbolicPoint, ...]:
         """Of a shortest expansion Σ weightsᵢ·k(pointsᵢ, ·), which leaves out a free bias."""
         return tuple(point for _, point in self._terms)
 
@@ -62,7 +62,7 @@ class SmallTarget:
         return tuple(weight for weight, _ in self._terms)
 
     @cached_property
-    def _terms(self) -> list[tuple[sympy.Expr, Point]]:
+    def _terms(self) -> list[tuple[sympy.Expr, SymbolicPoint]]:
         target = self._target
         if isinstance(target, Expansion):
             return [(rational(w), tuple(map(rational, point))) for w, point in target.terms]

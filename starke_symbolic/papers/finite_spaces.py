@@ -13,7 +13,7 @@ from starke_symbolic.algebra.numbers import ONE, radical, sign
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.objective import Objective
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.papers.claim import Faults, Names, unless
+from starke_symbolic.papers.claim import Faults, NamedValues, unless
 from starke_symbolic.papers.instances import VARIABLES, Task, expansion, random_rows
 from starke_symbolic.papers.subsets import hinge_needs_m
 from starke_symbolic.render.words import Objects
@@ -68,7 +68,7 @@ def linear_dimension(for_the_whole_space: bool) -> Faults:
     yield from hinge_needs_m(map(as_term, _linear_tasks()), for_the_whole_space)
 
 
-def weights_are_absorbed(rule: Names) -> Faults:
+def weights_are_absorbed(rule: NamedValues) -> Faults:
     """α·k(x, ·) = k(ᵈ√α·x, ·), for the rule's degree d, and perhaps up to the sign of α."""
     for alpha, degree in product((4, 3, -1, -5), (2, 3, 4)):
         task = Task.of(expansion([[1, 2]], [alpha]), degree=degree)

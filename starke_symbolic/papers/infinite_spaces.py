@@ -16,10 +16,10 @@ from starke_symbolic.algebra.numbers import (
     sign,
     total,
 )
-from starke_symbolic.algebra.real_matrices import Rows
-from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.algebra.real_matrices import RealRows
+from starke_symbolic.learners.functions import Function, RealExample
 from starke_symbolic.learners.objective import Objective
-from starke_symbolic.papers.claim import Faults, Names, unless
+from starke_symbolic.papers.claim import Faults, NamedValues, unless
 from starke_symbolic.papers.instances import Task, expansion
 from starke_symbolic.render.words import Objects
 from starke_symbolic.training.minimize import minimize
@@ -69,25 +69,25 @@ def conjugate_is_smooth(power_of_mu: int) -> Faults:
         yield faults[0] if faults else None
 
 
-def _eigenvalues(matrix: Rows) -> tuple[Number, Number]:
+def _eigenvalues(matrix: RealRows) -> tuple[Number, Number]:
     """Of a symmetric 2 × 2 matrix, the larger first."""
     (a, b), (_, d) = matrix
     spread = radical((a - d) ** 2 + b * b * 4, 2)
     return (a + d + spread) / 2, (a + d - spread) / 2
 
 
-def _nystrom_error(gram: Rows, column: tuple[Number, Number], own: Number) -> Number:
+def _nystrom_error(gram: RealRows, column: tuple[Number, Number], own: Number) -> Number:
     """‖K − K̂‖₂ for one landmark z, from k(xᵢ, z) and k(z, z)."""
     rest = [[gram[i][j] - column[i] * column[j] / own for j in (0, 1)] for i in (0, 1)]
     return _eigenvalues(rest)[0]
 
 
-def _least_objective(loss: str, points: Rows, label: fmpq, mu: fmpq) -> Number:
+def _least_objective(loss: str, points: RealRows, label: fmpq, mu: fmpq) -> Number:
     """The least mean loss plus μ‖f‖²/2, over linear functions."""
     count, origin = len(points), expansion([[0] * len(points[0])], [0])
     task = Task.of(origin, degree=1, loss=loss, regularizer=f"{mu * count / 2}*t")
     objective = Objective.of(
-        task.learner, [Sample(tuple(x), label) for x in points], Function.of(origin)
+        task.learner, [RealExample(tuple(x), label) for x in points], Function.of(origin)
     )
     found = minimize(objective)
     assert found is not None
@@ -95,7 +95,7 @@ def _least_objective(loss: str, points: Rows, label: fmpq, mu: fmpq) -> Number:
     return total(losses) / count + found.hypothesis.squared_norm * mu / 2
 
 
-def nystrom_gap(bound: Names) -> Faults:
+def nystrom_gap(bound: NamedValues) -> Faults:
     """The bound is factor·μ^mu_power·C₁^(2 − label_power)·C₂^label_power·‖K − K̂‖₂/N."""
     # No term does better than the one at (1, 1), so the first fault found is a counterexample.
     settings = (("hinge", ONE), ("absolute", fmpq(1, 10)), ("hinge", fmpq(3)))
@@ -115,7 +115,7 @@ def nystrom_gap(bound: Names) -> Faults:
         yield unless(holds, loss=loss, label=label, mu=mu, landmark=landmark, **shown)
 
 
-def last_line_fault(_: Objects) -> list[Names]:
+def last_line_fault(_: Objects) -> list[NamedValues]:
     """The first fault of the bound with which Lemma 12's proof ends."""
     return [next(filter(None, nystrom_gap({"factor": "1/2", "mu_power": -1, "label_power": 1})))]
 

@@ -9,13 +9,13 @@ from flint import fmpq
 
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ONE, Number, dot
-from starke_symbolic.algebra.real_matrices import Rows as RealRows
-from starke_symbolic.learners.functions import Function, Point, Sample
+from starke_symbolic.algebra.real_matrices import RealRows
+from starke_symbolic.learners.functions import Function, Point, RealExample
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.objective import Objective
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
-from starke_symbolic.papers.claim import Names, unless
+from starke_symbolic.papers.claim import NamedValues, unless
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.sets import read_set
 from starke_symbolic.parsing.text.polynomials import read_polynomial
@@ -66,22 +66,22 @@ class Task:
             assert proved.upper is not None
             yield proved.lower, proved.upper
 
-    def samples(self, rows: Sequence[Sequence[object]]) -> Sequence[Sample]:
+    def samples(self, rows: Sequence[Sequence[object]]) -> Sequence[RealExample]:
         """From rows that end in the label."""
         return read_set(rows, None, self.target.variables).samples
 
-    def decide(self, samples: Sequence[Sample], tolerance: fmpq | None = None) -> Decision:
+    def decide(self, samples: Sequence[RealExample], tolerance: fmpq | None = None) -> Decision:
         *_, fullest = decisions(self.learner, samples, Function.of(self.target), tolerance)
         return fullest
 
-    def fault(self, samples: Sequence[Sample]) -> Names | None:
+    def fault(self, samples: Sequence[RealExample]) -> NamedValues | None:
         decision = self.decide(samples)
         return unless(decision.teaches, task=self, why=decision.reason)
 
     def objective(self, points: Sequence[Point]) -> Objective:
         """With one example at each point, for the kernel's values there."""
         return Objective.of(
-            self.learner, [Sample(x, ONE) for x in points], Function.of(self.target)
+            self.learner, [RealExample(x, ONE) for x in points], Function.of(self.target)
         )
 
     def terms(self) -> tuple[RealRows, list[Number], Number]:

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from starke_symbolic.algebra.matrices import Vector, dot
 from starke_symbolic.learners.perceptron import points_along, update
-from starke_symbolic.papers.claim import Faults, Names, Outcome, unless
+from starke_symbolic.papers.claim import Comparison, Faults, NamedValues, unless
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.words import Objects
 from starke_symbolic.teaching.perceptron import from_unknown_start
@@ -43,11 +43,11 @@ def one_example(up_to_scale: bool) -> Faults:
         yield unless(is_taught, start=start, target=target)
 
 
-def vector_fault(_: Objects) -> list[Names]:
+def vector_fault(_: Objects) -> list[NamedValues]:
     return [next(filter(None, one_example(up_to_scale=False)))]
 
 
-def three_examples(push: Names) -> Faults:
+def three_examples(push: NamedValues) -> Faults:
     """If the push is normalized, the last example adds a multiple of w*/‖w*‖, and not of w*."""
     cases = product((_ONE, fmpq(1, 100), fmpq(50)), _STARTS, _RATES, (fmpq(1, 10), fmpq(1, 1000)))
     for norm, start, rate, epsilon in cases:
@@ -63,7 +63,7 @@ def three_examples(push: Names) -> Faults:
         yield unless(_is_near(end, epsilon), rate=rate, epsilon=epsilon, **shown)
 
 
-def least_count(claimed: Names) -> Faults | Outcome:
+def least_count(claimed: NamedValues) -> Faults | Comparison:
     """The count, and whether it is only for teachers whose labels agree with the target."""
     epsilon, rate, count = fmpq(1, 10), _ONE, claimed["count"]
     if claimed["labels_agree"]:
@@ -76,4 +76,4 @@ def least_count(claimed: Names) -> Faults | Outcome:
         ends = [update(weights, rate, x, _ONE) or weights for weights in ends]
     is_taught = all(_is_near(end, epsilon) for end in ends)
     names = {"epsilon": epsilon, "starts": len(ends), "is_taught": is_taught}
-    return Outcome(is_taught == (count == 2), names)
+    return Comparison(is_taught == (count == 2), names)

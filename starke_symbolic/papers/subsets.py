@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.algebra.numbers import ONE, Number, ceiling, dot, magnitude, radical, sign
 from starke_symbolic.algebra.real_matrices import augmented, echelon, transposed
-from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.learners.functions import Function, RealExample
 from starke_symbolic.learners.objective import Objective
-from starke_symbolic.papers.claim import Faults, Names, unless
+from starke_symbolic.papers.claim import Faults, NamedValues, unless
 from starke_symbolic.papers.instances import Task, expansion, random_rows, shortest_expansions
 from starke_symbolic.render.words import Objects
 from starke_symbolic.training.minimize import minimize
@@ -27,7 +27,7 @@ def representer(regularizers: list[str]) -> Faults:
         # With many more examples than dimensions, square loss is minimized over the whole space,
         # with no appeal to the lemma. All their points lie in one plane.
         rows = random_rows(generator, 2 * count_monomials(3, degree), 3)
-        samples = [Sample((a, b, a + b), y) for a, b, y in rows]
+        samples = [RealExample((a, b, a + b), y) for a, b, y in rows]
         objective = Objective.of(task.learner, samples, Function.of(task.target))
         found = minimize(objective)
         assert found is not None
@@ -44,7 +44,7 @@ def lower_bound(beyond_m: int) -> Faults:
         yield unless(is_shown, claimed=claimed, task=task)
 
 
-def square_set(formula: Names) -> Faults:
+def square_set(formula: NamedValues) -> Faults:
     """Y = Kα + sign·Ω′(αᵀKα)·α, where K may have the weights in it."""
     for task in chain(shortest_expansions(), shortest_expansions(regularizer="t+t^2")):
         points, alphas = task.expansion.points, task.expansion.weights
@@ -54,7 +54,9 @@ def square_set(formula: Names) -> Faults:
         values = [dot(row, scaled) * s for row, s in zip(objective.gram, scales, strict=True)]
         omega_star = objective.learner.regularizer.slope(dot(values, alphas)) * formula["sign"]
         terms = enumerate(zip(points, values, alphas, strict=True), 1)
-        yield task.fault([Sample(x, value + omega_star * a, 1, i) for i, (x, value, a) in terms])
+        yield task.fault(
+            [RealExample(x, value + omega_star * a, 1, i) for i, (x, value, a) in terms]
+        )
 
 
 def square_dimension(beyond_m: int) -> Faults:
@@ -63,14 +65,14 @@ def square_dimension(beyond_m: int) -> Faults:
         yield unless(task.bounds() == (claimed, claimed), claimed=claimed, task=task)
 
 
-def _hinge_samples(task: Task, factor: int) -> list[Sample]:
+def _hinge_samples(task: Task, factor: int) -> list[RealExample]:
     """Lemma 4's set, with Ω* = factor·Ω′(‖θ‖²)."""
     _, values, slope = task.terms()
     samples = []
     for number, ((alpha, x), value) in enumerate(zip(task.expansion.terms, values, strict=True), 1):
         dual_weight = alpha * slope * factor
         copies = max(1, ceiling(dual_weight * value))
-        samples.append(Sample(x, dual_weight / copies, copies, number))
+        samples.append(RealExample(x, dual_weight / copies, copies, number))
     return samples
 
 

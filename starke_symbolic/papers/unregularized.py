@@ -8,7 +8,7 @@ from starke_symbolic.algebra.matrices import Vector, dot, identity, matrix
 from starke_symbolic.algebra.numbers import ONE, radical
 from starke_symbolic.algebra.real_matrices import moved, scaled
 from starke_symbolic.learners.functions import Point, numbered_samples
-from starke_symbolic.papers.claim import Faults, Names
+from starke_symbolic.papers.claim import Faults, NamedValues
 from starke_symbolic.papers.instances import Task, expansion, random_rows
 from starke_symbolic.render.words import Objects
 
@@ -41,7 +41,7 @@ def _orthogonal_complement(theta: Vector) -> list[Vector]:
     return basis[1:]
 
 
-def cross_teaches(offset: Names) -> Faults:
+def cross_teaches(offset: NamedValues) -> Faults:
     """The points are ±vᵢ + u and −u, with u = θ/‖θ‖^power."""
     for task, theta in _tasks("hinge"):
         if len(theta) < offset["least_dimension"]:

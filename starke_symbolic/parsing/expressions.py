@@ -41,7 +41,7 @@ from starke_symbolic.parsing.scalars import enforce_digits
 from starke_symbolic.parsing.text.pasted import fault
 from starke_symbolic.training.settled import rough
 
-Terms = tuple[tuple[Exponent, Any], ...]
+GeneralTerms = tuple[tuple[Exponent, Any], ...]
 
 INVERSE, ROOT, PRINCIPAL_ROOT, ROOT_OF = "an inverse", "a root", "a principal root", "a CRootOf"
 """An odd root of a negative number is the real one in text, and the principal one in sympy."""
@@ -55,7 +55,7 @@ _DIGITS_OF_E = fmpq(43, 100)
 class Atom(NamedTuple):
     function: str
     """One of the four above, or the name that was typed."""
-    argument: Terms
+    argument: GeneralTerms
     """It may hold the atoms before this one."""
     detail: Any
     """A root's degree, or the number that a CRootOf is."""
@@ -65,7 +65,7 @@ class Atom(NamedTuple):
 @dataclass(frozen=True)
 class Expression:
     variables: tuple[str, ...]
-    terms: Terms
+    terms: GeneralTerms
     """The exponents are those of the variables, and then of the atoms."""
     atoms: tuple[Atom, ...] = ()
     """None of them holds a variable."""
@@ -79,7 +79,7 @@ class Expression:
         )
         return replace(self, variables=tuple(variables), terms=_in_order(terms))
 
-    def rational(self) -> Terms:
+    def rational(self) -> GeneralTerms:
         for atom in self.atoms:
             if atom.function not in (ROOT, PRINCIPAL_ROOT, ROOT_OF):
                 raise fault(atom.place, f"{atom.function[:40]}(…) is not allowed here")
@@ -114,12 +114,12 @@ class Expression:
         return Function(self.variables, {e: c for e, c in terms if c != 0})
 
 
-def _in_order(terms: Iterable[tuple[Exponent, Any]]) -> Terms:
+def _in_order(terms: Iterable[tuple[Exponent, Any]]) -> GeneralTerms:
     return tuple(sorted(terms, key=lambda term: (sum(term[0]), term[0]), reverse=True))
 
 
 def _collected(
-    terms: Terms, width: int, values: Sequence[Any], add: Callable[[list[Any]], Any]
+    terms: GeneralTerms, width: int, values: Sequence[Any], add: Callable[[list[Any]], Any]
 ) -> dict[Exponent, Any]:
     """The coefficient of each monomial in the first `width` variables, at the others' values."""
     products = {

@@ -10,7 +10,7 @@ import numpy as np
 from starke_symbolic import limits
 from starke_symbolic.algebra.numbers import ONE, Number
 from starke_symbolic.errors import InputError
-from starke_symbolic.learners.functions import Point, Sample, numbered_samples
+from starke_symbolic.learners.functions import Point, RealExample, numbered_samples
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.parsing.arrays import as_array, as_matrix, read_matrix, read_vector, unmasked
 from starke_symbolic.parsing.files.columns import match_columns
@@ -40,14 +40,14 @@ class TrainingSet:
         return sum(self.copies)
 
     @property
-    def outputs(self) -> list[list[Sample]]:
+    def outputs(self) -> list[list[RealExample]]:
         """For each output, the examples with their labels for it."""
         columns = list(zip(*self.labels, strict=True)) or [()]
         rows = (zip(self.points, column, self.copies, strict=True) for column in columns)
         return [numbered_samples(list(each)) for each in rows]
 
     @property
-    def samples(self) -> Sequence[Sample]:
+    def samples(self) -> Sequence[RealExample]:
         samples, *others = self.outputs
         if others:
             raise InputError(f"the set has {1 + len(others)} outputs, and one is needed here")

@@ -16,7 +16,7 @@ from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.numbers import PRECISIONS, enclose
 from starke_symbolic.errors import CertificateError, InputError, LimitError, UndecidedError
 from starke_symbolic.learners.targets import Polynomial
-from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.ranks.claim import FieldName
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Flattening, Koszul
 from starke_symbolic.proof.kernel.ranks.witnesses import RationalTerm
@@ -32,7 +32,7 @@ from starke_symbolic.rank.parts import LowerBound, Parts
 from starke_symbolic.rank.to_witnesses import witnesses
 from starke_symbolic.rank.upper.interpolation import interpolate
 
-Proved = Theorem[RankWithinCertificate]
+Within = Theorem[RankWithinCertificate]
 
 LEAST_TOLERANCE = fmpq(1, 10**14)
 _MOST_KOSZUL_ROWS = 400
@@ -83,8 +83,8 @@ class Singular(NamedTuple):
 
 
 def within(
-    target: Polynomial, field: Field, seed: int, tolerance: fmpq, known: Parts
-) -> Iterator[Proved]:
+    target: Polynomial, field: FieldName, seed: int, tolerance: fmpq, known: Parts
+) -> Iterator[Within]:
     """Ever fewer terms. Sizes go up in growing strides until one works, and then down."""
     if tolerance < LEAST_TOLERANCE:
         raise InputError(
@@ -116,7 +116,7 @@ def within(
             yield best
 
 
-def nearest(target: Polynomial, field: Field, seed: int, most: int) -> Iterator[Proved]:
+def nearest(target: Polynomial, field: FieldName, seed: int, most: int) -> Iterator[Within]:
     """Ever nearer sums of at most so many terms. Fewer are tried first, if they may be enough."""
     with _searching(target, field, seed, LEAST_TOLERANCE) as search:
         # No rank is more than twice the generic one (Blekherman and Teitler).
@@ -132,7 +132,7 @@ def nearest(target: Polynomial, field: Field, seed: int, most: int) -> Iterator[
                     return
 
 
-def rounded(target: Polynomial, field: Field, seed: int, rounding: fmpq) -> Proved | None:
+def rounded(target: Polynomial, field: FieldName, seed: int, rounding: fmpq) -> Within | None:
     """A sum within the rounding that is shorter than a general form's, if its terms do not cancel.
 
     Those that do are on their way to a limit such as x²y, and tell of no rounding.
@@ -165,7 +165,9 @@ def _cancels(fit: Fit, degree: int, rounding: float) -> bool:
 
 
 @contextmanager
-def _searching(target: Polynomial, field: Field, seed: int, tolerance: fmpq) -> Iterator["_Search"]:
+def _searching(
+    target: Polynomial, field: FieldName, seed: int, tolerance: fmpq
+) -> Iterator["_Search"]:
     # Threads only slow matrices this small, and would make the rounding vary between runs.
     with threadpool_limits(1), np.errstate(all="ignore"):
         yield _Search(target, field, seed, tolerance)
@@ -174,7 +176,7 @@ def _searching(target: Polynomial, field: Field, seed: int, tolerance: fmpq) -> 
 class _Search:
     """It works on the form, which is not 0, divided by its norm. So its distances are relative."""
 
-    def __init__(self, target: Polynomial, field: Field, seed: int, tolerance: fmpq) -> None:
+    def __init__(self, target: Polynomial, field: FieldName, seed: int, tolerance: fmpq) -> None:
         self.target, self.field, self.tolerance, form = target, field, tolerance, target.form()
         rows, columns = sides(form)
         limits.MATRIX_ENTRIES.enforce(len(rows) * len(columns))
@@ -217,7 +219,7 @@ class _Search:
             if np.isclose(errors, min(errors), _SAME, 0).sum() >= _REPEATS:
                 return
 
-    def attempt(self, size: int, patience: float, other: Fit) -> tuple[Fit, Proved | None]:
+    def attempt(self, size: int, patience: float, other: Fit) -> tuple[Fit, Within | None]:
         """The nearest fit that is found, and a theorem if it is within the tolerance."""
         best, least = other, inf
         for fit, error in self.fits(size, patience, other):
@@ -230,7 +232,7 @@ class _Search:
                 best, least = fit, error
         return best, None
 
-    def exactly(self, known: Parts) -> Proved | None:
+    def exactly(self, known: Parts) -> Within | None:
         """A long sum, for want of a better: the user's own, or one by interpolation."""
         form = self.target.form()
         if not form.is_rational:
@@ -241,12 +243,12 @@ class _Search:
             return self._proved((rows, ()), self.tolerance)
         return None
 
-    def as_near_as(self, fit: Fit, error: float) -> Proved:
+    def as_near_as(self, fit: Fit, error: float) -> Within:
         slack = max(1e-7 * error, 1e-15 * self.tables.degree * fit.sizes(self.tables.degree).sum())
         tolerance = from_float((error + 2 * slack) * (1 + 10**-_DIGITS), _DIGITS + 1)
         return self._proved(self._terms(fit, slack), tolerance, len(fit))
 
-    def _proved(self, terms: tuple[Rows, Rows], tolerance: fmpq, size: int | None = None) -> Proved:
+    def _proved(self, terms: tuple[Rows, Rows], tolerance: fmpq, size: int | None = None) -> Within:
         radius, least = float(min(tolerance, fmpq(2))), None
         best = max(
             self.singular,

@@ -52,7 +52,7 @@ _SMALL_SIZE = 8
 
 
 @dataclass(frozen=True)
-class Zeros:
+class CommonZeros:
     degree: int
     """One in which the count of the zeros, with multiplicity, has settled."""
     slices: Sequence[fmpq_mat] = ()
@@ -67,7 +67,7 @@ def is_within_reach(dimension: int, forms: int, first: int, degree: int) -> bool
     )
 
 
-def common_zeros(forms: Sequence[fmpq_mpoly], random: Random) -> Zeros | None:
+def common_zeros(forms: Sequence[fmpq_mpoly], random: Random) -> CommonZeros | None:
     """Of independent forms of one degree; None unless they turn out to be finitely many."""
     dimension, first = forms[0].context().nvars(), int(forms[0].total_degree())
     bits = max(c.height_bits() for form in forms for c in form.coeffs())
@@ -79,12 +79,12 @@ def common_zeros(forms: Sequence[fmpq_mpoly], random: Random) -> Zeros | None:
         ideal = multiples(forms, dimension, degree)
         zeros, entries = ideal.ncols() - rank_at_least(ideal), ideal.nrows() * ideal.ncols()
         if zeros == 0 or (zeros == before and entries * bits > _MOST_EXACT_WORK):
-            return Zeros(degree)
+            return CommonZeros(degree)
         if zeros == before:
             values = slices(kernel(ideal), dimension, degree)
             chosen = independent_columns(combined(values, random_vector(dimension, random)))
             if len(chosen) == zeros:
-                return Zeros(degree, [columns_at(value, chosen) for value in values])
+                return CommonZeros(degree, [columns_at(value, chosen) for value in values])
         # A count that grows no slower than before is most likely that of a curve or more.
         if zeros - before >= growth > 0 and entries > _SMALL_ENTRIES:
             break

@@ -19,9 +19,9 @@ from starke_symbolic.learners.loss_families import lambert
 from starke_symbolic.proof.extensions.parameters.cases import (
     Answer,
     Load,
-    Multiple,
     Quotient,
     Range,
+    RegularizerMultiple,
     Roots,
     Where,
 )
@@ -34,7 +34,7 @@ _LAMBERT = getattr(lambert(ONE), "detail", None)
 Writer = Callable[[Number], Expr]
 
 
-class Case(NamedTuple):
+class ShownCase(NamedTuple):
     """Proved bounds where a condition holds, in sympy."""
 
     when: sympy.Basic
@@ -42,10 +42,10 @@ class Case(NamedTuple):
     upper: Expr
 
 
-def case_formulas(answer: Answer, c: sympy.Symbol) -> list[Case]:
+def case_formulas(answer: Answer, c: sympy.Symbol) -> list[ShownCase]:
     s = omega_star(answer.load, c) if answer.load else None
     return [
-        Case(condition(case.where, c, s, exact), *bounds(case, answer.load, c))
+        ShownCase(condition(case.where, c, s, exact), *bounds(case, answer.load, c))
         for case in answer.cases
     ]
 
@@ -82,11 +82,13 @@ def omega_star(load: Load, c: sympy.Symbol, side: int = 0) -> Expr:
     return combination(load.multiples, slopes, c)
 
 
-def combination(multiples: Sequence[Multiple], slopes: Sequence[Expr], c: sympy.Symbol) -> Expr:
+def combination(
+    multiples: Sequence[RegularizerMultiple], slopes: Sequence[Expr], c: sympy.Symbol
+) -> Expr:
     return sympy.Add(*(_amount(a, c) * slope for a, slope in zip(multiples, slopes, strict=True)))
 
 
-def regularizer(multiples: Sequence[Multiple], c: sympy.Symbol) -> Expr:
+def regularizer(multiples: Sequence[RegularizerMultiple], c: sympy.Symbol) -> Expr:
     return regularizer_sum((_amount(each, c), each.regularizer) for each in multiples)
 
 

@@ -8,7 +8,14 @@ from flint import fmpq
 
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.render.plain_text import LONGEST_EXACT, abridged
-from starke_symbolic.render.report import Cell, Fact, Report, root_notes, rounded, short_exact_text
+from starke_symbolic.render.report import (
+    Fact,
+    Report,
+    TableCell,
+    root_notes,
+    rounded,
+    short_exact_text,
+)
 from starke_symbolic.render.symbolic import closed_form, expression
 
 _DIGITS = 10
@@ -64,7 +71,7 @@ def _with_powers(words: str) -> str:
     return "".join(f"{{}}^{{{piece}}}" if i % 2 else text(piece) for i, piece in enumerate(pieces))
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: TableCell) -> str:
     if isinstance(cell, str):
         return text(cell)
     digits = re.sub(r"e\+?(-?\d+)", r"\\cdot 10^{\1}", rounded(cell, _DIGITS)).replace("j", "i")

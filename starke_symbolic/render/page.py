@@ -52,7 +52,7 @@ class Citation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Formula:
+class PageFormula:
     parts: Sequence[Any]
     """Each is a `Math` or an object."""
 
@@ -64,7 +64,7 @@ class Matrix:
 
 @dataclass(frozen=True)
 class Text:
-    pieces: tuple[str | Citation | Formula, ...]
+    pieces: tuple[str | Citation | PageFormula, ...]
 
     @staticmethod
     def of(template: str, /, **objects: Any) -> Text:
@@ -73,14 +73,14 @@ class Text:
     @staticmethod
     def read(given: Iterable[Any]) -> Text:
         """Find the formulas and the citations in the markup, and set the objects among them."""
-        pieces: list[str | Citation | Formula] = []
+        pieces: list[str | Citation | PageFormula] = []
         parts: list[Any] | None = None
         for value in given:
             if isinstance(value, Markup):
                 for i, run in enumerate(value.split("$")):
                     if i and parts is None:
                         parts = []
-                        pieces.append(Formula(parts))
+                        pieces.append(PageFormula(parts))
                     elif i:
                         parts = None
                     if parts is not None:
@@ -93,7 +93,7 @@ class Text:
             elif isinstance(value, Text):
                 pieces += value.pieces
             else:
-                pieces.append(str(value) if type(value) in (str, int) else Formula([value]))
+                pieces.append(str(value) if type(value) in (str, int) else PageFormula([value]))
         assert parts is None, f"a dollar sign is not closed in {pieces}"
         return Text(tuple(pieces))
 
@@ -274,7 +274,7 @@ def size(value: Any) -> int:
         case fmpq():
             return 1 + value.height_bits() // 32
         case Text(pieces):
-            return sum(size(piece) for piece in pieces if isinstance(piece, Formula))
-        case Formula(parts) | Matrix(parts) | (tuple() | list() as parts):
+            return sum(size(piece) for piece in pieces if isinstance(piece, PageFormula))
+        case PageFormula(parts) | Matrix(parts) | (tuple() | list() as parts):
             return sum(map(size, parts))
     return 1

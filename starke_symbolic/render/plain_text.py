@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from starke_symbolic.learners.wording import shortened
-from starke_symbolic.render.report import Cell, Report, root_notes, rounded, short_exact_text
+from starke_symbolic.render.report import Report, TableCell, root_notes, rounded, short_exact_text
 
 SHOWN_ROWS = 30
 SHOWN_COLUMNS = 12
@@ -48,7 +48,7 @@ def as_text(report: Report, digits: int, width: int = 100) -> str:
     return "\n\n".join(blocks)
 
 
-def abridged(report: Report) -> tuple[list[str], list[list[Cell]], list[str]]:
+def abridged(report: Report) -> tuple[list[str], list[list[TableCell]], list[str]]:
     """The header, rows and notes, cut down to what fits on a screen."""
     shown = report.rows if report.is_prose else report.rows[:SHOWN_ROWS]
     header, rows = list(report.header), [list(row) for row in shown]
@@ -65,7 +65,7 @@ def abridged(report: Report) -> tuple[list[str], list[list[Cell]], list[str]]:
     return header, rows, notes
 
 
-def _exact(cell: Cell) -> str | None:
+def _exact(cell: TableCell) -> str | None:
     return cell if isinstance(cell, str) else short_exact_text(cell, LONGEST_EXACT)
 
 

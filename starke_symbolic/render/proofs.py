@@ -19,11 +19,11 @@ from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.page import (
     Citation,
     Display,
-    Formula,
     Listing,
     Math,
     Matrix,
     Page,
+    PageFormula,
     Passage,
     Text,
     lowered,
@@ -87,10 +87,12 @@ class Typesetter(ABC):
     def text(self, text: Text) -> str:
         return "".join(map(self._piece, text.pieces))
 
-    def _piece(self, piece: str | Citation | Formula) -> str:
+    def _piece(self, piece: str | Citation | PageFormula) -> str:
         if isinstance(piece, Citation):
             return self.labels[piece.name]
-        return self.inline(self.value(piece)) if isinstance(piece, Formula) else self.words(piece)
+        return (
+            self.inline(self.value(piece)) if isinstance(piece, PageFormula) else self.words(piece)
+        )
 
     def value(self, value: Any) -> str:
         match value:
@@ -106,7 +108,7 @@ class Typesetter(ABC):
                 return self.decimal(decimal(value, self.digits))
             case tuple() | list():
                 return self.vector(list(map(self.value, value)))
-            case Formula(parts):
+            case PageFormula(parts):
                 return "".join(map(self.value, parts))
             case Polynomial():
                 return self.polynomial(value)

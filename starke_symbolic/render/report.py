@@ -16,14 +16,14 @@ DIGITS = 17
 """Enough to give back the nearest double."""
 
 Fact = str | Target | Outputs
-Cell = str | Number
+TableCell = str | Number
 
 
 @dataclass(frozen=True)
 class Report:
     facts: Sequence[tuple[str, Fact]]
     header: Sequence[str] = ()
-    rows: Sequence[Sequence[Cell]] = ()
+    rows: Sequence[Sequence[TableCell]] = ()
     notes: Sequence[str] = ()
     is_prose: bool = False
     """Whether the table holds words, to be set flush left and shown whole."""
@@ -68,7 +68,7 @@ def is_elementary(number: Number) -> bool:
     return False
 
 
-def root_notes(rows: Sequence[Sequence[Cell]], digits: int) -> list[str]:
+def root_notes(rows: Sequence[Sequence[TableCell]], digits: int) -> list[str]:
     """Where a number has no short exact form, say how the certificate defines it."""
     numbers = [cell for row in rows for cell in row if not isinstance(cell, str)]
     roots: dict[Root, None] = {n.root: None for n in numbers if isinstance(n, Algebraic)}
@@ -84,5 +84,5 @@ def root_notes(rows: Sequence[Sequence[Cell]], digits: int) -> list[str]:
     return [f"The certificate defines these numbers exactly; they are rounded to {digits} digits."]
 
 
-def rounded(cell: Cell, digits: int) -> str:
+def rounded(cell: TableCell, digits: int) -> str:
     return cell if isinstance(cell, str) else decimal(cell, digits)

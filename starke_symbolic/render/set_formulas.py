@@ -40,7 +40,7 @@ _SHOWN_DIGITS, _ZERO_BITS = 10, 2048
 _WIDEST_CELL, _SHORTEST_NAMED = 70, 14
 
 
-class Row(NamedTuple):
+class FormulaRow(NamedTuple):
     x: tuple[Expr, ...]
     y: Expr
     copies: Expr
@@ -50,9 +50,9 @@ def omega_star(found: AllRegularizers, c: sympy.Symbol) -> Expr:
     return combination(found.certificate.regularizers, list(map(_number, found.slopes)), c)
 
 
-def set_formulas(found: AllRegularizers, c: sympy.Symbol) -> Iterator[tuple[Any, list[Row]]]:
+def set_formulas(found: AllRegularizers, c: sympy.Symbol) -> Iterator[tuple[Any, list[FormulaRow]]]:
     """Each holds where its condition does."""
-    strength, seal = omega_star(found, c), cache(_sealed)
+    strength, abbreviate = omega_star(found, c), cache(_abbreviated)
     for where, sets in found.in_turn():
         s = unknown(strength, sets.light_load * found.unit)
         load, period = strength / exact(found.unit), len(sets.placements)
@@ -64,7 +64,7 @@ def set_formulas(found: AllRegularizers, c: sympy.Symbol) -> Iterator[tuple[Any,
         for remainder, placement in enumerate(sets.placements):
             when, terms = (
                 condition(where, c, strength, _number),
-                list(placement.terms(s, counts, seal)),
+                list(placement.terms(s, counts, abbreviate)),
             )
             if period > 1:
                 when &= sympy.Eq(sympy.Mod(sizes[0], period, evaluate=False), remainder)
@@ -72,7 +72,9 @@ def set_formulas(found: AllRegularizers, c: sympy.Symbol) -> Iterator[tuple[Any,
             yield (
                 when,
                 [
-                    Row(tuple(traced(x, leaf) for x in e.x), traced(e.y, leaf), traced(term.copies))
+                    FormulaRow(
+                        tuple(traced(x, leaf) for x in e.x), traced(e.y, leaf), traced(term.copies)
+                    )
                     for e, term in examples
                 ],
             )
@@ -131,7 +133,7 @@ def _number(number: Number, most_roots: int | None = None) -> Expr:
     return sympy.Float(0 if is_lost else decimal(number, 30), 30)
 
 
-def _sealed(number: Number) -> Number:
+def _abbreviated(number: Number) -> Number:
     formula = _number(number, _MOST_ROOTS)
     return fmpq(formula.p, formula.q) if formula.is_Rational else unknown(formula, number)
 

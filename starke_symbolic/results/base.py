@@ -12,15 +12,15 @@ from starke_symbolic.parsing.files.whole import FilePath, write_files
 from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.tags import tag_of
 from starke_symbolic.proof.kernel.theorem import Certificate, Theorem
-from starke_symbolic.render.report import DIGITS, Cell, Fact, Report, read_digits
+from starke_symbolic.render.report import DIGITS, Fact, Report, TableCell, read_digits
 from starke_symbolic.render.words import sentence, sentences
 from starke_symbolic.results.fields import Field, as_json, keys
 from starke_symbolic.turns import TakesTurns
 
 Status = Literal["exact", "bounded", "unteachable"]
-Grid = tuple[Sequence[str], Sequence[Sequence[Cell]]]
+Grid = tuple[Sequence[str], Sequence[Sequence[TableCell]]]
 """A header, and rows."""
-Count = TypeVar("Count", bound=int | None)
+Size = TypeVar("Size", bound=int | None)
 
 STOPPED = "the search was stopped early"
 
@@ -160,16 +160,16 @@ class Proved(Searched, Generic[Certificate]):
         return {key: getattr(self, key) for key in names if hasattr(self, key)}
 
 
-class Bounded(Proved[Certificate], Generic[Certificate, Count]):
+class Bounded(Proved[Certificate], Generic[Certificate, Size]):
     """A least count lies from `lower` to `upper`. Both are None for an unteachable target."""
 
     @property
-    def lower(self) -> Count:
-        return cast(Count, cast(Any, self._theorem.certificate).lower)
+    def lower(self) -> Size:
+        return cast(Size, cast(Any, self._theorem.certificate).lower)
 
     @property
-    def upper(self) -> Count:
-        return cast(Count, cast(Any, self._theorem.certificate).upper)
+    def upper(self) -> Size:
+        return cast(Size, cast(Any, self._theorem.certificate).upper)
 
     @property
     def status(self) -> Status:

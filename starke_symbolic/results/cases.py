@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from starke_symbolic.proof.extensions.parameters.cases import Answer
     from starke_symbolic.proof.extensions.parameters.regularizer_claim import AllRegularizers
-    from starke_symbolic.render.cases import Case
+    from starke_symbolic.render.cases import ShownCase
 
 _BOUNDARY_DIGITS = 12
 _ROUNDED = "The decimals are rounded roots of polynomials, which the JSON and `cases` give exactly."
@@ -47,7 +47,7 @@ class CasesResult(Proved[Certificate]):
         return sympy.Symbol(self._answer.parameter) if self._symbol is None else self._symbol
 
     @cached_property
-    def cases(self) -> tuple[Case, ...]:
+    def cases(self) -> tuple[ShownCase, ...]:
         from starke_symbolic.render.cases import case_formulas
 
         return tuple(case_formulas(self._answer, self.parameter))

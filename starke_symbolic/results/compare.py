@@ -21,7 +21,7 @@ class Place(NamedTuple):
     column: str
 
 
-Entry = TeachResult | str
+ResultOrRefusal = TeachResult | str
 """A result, or why there is none."""
 
 
@@ -33,7 +33,7 @@ class CompareResult(Searched):
     _learner: Learner
     _labels: Labels
     _width: fmpq | None
-    _entries: tuple[tuple[Place, Entry], ...]
+    _entries: tuple[tuple[Place, ResultOrRefusal], ...]
 
     @property
     def regularized(self) -> dict[str, TeachResult | None]:

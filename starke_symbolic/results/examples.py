@@ -16,7 +16,7 @@ from starke_symbolic.proof.kernel.findings import LabelledPoint, labels_of
 from starke_symbolic.proof.kernel.tags import tag_of
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render.report import (
-    Cell,
+    TableCell,
     exact_text,
 )
 from starke_symbolic.results.base import Grid
@@ -94,7 +94,7 @@ class ExampleTable:
     def cells(self) -> Grid:
         has_repeats = self.size > len(self.points)
         header = [*self.variables, *self.label_names]
-        rows: list[list[Cell]] = []
+        rows: list[list[TableCell]] = []
         for p in self.points:
             labels = [str(self.label(p, str))] if self.classes else labels_of(p)
             rows.append([*p.x, *labels, str(p.copies)] if has_repeats else [*p.x, *labels])

@@ -27,7 +27,7 @@ from starke_symbolic.certificates.arguments import (
 from starke_symbolic.errors import LimitError
 from starke_symbolic.proof.extensions.teaching.pinned_bias import applies_to, check_pinned_bias
 from starke_symbolic.proof.extensions.teaching.uneven import least_shares, steeper
-from starke_symbolic.proof.kernel.teaching.classes import SIDES, Classes, classes_of
+from starke_symbolic.proof.kernel.teaching.classes import SIDES, LabelClasses, classes_of
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.parts import (
     Argument,
@@ -80,7 +80,7 @@ def against_size(condition: Condition, size: int) -> Pairing | int | None:
 class _Classes:
     """What the lemmas say of the two classes, at the working precision."""
 
-    cells: Classes
+    cells: LabelClasses
     inertia: tuple[int, int]
     least_sizes: tuple[int, ...]
     least_shares: Sequence[fmpq | None]

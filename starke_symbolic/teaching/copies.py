@@ -35,18 +35,18 @@ from starke_symbolic.rank.fields.driver import over_field_of
 from starke_symbolic.rank.to_witnesses import witnesses
 from starke_symbolic.rank.upper.sylvester import orbits_of, weighted
 from starke_symbolic.teaching.refutations import has_apolar_search, refuted, share_near_capacity
-from starke_symbolic.teaching.request import Found, Request, by_rank
+from starke_symbolic.teaching.request import FoundSet, Request, by_rank
 from starke_symbolic.teaching.semidefinite import whole_squares
 from starke_symbolic.teaching.term_sets import set_at
 
 _NEAR_MISSES = 3
 
 
-def fewest_copies(request: Request) -> Iterator[Found]:
+def fewest_copies(request: Request) -> Iterator[FoundSet]:
     condition = request.condition
     if request.learner.bias and condition.is_constant:
         size = len(constant_examples(condition))
-        yield Found(TermSet((1,) * size), size, direct_bound(condition))
+        yield FoundSet(TermSet((1,) * size), size, direct_bound(condition))
         return
     best: TermSet | None = None
     if condition.learner.loss.capacity(ZERO) is not None:
@@ -58,7 +58,7 @@ def fewest_copies(request: Request) -> Iterator[Found]:
             best = shortest
         if best is not None:
             lower = direct_bound(condition, rank, best.decomposition)
-            found = Found(best, sum(best.copies), lower, rank)
+            found = FoundSet(best, sum(best.copies), lower, rank)
             yield found
             if found.lower.value == found.size:
                 return

@@ -16,7 +16,7 @@ from starke_symbolic.errors import CertificateError, InputError, UndecidedError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import CONVEX, SmoothLoss
-from starke_symbolic.learners.losses import Hinge, Perceptron
+from starke_symbolic.learners.losses import Hinge, PerceptronLoss
 from starke_symbolic.learners.targets import (
     AlgebraicPolynomial,
     Expansion,
@@ -30,7 +30,7 @@ from starke_symbolic.proof.kernel.teaching.optimality import can_move_labels
 from starke_symbolic.proof.kernel.teaching.parts import Evidence, TermSet, TwoMargins
 from starke_symbolic.teaching.copies import fewest_copies
 from starke_symbolic.teaching.perceptron_loss import teach_perceptron_loss
-from starke_symbolic.teaching.request import Found, Request, unteachable
+from starke_symbolic.teaching.request import FoundSet, Request, unteachable
 from starke_symbolic.teaching.spanning import teach_by_spanning
 from starke_symbolic.teaching.term_sets import teach_radial
 from starke_symbolic.teaching.two_classes import at_smooth_margins, on_the_margin, teach_constant
@@ -103,7 +103,7 @@ def _is_signed(learner: Learner) -> bool:
     return learner.labels == "sign" and not is_free
 
 
-def _constructed(request: Request) -> Iterator[Found]:
+def _constructed(request: Request) -> Iterator[FoundSet]:
     """The sets that a direct construction gives, if they keep to the teacher's limits."""
     learner = request.learner
     is_radial = not isinstance(learner.kernel, PolynomialKernel)
@@ -115,7 +115,7 @@ def _constructed(request: Request) -> Iterator[Found]:
             yield found
 
 
-def _constructions(request: Request) -> Iterable[Found]:
+def _constructions(request: Request) -> Iterable[FoundSet]:
     learner, kernel, loss = request.learner, request.learner.kernel, request.learner.loss
     constant = teach_constant(request.condition) if _is_signed(learner) else None
     if constant:
@@ -133,7 +133,7 @@ def _constructions(request: Request) -> Iterable[Found]:
         return fewest_copies(request)
     if isinstance(loss, Hinge):
         return () if learner.bias and kernel.degree > 1 else teach_unregularized_hinge(request)
-    if isinstance(loss, Perceptron):
+    if isinstance(loss, PerceptronLoss):
         return teach_perceptron_loss(request)
     return teach_by_spanning(request)
 

@@ -33,7 +33,7 @@ _REGIMES = (*[(_ANYWHERE, _ANYWHERE), (_AT, _AT)] * 2, (_ANYWHERE, _PAST), (_PAS
 
 
 @dataclass(frozen=True)
-class Trial:
+class Iterate:
     unknowns: Array
     """The rows one after another, and last the logarithm of the multiple taught."""
     free: Array
@@ -54,7 +54,7 @@ class Trial:
     def is_solved(self) -> bool:
         return self.error < SOLVED
 
-    def thinned(self, size: int, random: Random) -> "Trial":
+    def thinned(self, size: int, random: Random) -> "Iterate":
         """A start with so many examples, most likely without those of least weight."""
         copies, odds = list(self.copies), 1 / (abs(self.rows[:, -2]) + 1e-2) ** 2
         while sum(copies) > size:
@@ -63,7 +63,7 @@ class Trial:
         kept = np.array(copies) > 0
         where = np.append(np.repeat(kept, self.rows.shape[1]), True)
         rest = self.ramps[kept], self.cornered[kept], self.saturated[kept]
-        return Trial(self.unknowns[where], self.free[where], tuple(filter(None, copies)), *rest)
+        return Iterate(self.unknowns[where], self.free[where], tuple(filter(None, copies)), *rest)
 
 
 class FreePoints:
@@ -88,7 +88,7 @@ class FreePoints:
         radius = self.learner.radius
         return float(length if radius is UNSET else min(length, to_float(radius) / 2))
 
-    def start(self, classes: tuple[int, int], count: int, random: Random) -> Trial:
+    def start(self, classes: tuple[int, int], count: int, random: Random) -> Iterate:
         """About so many distinct examples, with the classes' sizes dealt out among them."""
         learner, loss, size = self.learner, self.learner.loss, sum(classes)
         plus = round(count * classes[0] / size + random.uniform(-0.7, 0.7))
@@ -111,7 +111,7 @@ class FreePoints:
         rows[saturated, -2] = np.where(directions > 0, ramps[:, 3], ramps[:, 2])[saturated]
         free[saturated, -2] = False
         unknowns, is_free = np.append(rows, 0), np.append(free, learner.goal is not UNSET)
-        return Trial(unknowns, is_free, tuple(copies), ramps, cornered, saturated)
+        return Iterate(unknowns, is_free, tuple(copies), ramps, cornered, saturated)
 
     def _regimes(self, sides: Array, ramps: Array, generator: Generator) -> tuple[Array, Array]:
         """Left to itself, the descent seldom takes a whole class to a corner or past it."""
@@ -131,7 +131,7 @@ class FreePoints:
         most = np.inf if high is None else to_float(high)
         return [to_float(knee), to_float(stiffness or fmpq(0)), least, most]
 
-    def values(self, trial: Trial) -> tuple[Array, Array]:
+    def values(self, trial: Iterate) -> tuple[Array, Array]:
         """Each example's dual weight, and how far its value is from its knee."""
         _, _, weights, values = self._measured(trial.rows, np.exp(trial.unknowns[-1]))
         return weights, values - trial.ramps[:, 0]
@@ -146,7 +146,9 @@ class FreePoints:
             return x, features, v * y, g * y
         return x, features, v, g - y + 1
 
-    def _parts(self, trial: Trial, rows: Array, multiple: Any, room: float) -> tuple[Array, Array]:
+    def _parts(
+        self, trial: Iterate, rows: Array, multiple: Any, room: float
+    ) -> tuple[Array, Array]:
         """What each example adds to the moments, and its own residuals."""
         learner, v, y = self.learner, rows[..., -2], rows[..., -1]
         x, features, weights, g = self._measured(rows, multiple)
@@ -184,18 +186,18 @@ class FreePoints:
         largest = self.learner.max_label
         return 1.0 if largest is UNSET or self.learner.labels == "sign" else to_float(largest)
 
-    def _needed(self, trial: Trial, multiple: Any) -> Array:
+    def _needed(self, trial: Iterate, multiple: Any) -> Array:
         slope = self.learner.regularizer.slope(multiple * multiple * self._norm, FLOATS)
         mean = sum(trial.copies) / len(trial.copies)
         needed: Array = 2 * slope * multiple * self._moments / self._units / mean
         return needed
 
-    def _residuals(self, trial: Trial, room: float) -> Array:
+    def _residuals(self, trial: Iterate, room: float) -> Array:
         multiple = np.exp(trial.unknowns[-1])
         moments, own = self._parts(trial, trial.rows, multiple, room)
         return np.append(moments.sum(0) - self._needed(trial, multiple), own)
 
-    def _jacobian(self, trial: Trial, room: float) -> Array:
+    def _jacobian(self, trial: Iterate, room: float) -> Array:
         """Examples are independent, so one step moves the same column of every row at once."""
         (count, width), multiple = trial.rows.shape, np.exp(trial.unknowns[-1])
         steps = 1j * _STEP * np.eye(width + 1)
@@ -207,11 +209,11 @@ class FreePoints:
         by_multiple = moments[-1].sum(0) - self._needed(trial, multiples[-1, 0]).imag / _STEP
         return np.column_stack([by_rows, np.append(by_multiple, own[-1])])
 
-    def solved(self, trial: Trial, room: float = _ROOM) -> Trial:
+    def solved(self, trial: Iterate, room: float = _ROOM) -> Iterate:
         row = [*[self._length] * len(self._metric), 1, self._weight]
         sizes = np.append(np.tile(row, len(trial.copies)), 1)[trial.free]
 
-        def at(x: Array) -> Trial:
+        def at(x: Array) -> Iterate:
             unknowns = trial.unknowns.copy()
             unknowns[trial.free] = x * sizes
             return replace(trial, unknowns=unknowns)

@@ -28,9 +28,9 @@ from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.parts import Evidence, Representer
 from starke_symbolic.rank.floats import log_size
 from starke_symbolic.teaching.class_pairings import against_every_size, against_size
-from starke_symbolic.teaching.free_points import FreePoints, Trial
+from starke_symbolic.teaching.free_points import FreePoints, Iterate
 from starke_symbolic.teaching.refutations import refuted
-from starke_symbolic.teaching.request import Found, Request, by_rank, unteachable
+from starke_symbolic.teaching.request import FoundSet, Request, by_rank, unteachable
 from starke_symbolic.teaching.to_evidence import boxed, short_multiple, written
 
 MOST_EQUATIONS = 130
@@ -96,7 +96,7 @@ def _known_bound(request: Request, best: TeachCertificate | None) -> Argued:
 class SetSearch:
     def __init__(self, request: Request, lower: int) -> None:
         self.request, self._lower = request, lower
-        self._last: Trial | None = None
+        self._last: Iterate | None = None
         self._patience = 0
         """How many more sets that no box proves are tried for exact numbers, at this size."""
         target, learner = request.target, request.learner
@@ -168,7 +168,7 @@ class SetSearch:
                 return found
         return None
 
-    def _certificate(self, trial: Trial) -> TeachCertificate | None:
+    def _certificate(self, trial: Iterate) -> TeachCertificate | None:
         request, search, multiple = self.request, self._points, ONE
         if request.learner.goal is not UNSET:
             multiple, trial = short_multiple(search, trial)
@@ -188,7 +188,7 @@ class SetSearch:
     def _accepted(self, evidence: Evidence | None, multiple: fmpq) -> TeachCertificate | None:
         if evidence is None:
             return None
-        claim = Found(evidence, 0, Argued(0)).certificate(self.request.condition, multiple)
+        claim = FoundSet(evidence, 0, Argued(0)).certificate(self.request.condition, multiple)
         with suppress(CertificateError, LimitError, UndecidedError):
             size = size_of(check_evidence(condition_of(claim), evidence).examples)
             return replace(claim, upper=size)

@@ -7,9 +7,9 @@ from flint import fmpq
 from starke_symbolic.algebra.matrices import Vector, content, dot, primitive
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.proof.extensions.perceptron_claim import (
-    Goal,
     KnownStart,
     PerceptronCertificate,
+    PerceptronGoal,
     RationalExample,
     UnknownStart,
     least_for_known_start,
@@ -18,7 +18,7 @@ from starke_symbolic.proof.extensions.perceptron_claim import (
 
 
 def from_known_start(
-    target: Vector, rate: fmpq, start: Vector, goal: Goal
+    target: Vector, rate: fmpq, start: Vector, goal: PerceptronGoal
 ) -> PerceptronCertificate:
     count = least_for_known_start(target, start, goal).value
     end = target if goal == "vector" or not count else _reachable_multiple(target, start)

@@ -21,7 +21,7 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
 from starke_symbolic.proof.kernel.teaching.space import Space
-from starke_symbolic.teaching.request import Found, Request
+from starke_symbolic.teaching.request import FoundSet, Request
 from starke_symbolic.teaching.spanning import points_off_the_zeros
 from starke_symbolic.teaching.zeros import SpanningZeros, reach, spanning_zeros
 
@@ -44,7 +44,7 @@ class Ray(NamedTuple):
         return WrittenSet(tuple(scaled))
 
 
-def teach_perceptron_loss(request: Request) -> Iterator[Found]:
+def teach_perceptron_loss(request: Request) -> Iterator[FoundSet]:
     space = Space.of(request.target, request.learner)
     lower, best = direct_bound(request.condition), None
     radius = None if request.learner.radius is UNSET else request.learner.radius
@@ -52,7 +52,7 @@ def teach_perceptron_loss(request: Request) -> Iterator[Found]:
         size = len(found.basis) + len(found.opposing) + 1
         if best is None or size < best:
             best = size
-            yield Found(found.evidence(space, request.learner), size, lower)
+            yield FoundSet(found.evidence(space, request.learner), size, lower)
         if best == lower.value:
             return
     if best is None and radius is None:

@@ -23,8 +23,8 @@ from starke_symbolic.certificates.cases import (
 )
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError, UndecidedError
-from starke_symbolic.proof.extensions.parameters.blocks import Block, Shares, Square
-from starke_symbolic.proof.extensions.parameters.cases import Multiple
+from starke_symbolic.proof.extensions.parameters.blocks import Block, Shares, WeightedSquare
+from starke_symbolic.proof.extensions.parameters.cases import RegularizerMultiple
 from starke_symbolic.proof.extensions.parameters.polynomial import PolynomialEvidence, checked_block
 from starke_symbolic.proof.extensions.parameters.regularizer_claim import RegularizerCertificate
 from starke_symbolic.proof.extensions.parameters.scaled_blocks import (
@@ -45,13 +45,13 @@ from starke_symbolic.teaching.request import Request
 _RANDOM_STARTS = 12
 _FURTHER_TERMS = 3
 
-_Start = tuple[Decomposition, list[Square]]
+_Start = tuple[Decomposition, list[WeightedSquare]]
 _Starts = Sequence[Callable[[], _Start]]
 """Each is made when it is first needed."""
 
 
 def regularizer_certificates(
-    condition: Condition, parameter: str, multiples: tuple[Multiple, ...], seed: int
+    condition: Condition, parameter: str, multiples: tuple[RegularizerMultiple, ...], seed: int
 ) -> Iterator[RegularizerCertificate]:
     """Ever tighter ones, none of them checked yet."""
     target, learner = condition.target, condition.learner
@@ -139,8 +139,8 @@ def _even_block(shares: Shares, starts: _Starts, size: int) -> Block | None:
         signs = [sign(term.weight) for term in terms]
         if len(set(signs)) == 1 or isinstance(shares, OneSignShares):
             side = shares.side if isinstance(shares, OneSignShares) else signs[0]
-            idle = int(isinstance(shares, ScaledShares))
-            sizes = (size - idle, idle) if side > 0 else (idle, size - idle)
+            opposite = int(isinstance(shares, ScaledShares))
+            sizes = (size - opposite, opposite) if side > 0 else (opposite, size - opposite)
             blocks = [Block(decomposition, sizes, ROTATION_BITS)]
         else:
             pairs = combinations_with_replacement(range(len(terms)), 2)

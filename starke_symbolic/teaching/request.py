@@ -20,7 +20,7 @@ from starke_symbolic.rank.parts import Bounds, LowerBound, Parts, own_terms
 from starke_symbolic.teaching.ordinary_size import resized
 
 
-class Found(NamedTuple):
+class FoundSet(NamedTuple):
     """A set, and the best lower bound so far."""
 
     evidence: Evidence

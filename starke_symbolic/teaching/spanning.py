@@ -13,15 +13,15 @@ from starke_symbolic.certificates.sets import unlabelled
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.teaching.parts import WrittenExample, WrittenSet
 from starke_symbolic.proof.kernel.teaching.space import Space
-from starke_symbolic.teaching.request import Found, Request
+from starke_symbolic.teaching.request import FoundSet, Request
 
 
-def teach_by_spanning(request: Request) -> Iterator[Found]:
+def teach_by_spanning(request: Request) -> Iterator[FoundSet]:
     learner, space = request.learner, Space.of(request.target, request.learner)
     points = tuple(lattice(space))
     if learner.loss.fits_exactly:
         examples = (WrittenExample(x, space.value(x), 1, ZERO) for x in points)
-        yield Found(WrittenSet(tuple(examples)), len(points), direct_bound(request.condition))
+        yield FoundSet(WrittenSet(tuple(examples)), len(points), direct_bound(request.condition))
         return
     # A Lagrange polynomial of the lattice vanishes only where a barycentric coordinate is one of
     # 0, …, p − 1. Here each is −1, or at least p. So the relation involves every point.
@@ -38,7 +38,7 @@ def teach_by_spanning(request: Request) -> Iterator[Found]:
     sizes = shares if any(shares) and learner.loss.weight_bound is None else map(abs, relation)
     largest = 4 * max(sizes)
     weights = tuple(c / largest for c in relation)
-    yield Found(unlabelled(points, weights), len(points), direct_bound(request.condition))
+    yield FoundSet(unlabelled(points, weights), len(points), direct_bound(request.condition))
 
 
 def _size(number: Number) -> fmpq:

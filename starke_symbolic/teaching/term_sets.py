@@ -48,7 +48,7 @@ from starke_symbolic.proof.kernel.teaching.terms import (
 )
 from starke_symbolic.rank.floats import log_size
 from starke_symbolic.rank.rescaling import ORDINARY
-from starke_symbolic.teaching.request import Found
+from starke_symbolic.teaching.request import FoundSet
 
 _MOST_DOUBLINGS = 60
 
@@ -162,7 +162,7 @@ def least_copies(condition: Condition, term: KernelTerm) -> int:
     return max(1, high)
 
 
-def teach_radial(condition: Condition) -> Iterator[Found]:
+def teach_radial(condition: Condition) -> Iterator[FoundSet]:
     report("labelling the points")
     if condition.learner.bias and condition.is_constant:
         examples: list[LabelledPoint] | None = constant_examples(condition)
@@ -173,7 +173,7 @@ def teach_radial(condition: Condition) -> Iterator[Found]:
     if examples is not None:
         at_terms = TermSet(tuple(example.copies for example in examples))
         evidence = written_set(examples) if condition.learner.labels == "sign" else at_terms
-        yield Found(evidence, size_of(examples), direct_bound(condition))
+        yield FoundSet(evidence, size_of(examples), direct_bound(condition))
 
 
 def _with_signs(condition: Condition) -> list[LabelledPoint] | None:

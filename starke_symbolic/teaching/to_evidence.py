@@ -18,7 +18,7 @@ from starke_symbolic.proof.kernel.teaching.parts import (
     WrittenExample,
     WrittenSet,
 )
-from starke_symbolic.teaching.free_points import FreePoints, Trial
+from starke_symbolic.teaching.free_points import FreePoints, Iterate
 
 _PASSES = (((6,), 1e-3), ((1, 4, 30), np.inf), ((2000,), 1e-6))
 """Largest denominators, and how near a number must be to be tried as such a fraction."""
@@ -28,7 +28,7 @@ _RADIUS = fmpq(1, 2**70)
 _BITS = 192
 
 
-def written(search: FreePoints, trial: Trial, width: int) -> WrittenSet | None:
+def written(search: FreePoints, trial: Iterate, width: int) -> WrittenSet | None:
     """Hold one unknown after another at a simple fraction, and recognise those that are left.
 
     No room is kept from the limits, so this also finds a set that meets them exactly.
@@ -59,8 +59,8 @@ def written(search: FreePoints, trial: Trial, width: int) -> WrittenSet | None:
 
 
 def _held(
-    search: FreePoints, trial: Trial, index: int, denominators: tuple[int, ...], gap: float
-) -> Trial:
+    search: FreePoints, trial: Iterate, index: int, denominators: tuple[int, ...], gap: float
+) -> Iterate:
     x = Fraction(trial.unknowns[index])
     for candidate in dict.fromkeys(map(x.limit_denominator, denominators)):
         if abs(candidate - x) > gap:
@@ -87,7 +87,7 @@ def _recognised(x: float) -> Number | None:
     return min(roots, key=lambda each: abs(to_float(each) - x))
 
 
-def short_multiple(search: FreePoints, trial: Trial) -> tuple[fmpq, Trial]:
+def short_multiple(search: FreePoints, trial: Iterate) -> tuple[fmpq, Iterate]:
     """A short decimal for the multiple, if the set can move to it, and the trial relative to it."""
     for digits in (1, 2, 15):
         multiple = from_float(exp(trial.unknowns[-1]), digits)
@@ -99,7 +99,7 @@ def short_multiple(search: FreePoints, trial: Trial) -> tuple[fmpq, Trial]:
     return multiple, replace(held, unknowns=np.append(held.unknowns[:-1], 0))
 
 
-def boxed(search: FreePoints, trial: Trial) -> BoxedSet | None:
+def boxed(search: FreePoints, trial: Iterate) -> BoxedSet | None:
     """The unknowns that QR finds most independent go in the box, and the others are stated."""
     target, loss, examples, candidates = search.target, search.learner.loss, [], list[int]()
     weights, gaps = search.values(trial)

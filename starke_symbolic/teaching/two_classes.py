@@ -7,7 +7,7 @@ from flint import arb, ctx, fmpq
 
 from starke_symbolic.algebra.numbers import ONE, ZERO
 from starke_symbolic.algebra.roots import exact_value
-from starke_symbolic.certificates.arguments import direct_bound, strongest, tilted
+from starke_symbolic.certificates.arguments import direct_bound, shifted_pairing, strongest
 from starke_symbolic.certificates.sets import two_margins, two_points, written_set
 from starke_symbolic.effort import report
 from starke_symbolic.errors import CertificateError
@@ -16,12 +16,12 @@ from starke_symbolic.proof.extensions.teaching.constants import at_one_point, cl
 from starke_symbolic.proof.extensions.teaching.two_margins import point_at
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.teaching.condition import Condition
-from starke_symbolic.teaching.request import Found, Request
+from starke_symbolic.teaching.request import FoundSet, Request
 
 _SPARE_BITS = 128
 
 
-def teach_constant(condition: Condition) -> Found | None:
+def teach_constant(condition: Condition) -> FoundSet | None:
     """For a target that a regularized learner holds in its bias alone, under any kernel."""
     learner = condition.learner
     if learner.family == "unregularized" or not condition.is_constant:
@@ -32,32 +32,32 @@ def teach_constant(condition: Condition) -> Found | None:
     origin = (ZERO,) * len(condition.target.variables)
     points = [LabelledPoint(origin, y, n) for y, n in zip((ONE, -ONE), sizes, strict=True) if n]
     examples = at_one_point(learner.loss, points, condition.bias) if points else []
-    return Found(written_set(examples), sum(sizes), direct_bound(condition))
+    return FoundSet(written_set(examples), sum(sizes), direct_bound(condition))
 
 
-def on_the_margin(request: Request) -> Iterator[Found]:
+def on_the_margin(request: Request) -> Iterator[FoundSet]:
     condition = request.condition
     lower = direct_bound(condition)
     if lower.value % 2:
-        lower = tilted(condition, int(lower.value), ONE)
+        lower = shifted_pairing(condition, int(lower.value), ONE)
     half = int(lower.value) // 2
     points = [LabelledPoint(point_at(condition, y), y, half) for y in (ONE, -ONE)]
-    yield Found(two_points(condition, points), 2 * half, lower)
+    yield FoundSet(two_points(condition, points), 2 * half, lower)
 
 
-def at_smooth_margins(request: Request) -> Iterator[Found]:
+def at_smooth_margins(request: Request) -> Iterator[FoundSet]:
     condition, loss = request.condition, request.learner.loss
     assert isinstance(loss, SmoothLoss)
     lower = direct_bound(condition)
     count = int(lower.value)
     larger = count - count // 2
     if count % 2:
-        ample, slope = _strongest_weight(loss, (larger, count // 2))
+        weight, slope = _strongest_weight(loss, (larger, count // 2))
         with suppress(CertificateError):
-            yield Found(two_margins(condition, (larger, count // 2), ample), count, lower)
+            yield FoundSet(two_margins(condition, (larger, count // 2), weight), count, lower)
             return
-        lower = strongest([lower, tilted(condition, count, slope)])
-    yield Found(two_margins(condition, (larger, larger), ZERO), 2 * larger, lower)
+        lower = strongest([lower, shifted_pairing(condition, count, slope)])
+    yield FoundSet(two_margins(condition, (larger, larger), ZERO), 2 * larger, lower)
 
 
 def _strongest_weight(loss: SmoothLoss, copies: tuple[int, int]) -> tuple[fmpq, fmpq]:

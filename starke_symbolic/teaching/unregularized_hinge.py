@@ -28,7 +28,7 @@ from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.teaching.parts import WrittenSet
 from starke_symbolic.proof.kernel.teaching.space import Space
-from starke_symbolic.teaching.request import Found, Request
+from starke_symbolic.teaching.request import FoundSet, Request
 from starke_symbolic.teaching.spanning import basis_off_the_zeros, points_off_the_zeros
 from starke_symbolic.teaching.zeros import spanning_zeros
 
@@ -36,7 +36,7 @@ Misclassified = list[tuple[Vector, fmpq]]
 Proposal = tuple[list[Vector], Misclassified]
 
 _NEARNESS_DIGITS = (1, 2, 4, 8, 16, 32, 64)
-Points = NDArray[np.int64]
+IntegerPoints = NDArray[np.int64]
 
 _HEIGHTS = (2, 2, 3, 3, 5, 5, 9, 20, 50)
 _LARGEST_PLAIN_HEIGHT = 3
@@ -45,12 +45,12 @@ _MOST_ENTRIES = 20_000_000
 _NEGLIGIBLE = 1e-9
 
 
-def teach_unregularized_hinge(request: Request) -> Iterator[Found]:
+def teach_unregularized_hinge(request: Request) -> Iterator[FoundSet]:
     space, lower = Space.of(request.target, request.learner), direct_bound(request.condition)
     for attempts in _routes(space, int(lower.value) - space.dimension, Random(request.seed)):
         found = next(filter(None, (_corner(space, *proposal) for proposal in attempts)), None)
         if found is not None:
-            yield Found(found, len(found.examples), lower)
+            yield FoundSet(found, len(found.examples), lower)
 
 
 def _routes(space: Space, least: int, random: Random) -> Iterator[Iterator[Proposal]]:
@@ -214,7 +214,7 @@ def _in_cones(
             yield [_input(space, points[i]) for i in support], misclassified
 
 
-def _pool(space: Space, height: int, size: int, generator: np.random.Generator) -> Points:
+def _pool(space: Space, height: int, size: int, generator: np.random.Generator) -> IntegerPoints:
     """Integer points. Past the smallest heights, half are near the zeros, where the cone ends."""
     points = generator.integers(-height, height + 1, (size, space.form.dimension))
     points = points[points[:, -1] > 0]
@@ -230,7 +230,7 @@ def _pool(space: Space, height: int, size: int, generator: np.random.Generator) 
     return np.unique(points // np.gcd.reduce(points, axis=1, keepdims=True), axis=0)
 
 
-def _features(space: Space, points: Points) -> tuple[NDArray[np.float64], ...]:
+def _features(space: Space, points: IntegerPoints) -> tuple[NDArray[np.float64], ...]:
     """Features of length 1, and the values of a multiple of the target whose largest is 1."""
     form = space.form
     exponents = monomials(form.dimension, form.degree)
@@ -245,12 +245,12 @@ def _features(space: Space, points: Points) -> tuple[NDArray[np.float64], ...]:
     return features, values / (abs(values).max() or 1)
 
 
-def _input(space: Space, point: Points) -> Vector:
+def _input(space: Space, point: IntegerPoints) -> Vector:
     x = tuple(map(fmpq, point.tolist()))
     return tuple(entry / x[-1] for entry in x[:-1]) if space.is_affine else x
 
 
-def _misclassified(space: Space, point: Points, length: int) -> tuple[Vector, fmpq]:
+def _misclassified(space: Space, point: IntegerPoints, length: int) -> tuple[Vector, fmpq]:
     x = _input(space, point)
     stretch = int(point[-1]) ** space.degree if space.is_affine else 1
     return x, fmpq(-sign(space.value(x)) * stretch, length)

@@ -23,9 +23,9 @@ from starke_symbolic.algebra.numbers import (
 )
 from starke_symbolic.algebra.real_matrices import moved
 from starke_symbolic.errors import InputError, UndecidedError
-from starke_symbolic.learners.functions import Function, Point, Sample
+from starke_symbolic.learners.functions import Function, Point, RealExample
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.objective import Hypothesis, Objective
+from starke_symbolic.learners.objective import Coordinates, Objective
 from starke_symbolic.proof.kernel.teaching.optimality import forbidden
 from starke_symbolic.proof.kernel.teaching.set_claim import SetCertificate
 from starke_symbolic.proof.kernel.theorem import Theorem
@@ -75,7 +75,7 @@ class Decision:
 
 def decisions(
     learner: Learner,
-    samples: Sequence[Sample],
+    samples: Sequence[RealExample],
     target: Function,
     tolerance: fmpq | None = None,
     digits: int = KEPT_DIGITS,
@@ -99,13 +99,13 @@ def decisions(
         yield replace(decision, scale=rounded(scale, digits)) if decision.teaches else decision
 
 
-def _shrunk(sample: Sample, learner: Learner, tolerance: fmpq) -> tuple[list[Number], Number]:
+def _shrunk(sample: RealExample, learner: Learner, tolerance: fmpq) -> tuple[list[Number], Number]:
     """Rounding may carry an example past a limit by the tolerance, but not off the labels ±1."""
     y = sample.y if learner.labels == "sign" else sample.y / (1 + tolerance)
     return [x / (1 + tolerance) for x in sample.x], y
 
 
-def _past_a_limit(sample: Sample, learner: Learner, limit: str) -> str:
+def _past_a_limit(sample: RealExample, learner: Learner, limit: str) -> str:
     if limit == "radius":
         return f"Example {sample.number} lies outside the radius {learner.radius}."
     fault = "not ±1" if limit == "labels" else f"larger than {learner.max_label} in size"
@@ -113,7 +113,7 @@ def _past_a_limit(sample: Sample, learner: Learner, limit: str) -> str:
 
 
 def _multiple(
-    objective: Objective, target: Hypothesis, tolerance: fmpq | None, digits: int
+    objective: Objective, target: Coordinates, tolerance: fmpq | None, digits: int
 ) -> tuple[Number, Decision | None]:
     """The only multiple that the set can teach, and the verdict if no digits could give it."""
     found = minimize(objective)
@@ -133,7 +133,7 @@ def _multiple(
 
 def _for_the_target(
     objective: Objective,
-    samples: Sequence[Sample],
+    samples: Sequence[RealExample],
     target: Function,
     tolerance: fmpq | None,
     digits: int,
@@ -174,7 +174,7 @@ def _for_the_target(
 @dataclass(frozen=True)
 class _Case:
     objective: Objective
-    target: Hypothesis
+    target: Coordinates
     digits: int
 
     def exactly(self) -> Decision:
@@ -248,10 +248,10 @@ class _Case:
     def _found(self) -> Minimizer | None:
         return minimize(self.objective)
 
-    def _shown(self, hypothesis: Hypothesis) -> Learned:
+    def _shown(self, hypothesis: Coordinates) -> Learned:
         return Learned.of(self.objective.function(hypothesis), self.digits)
 
-    def _with_output(self, decision: Decision, output: Hypothesis) -> Decision:
+    def _with_output(self, decision: Decision, output: Coordinates) -> Decision:
         by_angle = all(is_direction(self.objective, each) for each in (output, self.target))
         squared = (squared_angle if by_angle else squared_distance)(output, self.target)
         distance = rounded(nonnegative_root(squared), self.digits)
@@ -271,7 +271,7 @@ class _Case:
             return tolerance if self.within(tolerance).teaches else None
         return None
 
-    def _freedom(self, second: Hypothesis) -> str:
+    def _freedom(self, second: Coordinates) -> str:
         if self.objective.is_regularized:
             return "the examples do not fix the bias"
         changes = self.objective.predictions(second - self.target)
@@ -300,7 +300,7 @@ class _Case:
 
 
 def in_pool(
-    verdicts: Iterator[Decision], samples: Sequence[Sample], pool: Rows, tolerance: fmpq | None
+    verdicts: Iterator[Decision], samples: Sequence[RealExample], pool: Rows, tolerance: fmpq | None
 ) -> Iterator[Decision]:
     """A rounded point may be off its row by the tolerance, relative to the row's norm."""
     rows = set(pool)

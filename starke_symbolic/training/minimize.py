@@ -15,7 +15,7 @@ from starke_symbolic.algebra.real_matrices import scaled
 from starke_symbolic.algebra.roots import ends, exact_value, simplest_between
 from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError, UndecidedError
-from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.learners.functions import Function, RealExample
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import PiecewiseLoss, SmoothLoss
 from starke_symbolic.learners.objective import Objective
@@ -119,7 +119,7 @@ def _tight(number: Number) -> arb:
 
 
 def learn(
-    learner: Learner, samples: Sequence[Sample], variables: tuple[str, ...], digits: int
+    learner: Learner, samples: Sequence[RealExample], variables: tuple[str, ...], digits: int
 ) -> tuple[Learned | None, Learned | None]:
     """A minimizer if there is one, and a second if there are more."""
     objective = Objective.of(learner, samples, Function(variables))

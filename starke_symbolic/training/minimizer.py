@@ -12,19 +12,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from starke_symbolic.algebra.numbers import ONE, Number, dot, least, sign
-from starke_symbolic.algebra.real_matrices import Vector, scaled, unit
-from starke_symbolic.learners.objective import Hypothesis, Objective
+from starke_symbolic.algebra.real_matrices import RealVector, scaled, unit
+from starke_symbolic.learners.objective import Coordinates, Objective
 from starke_symbolic.training.simplex import cone_direction
 
 
 @dataclass(frozen=True)
 class Minimizer:
-    hypothesis: Hypothesis
-    weights: Vector = ()
+    hypothesis: Coordinates
+    weights: RealVector = ()
     """The total dual weight of each sample, unless the loss leaves no choice."""
 
 
-def is_direction(objective: Objective, hypothesis: Hypothesis) -> bool:
+def is_direction(objective: Objective, hypothesis: Coordinates) -> bool:
     """Whether the hypothesis stands for all of its positive multiples."""
     return objective.learner.loss.learns_direction and any(map(sign, hypothesis.values))
 
@@ -41,13 +41,13 @@ def rooms(objective: Objective, found: Minimizer) -> Iterator[dict[int, Number]]
         yield {side: (end - value) * side for side, end in ends if end is not None}
 
 
-def second_minimizer(objective: Objective, found: Minimizer) -> Hypothesis | None:
+def second_minimizer(objective: Objective, found: Minimizer) -> Coordinates | None:
     first, free = found.hypothesis, objective.width - objective.penalized
     if not free:
         return None
-    level: list[Vector] = []
-    rising: list[Vector] = []
-    clear: list[tuple[Vector, Number]] = []
+    level: list[RealVector] = []
+    rising: list[RealVector] = []
+    clear: list[tuple[RealVector, Number]] = []
     for row, room in zip(objective.free_rows, rooms(objective, found), strict=True):
         pins = [side for side, gap in room.items() if not sign(gap)]
         clear += [(scaled(row, side), gap) for side, gap in room.items() if side not in pins]

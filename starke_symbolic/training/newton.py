@@ -10,7 +10,7 @@ from flint import arb, arb_mat, ctx
 
 from starke_symbolic.algebra.arithmetic import BALLS
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, computed, enclose, sign, total
-from starke_symbolic.algebra.real_matrices import Rows, combination, echelon, scaled, transposed
+from starke_symbolic.algebra.real_matrices import RealRows, combination, echelon, scaled, transposed
 from starke_symbolic.effort import report
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.learners.loss_families import SmoothLoss
@@ -48,7 +48,9 @@ def minimize_smooth(objective: Objective, rate: Number) -> Minimizer:
 class _Newton:
     """Minimizes Σ copiesᵢ·loss(⟨designᵢ, z⟩, yᵢ) + zᵀ·penalty·z/2."""
 
-    def __init__(self, objective: Objective, design: Rows, penalty: Rows, width: int) -> None:
+    def __init__(
+        self, objective: Objective, design: RealRows, penalty: RealRows, width: int
+    ) -> None:
         self.rows = [scaled(row, s.y) for row, s in zip(design, objective.samples, strict=True)]
         assert isinstance(objective.learner.loss, SmoothLoss)
         self.loss = objective.learner.loss

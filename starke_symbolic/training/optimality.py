@@ -10,17 +10,17 @@ from dataclasses import dataclass
 from starke_symbolic.algebra.normal_form import TooLarge
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, magnitude, sign
 from starke_symbolic.algebra.real_matrices import (
-    Rows,
-    Vector,
+    RealRows,
+    RealVector,
     augmented,
     combination,
     moved,
     scaled,
     transposed,
 )
-from starke_symbolic.learners.functions import Function, Sample
-from starke_symbolic.learners.loss_families import Interval, PiecewiseLoss
-from starke_symbolic.learners.objective import Hypothesis, Objective
+from starke_symbolic.learners.functions import Function, RealExample
+from starke_symbolic.learners.loss_families import ClosedInterval, PiecewiseLoss
+from starke_symbolic.learners.objective import Coordinates, Objective
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.teaching.optimality import given_label
@@ -37,7 +37,7 @@ class Fault:
     example: int | None = None
 
 
-def as_minimizer(objective: Objective, target: Hypothesis) -> Minimizer | None:
+def as_minimizer(objective: Objective, target: Coordinates) -> Minimizer | None:
     """The target with dual weights that prove it optimal, if there are any."""
     ranges = _ranges(objective, target)
     weights = [low if low is high else ZERO for low, high in ranges]
@@ -58,7 +58,7 @@ def as_minimizer(objective: Objective, target: Hypothesis) -> Minimizer | None:
 
 
 def certificate_of(
-    objective: Objective, samples: Sequence[Sample], target: Function, found: Minimizer
+    objective: Objective, samples: Sequence[RealExample], target: Function, found: Minimizer
 ) -> SetCertificate:
     """For a target that was found to be the only minimizer."""
     ranges, stated = _ranges(objective, found.hypothesis), {}
@@ -87,7 +87,7 @@ def _written(number: Number) -> Number:
     return number
 
 
-def _multipliers(objective: Objective, found: Minimizer) -> Vector:
+def _multipliers(objective: Objective, found: Minimizer) -> RealVector:
     """Weights with which the features cancel, each of the sign of its example's pin."""
     multipliers: list[Number] = [ZERO] * len(objective.samples)
     if objective.is_regularized:
@@ -107,7 +107,7 @@ def _multipliers(objective: Objective, found: Minimizer) -> Vector:
     return multipliers
 
 
-def why_not_optimal(objective: Objective, target: Hypothesis) -> Fault | None:
+def why_not_optimal(objective: Objective, target: Coordinates) -> Fault | None:
     """The example that is furthest off, or None if no weights at these points give the target."""
     loss, values = objective.learner.loss, objective.predictions(target)
     if loss.learns_direction:
@@ -148,7 +148,7 @@ def _told_apart(first: Number, second: Number) -> tuple[str, str]:
     return brief(first, digits), brief(second, digits)
 
 
-def _place(objective: Objective, sample: Sample, value: Number) -> str:
+def _place(objective: Objective, sample: RealExample, value: Number) -> str:
     loss, margin = objective.learner.loss, sample.y * value
     if not loss.is_classifier:
         return f"has the residual y − θ(x) = {brief(sample.y - value)}"
@@ -161,7 +161,7 @@ def _place(objective: Objective, sample: Sample, value: Number) -> str:
     return f"has a margin y·θ(x) that is {brief(magnitude(margin - 1), 3)} {where} 1"
 
 
-def _misclassified(objective: Objective, values: Vector) -> Fault:
+def _misclassified(objective: Objective, values: RealVector) -> Fault:
     margins = ((s, s.y * value) for s, value in zip(objective.samples, values, strict=True))
     sample, margin = next(pair for pair in margins if sign(pair[1]) < 0)
     return Fault(
@@ -171,7 +171,7 @@ def _misclassified(objective: Objective, values: Vector) -> Fault:
     )
 
 
-def _ranges(objective: Objective, target: Hypothesis) -> list[tuple[Number, Number]]:
+def _ranges(objective: Objective, target: Coordinates) -> list[tuple[Number, Number]]:
     """The least and greatest total dual weight of each sample; one object if they are equal."""
     ranges = []
     for sample, value in zip(objective.samples, objective.predictions(target), strict=True):
@@ -182,8 +182,8 @@ def _ranges(objective: Objective, target: Hypothesis) -> list[tuple[Number, Numb
 
 
 def _nearest(
-    rows: Rows, needed: Vector, ranges: Sequence[Interval]
-) -> tuple[Vector, Number] | None:
+    rows: RealRows, needed: RealVector, ranges: Sequence[ClosedInterval]
+) -> tuple[RealVector, Number] | None:
     """Weights c with Σ cᵢ·rowᵢ = needed that leave their ranges least, and by how much in all."""
     count = len(rows)
     system = augmented(transposed(rows, len(needed)), needed, count)
@@ -191,7 +191,7 @@ def _nearest(
     if particular is None:
         return None
     basis = system.kernel(count)
-    slopes: list[Vector] = []
+    slopes: list[RealVector] = []
     bounds: list[Number] = []
     for weight, slope, ends in zip(particular, transposed(basis, count), ranges, strict=True):
         for side, end in zip((1, -1), ends, strict=True):

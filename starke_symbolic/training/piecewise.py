@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, least, sign, total
 from starke_symbolic.algebra.real_matrices import (
-    Vector,
+    RealVector,
     combination,
     echelon,
     moved,
@@ -57,7 +57,7 @@ def _minimize_steps(objective: Objective, ramps: Ramps) -> Minimizer:
     return Minimizer(found, _by_sample(objective, [i for i, _, _ in ends], weights))
 
 
-def _by_sample(objective: Objective, owners: list[int], weights: Vector) -> Vector:
+def _by_sample(objective: Objective, owners: list[int], weights: RealVector) -> RealVector:
     sums: list[Number] = [ZERO] * len(objective.samples)
     for i, weight in zip(owners, weights, strict=True):
         sums[i] += weight
@@ -86,8 +86,8 @@ class _Dual:
         self.rows = [[row[k] for k in self.columns] for row in rows]
         self.free = list(echelon(transposed(self.rows, len(self.columns)), count).pivots)
         self.weights: list[Number] = [ZERO] * count
-        self.offsets: Vector = [ZERO] * len(self.columns)
-        self.gradient: Vector = [-ramp.knee for ramp in self.ramps]
+        self.offsets: RealVector = [ZERO] * len(self.columns)
+        self.gradient: RealVector = [-ramp.knee for ramp in self.ramps]
         self._level()
 
     def violator(self) -> tuple[int, int] | None:
@@ -137,7 +137,7 @@ class _Dual:
     def _end(self, j: int, side: int) -> Number | None:
         return self.ramps[j].high if side > 0 else self.ramps[j].low
 
-    def _direction(self, j: int, side: int) -> tuple[Vector, Vector]:
+    def _direction(self, j: int, side: int) -> tuple[RealVector, RealVector]:
         """How the free weights and this one move, and the offsets, if no free gradient does."""
         count, width = len(self.free), len(self.columns)
         rows = [[*(self.hessian[i][k] for k in self.free), *self.rows[i]] for i in self.free]

@@ -15,11 +15,11 @@ from flint import fmpq
 from starke_symbolic.algebra.decimals import decimal
 from starke_symbolic.algebra.numbers import ZERO, Number
 from starke_symbolic.errors import UndecidedError
-from starke_symbolic.learners.functions import Function, Sample
+from starke_symbolic.learners.functions import Function, RealExample
 from starke_symbolic.training.decide import Decision
 from starke_symbolic.training.settled import rough
 
-Decide = Callable[[Sequence[Sample], fmpq | None], Iterator[Decision]]
+Decide = Callable[[Sequence[RealExample], fmpq | None], Iterator[Decision]]
 """The verdicts on these samples, at this tolerance."""
 
 WIDEST = fmpq(1, 10**6)
@@ -28,7 +28,9 @@ _FEWEST_DIGITS, _SURE_DIGITS, _NUMPY_DIGITS = 15, 16, 19
 _MARGIN = 10
 
 
-def up_to_rounding(decide: Decide, samples: Sequence[Sample], target: Function) -> Decision | None:
+def up_to_rounding(
+    decide: Decide, samples: Sequence[RealExample], target: Function
+) -> Decision | None:
     """The verdict, if it is yes, at about the distance that the last digits can account for."""
     counts = {_rounded_digits(c) for s in samples for c in (*s.x, s.y)} - {0}
     if not counts:
@@ -53,7 +55,7 @@ def up_to_rounding(decide: Decide, samples: Sequence[Sample], target: Function) 
     return None
 
 
-def _passing(decide: Decide, samples: Sequence[Sample], tolerance: fmpq) -> Decision | None:
+def _passing(decide: Decide, samples: Sequence[RealExample], tolerance: fmpq) -> Decision | None:
     decision = next(decide(samples, tolerance))
     if not decision.teaches:
         return None
@@ -61,7 +63,7 @@ def _passing(decide: Decide, samples: Sequence[Sample], tolerance: fmpq) -> Deci
 
 
 def _is_sensitive(
-    decide: Decide, samples: Sequence[Sample], target: Function, step: fmpq, distance: Number
+    decide: Decide, samples: Sequence[RealExample], target: Function, step: fmpq, distance: Number
 ) -> bool:
     """Whether changing the last digits, one way or the other, takes the output twice as far."""
     own = {x for _, x in target.terms}

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, enclose, is_plain_zero, sign
 from starke_symbolic.algebra.real_matrices import (
-    Rows,
-    Vector,
+    RealRows,
+    RealVector,
     combination,
     echelon,
     moved,
@@ -22,12 +22,12 @@ from starke_symbolic.effort import report
 
 @dataclass(frozen=True)
 class Optimum:
-    point: Vector
-    multipliers: Vector
+    point: RealVector
+    multipliers: RealVector
     value: Number
 
 
-def least_shortfall(rows: Rows, bounds: Vector, width: int) -> Optimum:
+def least_shortfall(rows: RealRows, bounds: RealVector, width: int) -> Optimum:
     start = echelon(transposed(rows, width), len(rows))
     table, basis = [list(row) for row in start.rows], list(start.pivots)
     gains = moved(bounds, -ONE, combination([bounds[i] for i in basis], table, len(rows)))
@@ -58,7 +58,9 @@ def least_shortfall(rows: Rows, bounds: Vector, width: int) -> Optimum:
     return Optimum(point, multipliers, dot(multipliers, bounds))
 
 
-def _entering(gains: Vector, multipliers: Vector, basis: list[int], least: bool) -> int | None:
+def _entering(
+    gains: RealVector, multipliers: RealVector, basis: list[int], least: bool
+) -> int | None:
     """The least index that improves the dual, or else one that seems to improve it most."""
     basic = set(basis)
     improving = (
@@ -71,7 +73,7 @@ def _entering(gains: Vector, multipliers: Vector, basis: list[int], least: bool)
     return max(improving, key=lambda j: enclose(gains[j]).real.mid().abs_upper(), default=None)
 
 
-def _pivoted(table: Rows, place: int, column: int) -> list[list[Number]]:
+def _pivoted(table: RealRows, place: int, column: int) -> list[list[Number]]:
     pivot = scaled(table[place], 1 / table[place][column])
     pivot[column] = ONE
     rows = [moved(row, -row[column], pivot) for row in table]
@@ -81,14 +83,14 @@ def _pivoted(table: Rows, place: int, column: int) -> list[list[Number]]:
     return rows
 
 
-def rising_direction(rows: Rows, width: int) -> Vector | None:
+def rising_direction(rows: RealRows, width: int) -> RealVector | None:
     """A d with every ⟨row, d⟩ ≥ 0 and at least one of them positive, if there is one."""
     whole = combination([ONE] * len(rows), rows, width)
     optimum = least_shortfall([*rows, whole], [*[ZERO] * len(rows), ONE], width)
     return None if sign(optimum.value) else optimum.point
 
 
-def cone_direction(level: Rows, rising: Rows, width: int) -> Vector | None:
+def cone_direction(level: RealRows, rising: RealRows, width: int) -> RealVector | None:
     """A nonzero d orthogonal to the `level` rows, with ⟨row, d⟩ ≥ 0 for the `rising` ones."""
     both_ways = echelon([*level, *rising], width).kernel(width)
     if both_ways:

@@ -26,16 +26,16 @@ from starke_symbolic.algebra.numbers import (
 from starke_symbolic.algebra.real_matrices import combination, moved, scaled, unit
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.learners.loss_families import SmoothLoss
-from starke_symbolic.learners.objective import Hypothesis, Objective
+from starke_symbolic.learners.objective import Coordinates, Objective
 from starke_symbolic.training.minimizer import Minimizer, rooms
 from starke_symbolic.training.simplex import cone_direction, least_shortfall
 
 
-def squared_distance(output: Hypothesis, target: Hypothesis) -> Number:
+def squared_distance(output: Coordinates, target: Coordinates) -> Number:
     return (output - target).squared_norm / _scale(target)
 
 
-def squared_angle(output: Hypothesis, target: Hypothesis) -> Number:
+def squared_angle(output: Coordinates, target: Coordinates) -> Number:
     """The squared distance between two nonzero hypotheses, once both are scaled to norm 1."""
     lengths = radical(output.squared_norm * target.squared_norm, 2)
     return 2 - dot(output.weights, target.values) * 2 / lengths
@@ -49,13 +49,13 @@ def nonnegative_root(square: Number) -> Number:
     return computed(lambda ball: ball.real.nonnegative_part().sqrt(), square)
 
 
-def is_within(output: Hypothesis, target: Hypothesis, tolerance: fmpq) -> bool:
+def is_within(output: Coordinates, target: Coordinates, tolerance: fmpq) -> bool:
     return sign(squared_distance(output, target) - tolerance**2) <= 0
 
 
 def stray_minimizer(
-    objective: Objective, found: Minimizer, target: Hypothesis, tolerance: fmpq
-) -> Hypothesis | None:
+    objective: Objective, found: Minimizer, target: Coordinates, tolerance: fmpq
+) -> Coordinates | None:
     """Of many minimizers, one outside the tolerance, given that the one found is within it."""
     free = objective.width - objective.penalized
     room = tolerance**2 * _scale(target)
@@ -92,7 +92,7 @@ def stray_minimizer(
     )
 
 
-def snapped(objective: Objective, target: Hypothesis, tolerance: fmpq) -> Objective:
+def snapped(objective: Objective, target: Coordinates, tolerance: fmpq) -> Objective:
     """The objective with each example that is nearly on the target's boundary moved onto it.
 
     Rounding can leave perceptron loss with 0 as its only minimizer, so for that learner the
@@ -106,18 +106,18 @@ def snapped(objective: Objective, target: Hypothesis, tolerance: fmpq) -> Object
     return replace(objective, design=design)
 
 
-def squared_slants(objective: Objective, target: Hypothesis) -> Iterator[Number]:
+def squared_slants(objective: Objective, target: Coordinates) -> Iterator[Number]:
     """The squared cosine of the angle between each example's kernel term and a nonzero target."""
     for sample, value in zip(objective.samples, objective.predictions(target), strict=True):
         length = objective.basis.inner(sample.x, sample.x) + int(objective.learner.bias)
         yield value * value / (target.squared_norm * length) if sign(length) else ZERO
 
 
-def _scale(target: Hypothesis) -> Number:
+def _scale(target: Coordinates) -> Number:
     return target.squared_norm if sign(target.squared_norm) else ONE
 
 
-def nearest_multiple(output: Hypothesis, target: Hypothesis) -> Number:
+def nearest_multiple(output: Coordinates, target: Coordinates) -> Number:
     """Of the target to the output, or 1 if that is not positive."""
     if not sign(target.squared_norm):
         return ONE
@@ -125,7 +125,7 @@ def nearest_multiple(output: Hypothesis, target: Hypothesis) -> Number:
     return multiple if sign(multiple) > 0 else ONE
 
 
-def stays_on_the_line(objective: Objective, target: Hypothesis) -> bool:
+def stays_on_the_line(objective: Objective, target: Coordinates) -> bool:
     """Whether the minimizer is a multiple of the target, for a reason that needs no digits of it.
 
     Under a smooth loss, examples of one margin have dual weights in proportion to their labels, at

@@ -40,7 +40,7 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import Loss, PiecewiseLoss, SmoothLoss
 from starke_symbolic.learners.regularizer import Regularizer
 
-Vector = Sequence[Expr]
+FormulaVector = Sequence[Expr]
 
 _MOST_OPERATIONS = 3000
 """In a formula with roots. Past this, one step of sympy's takes minutes."""
@@ -56,9 +56,9 @@ class _Duals(NamedTuple):
 class _Coordinates(NamedTuple):
     """As in learners/bases.py, without the bias."""
 
-    features: Sequence[Vector]
-    weights: Vector
-    values: Vector
+    features: Sequence[FormulaVector]
+    weights: FormulaVector
+    values: FormulaVector
     bias: Expr
 
 
@@ -70,8 +70,8 @@ class ParametricSet:
     """Ω is the sum of these multiples."""
     variables: tuple[str, ...]
     monomials: Mapping[Exponent, Expr]
-    terms: Sequence[tuple[Expr, Vector]]
-    examples: Sequence[tuple[Vector, Expr, Expr]]
+    terms: Sequence[tuple[Expr, FormulaVector]]
+    examples: Sequence[tuple[FormulaVector, Expr, Expr]]
     """Each is a point, a label and a number of copies."""
     domain: Sequence[tuple[Expr, Signs]]
 
@@ -124,7 +124,7 @@ class ParametricSet:
         found = {size for each in sums for size in each.atoms(sympy.Abs)}
         return min(found, key=sympy.default_sort_key, default=None)
 
-    def _limits(self, x: Vector, y: Expr) -> Iterator[tuple[Expr, Signs]]:
+    def _limits(self, x: FormulaVector, y: Expr) -> Iterator[tuple[Expr, Signs]]:
         """Those that the teacher has."""
         learner = self.learner
         if learner.labels == "sign":
@@ -162,9 +162,9 @@ class ParametricSet:
 
     def _in_radial_space(self, kernel: RadialKernel, branch: Branch) -> _Coordinates:
         origin = KernelBasis(kernel, self.learner.bias, [], self._shape).origin
-        points: list[Vector] = []
+        points: list[FormulaVector] = []
 
-        def place(x: Vector) -> int:
+        def place(x: FormulaVector) -> int:
             for i, z in enumerate(points):
                 if all(branch.has(a - b, NULL) for a, b in zip(x, z, strict=True)):
                     return i
@@ -216,7 +216,12 @@ def _duals(loss: Loss, value: Expr, label: Expr, branch: Branch) -> _Duals:
 
 
 def _is_unique(
-    rows: Sequence[Vector], width: int, duals: Sequence[_Duals], branch: Branch, *, is_ray: bool
+    rows: Sequence[FormulaVector],
+    width: int,
+    duals: Sequence[_Duals],
+    branch: Branch,
+    *,
+    is_ray: bool,
 ) -> bool:
     if all(low == high for low, high, _ in duals):
         # The weights are known to cancel, so only their changes need to.
@@ -235,7 +240,11 @@ def _is_unique(
 
 
 def _can_supply(
-    rows: Sequence[Vector], duals: Sequence[_Duals], needed: Vector, slack: Signs, branch: Branch
+    rows: Sequence[FormulaVector],
+    duals: Sequence[_Duals],
+    needed: FormulaVector,
+    slack: Signs,
+    branch: Branch,
 ) -> bool:
     """Whether weights in the intervals sum the rows to a vector: Gauss, then Fourier–Motzkin.
 
@@ -267,7 +276,7 @@ def _can_supply(
     return all(branch.has(bound[-1], slack) for bound in bounds)
 
 
-def _has_rank(rows: Sequence[Vector], rank: int, branch: Branch) -> bool:
+def _has_rank(rows: Sequence[FormulaVector], rank: int, branch: Branch) -> bool:
     """Whether it is at least so much. Minors give one condition where pivots would give many."""
     if rank <= 0 or len(rows) < rank:
         return rank <= 0
@@ -284,7 +293,7 @@ def _has_rank(rows: Sequence[Vector], rank: int, branch: Branch) -> bool:
     )
 
 
-def _less(form: Vector, other: Vector, j: int) -> list[Expr]:
+def _less(form: FormulaVector, other: FormulaVector, j: int) -> list[Expr]:
     """The form less the multiple of the other that clears its j-th entry."""
     pairs = enumerate(zip(form, other, strict=True))
     return [S.Zero if i == j else _reduced(a - b * form[j] / other[j]) for i, (a, b) in pairs]
@@ -304,9 +313,9 @@ def _roots(formula: sympy.Basic) -> list[Expr]:
     return [power for power in formula.atoms(sympy.Pow) if not power.exp.is_Integer]
 
 
-def _dot(first: Vector, second: Vector) -> Expr:
+def _dot(first: FormulaVector, second: FormulaVector) -> Expr:
     return sympy.Add(*map(sympy.Mul, first, second))
 
 
-def _monomial(exponent: Exponent, x: Vector) -> Expr:
+def _monomial(exponent: Exponent, x: FormulaVector) -> Expr:
     return prod(map(pow, x, exponent), start=S.One)

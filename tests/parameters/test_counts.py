@@ -9,7 +9,13 @@ from flint import fmpq
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.algebra.rational_functions import REAL_LINE
 from starke_symbolic.learners.regularizer import Regularizer
-from starke_symbolic.proof.extensions.parameters.cases import Edge, Load, Multiple, Quotient, Range
+from starke_symbolic.proof.extensions.parameters.cases import (
+    Edge,
+    Load,
+    Quotient,
+    Range,
+    RegularizerMultiple,
+)
 from starke_symbolic.proof.extensions.parameters.counts import Count, is_at_most, size_at
 from starke_symbolic.proof.extensions.parameters.follows import CellCase, follows
 
@@ -50,7 +56,7 @@ def test_a_comparison_in_a_family_holds_at_every_value():
     """The load is 2·‖f‖² = 2c², which vanishes at 0."""
     random, accepted = Random(1), 0
     amounts = [Quotient(tuple(map(fmpq, top)), (ONE,)) for top in ([1], [0, 1], [1, -1], [0, 0, 1])]
-    omega = Multiple((ONE,), (ONE,), Regularizer(((fmpq(2), fmpq(1, 2)),)))
+    omega = RegularizerMultiple((ONE,), (ONE,), Regularizer(((fmpq(2), fmpq(1, 2)),)))
     for _ in range(1000):
         load = Load([omega], (amounts[-1], amounts[-1]), ONE, random.random() < 0.5)
         first, second = (random_counts(random, amounts) for _ in "ab")

@@ -8,7 +8,7 @@ import pytest
 
 import starke_symbolic
 from starke_symbolic.proof.kernel.reasons import Step
-from starke_symbolic.render.page import Formula, Text
+from starke_symbolic.render.page import PageFormula, Text
 from starke_symbolic.render.words import Objects, entries, functions, plain
 
 PACKAGE = Path(starke_symbolic.__file__).parent
@@ -92,4 +92,4 @@ def test_an_object_is_never_read_as_markup():
     words = "$a$  @b {c} {use goal}"
     assert plain("{words}", Objects({"words": words})) == words
     text = Text.of("{words} $x_{k}$", words=words, k=2)
-    assert [piece for piece in text.pieces if piece] == [words, " ", Formula(["x_2"])]
+    assert [piece for piece in text.pieces if piece] == [words, " ", PageFormula(["x_2"])]

@@ -63,8 +63,8 @@ def _evidence(condition: Condition, given: old.Evidence, scale: fmpq) -> parts.E
             return sets.two_points(condition, _points(examples))
         case old.BiasedLogistic(copies=copies) if condition.is_constant:
             return _smooth_constant(condition, copies)
-        case old.BiasedLogistic(copies=copies, ample_share=ample):
-            return sets.two_margins(condition, copies, ample)
+        case old.BiasedLogistic(copies=copies, ample_share=weight):
+            return sets.two_margins(condition, copies, weight)
         case old.Interpolation(points, labels):
             pairs = zip(points, labels, strict=True)
             return parts.WrittenSet(tuple(parts.WrittenExample(x, y, 1, ZERO) for x, y in pairs))
@@ -140,7 +140,7 @@ def _argument(condition: Condition, given: old.Teach) -> parts.Argument | None:
     if isinstance(evidence, old.BiasedHinge | old.BiasedLogistic) and bounds[0].value < inf:
         count, tilt = int(bounds[0].value), getattr(evidence, "tilt", ONE)
         if count < (given.lower or 0):
-            bounds.append(arguments.tilted(condition, count, tilt))
+            bounds.append(arguments.shifted_pairing(condition, count, tilt))
     if given.refutation is not UNSET:
         bounds.append(argued(condition, _refutation(condition, given.refutation)))
     return arguments.strongest(bounds).argument

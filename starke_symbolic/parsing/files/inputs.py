@@ -11,7 +11,7 @@ from starke_symbolic.parsing.files.number_styles import is_numeric
 from starke_symbolic.parsing.files.whole import NOT_TEXT, FilePath, read_text
 from starke_symbolic.parsing.scalars import is_decimal
 
-Kind = Literal["table", "JSON", "LIBSVM model", "LIBSVM data", "polynomial"]
+FileKind = Literal["table", "JSON", "LIBSVM model", "LIBSVM data", "polynomial"]
 
 JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\[[-\s0-9]')
 
@@ -44,7 +44,7 @@ class InputFile:
         return read_text(self.path)
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> FileKind:
         suffix = Path(self.path).suffix.lower()
         if suffix in (".csv", ".tsv"):
             return "table"

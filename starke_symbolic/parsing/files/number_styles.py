@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from starke_symbolic.errors import InputError
 from starke_symbolic.parsing.scalars import is_decimal
 
-Cells = Sequence[tuple[str, ...]]
+TextRows = Sequence[tuple[str, ...]]
 
 _GAPS = " '’\u00a0\u202f\u2009"
 _NUMBER_WORDS = re.compile(r"(?<=[0-9.,])[eE](?=[-+−]?[0-9])|(?:sqrt|cbrt|exp|log)(?=\()")
@@ -54,7 +54,7 @@ def require_undisguised(cell: str, place: Callable[[], str]) -> None:
         raise InputError(f"{place()}: {cell[:40]} may be {meaning}; write it as a plain number")
 
 
-def plain_numbers(rows: Cells, separator: str, place: Callable[[int, int], str]) -> Cells:
+def plain_numbers(rows: TextRows, separator: str, place: Callable[[int, int], str]) -> TextRows:
     """The cells, with each decimal number spelled as Python spells it."""
     if separator != ";" and not any(_STYLED.search("".join(row)) for row in rows):
         return rows

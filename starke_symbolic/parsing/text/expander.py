@@ -17,7 +17,7 @@ from starke_symbolic.parsing.expressions import (
     ROOT_OF,
     Atom,
     Expression,
-    Terms,
+    GeneralTerms,
 )
 from starke_symbolic.parsing.scalars import enforce_digits, from_decimal
 from starke_symbolic.parsing.text.evaluator import Evaluator
@@ -180,7 +180,7 @@ def _why_no_polynomial(atom: Atom) -> str:
     return cause
 
 
-def _sparse_terms(polynomial: fmpq_mpoly) -> Terms:
+def _sparse_terms(polynomial: fmpq_mpoly) -> GeneralTerms:
     """FLINT's `terms` makes an object of every exponent, while its text leaves out the zeros."""
     space, exponents = polynomial.context(), []
     places = {name: place for place, name in enumerate(space.names())}

@@ -12,7 +12,7 @@ from starke_symbolic.parsing.scalars import from_python
 from starke_symbolic.parsing.text.formulas import FormulaReader, as_text
 from starke_symbolic.parsing.text.grammar import NAMES, parse, tokens
 from starke_symbolic.parsing.text.regularizers import read_regularizer
-from starke_symbolic.proof.extensions.parameters.cases import Multiple
+from starke_symbolic.proof.extensions.parameters.cases import RegularizerMultiple
 
 
 def read_parts(given: Any, read: FormulaReader) -> list[tuple[sympy.Expr, Regularizer]]:
@@ -41,7 +41,7 @@ def _growth(shape: sympy.Expr) -> tuple[bool, Any, str]:
     return shape.has(sympy.exp), power, str(shape)
 
 
-def read_multiples(given: Any, parameter: str) -> tuple[Multiple, ...]:
+def read_multiples(given: Any, parameter: str) -> tuple[RegularizerMultiple, ...]:
     """For one parameter, in which each factor is a rational function."""
     found = []
     for factor, regularizer in read_parts(given, FormulaReader([parameter])):
@@ -53,7 +53,7 @@ def read_multiples(given: Any, parameter: str) -> tuple[Multiple, ...]:
             )
         above, below = (tuple(map(from_python, side.all_coeffs()[::-1])) for side in sides)
         if any(above):
-            found.append(Multiple(above, below, regularizer))
+            found.append(RegularizerMultiple(above, below, regularizer))
     if not found:
         raise InputError(f"the regularizer is constant in t, whatever {parameter} is")
     return tuple(found)

@@ -10,7 +10,7 @@ from starke_symbolic.algebra.forms import terms_of
 from starke_symbolic.algebra.numbers import ONE, ZERO, radical
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.regularizer import Regularizer
-from starke_symbolic.parsing.expressions import INVERSE, ROOT, Atom, Terms
+from starke_symbolic.parsing.expressions import INVERSE, ROOT, Atom, GeneralTerms
 from starke_symbolic.parsing.penalties import advice
 from starke_symbolic.parsing.scalars import enforce_digits, shown
 from starke_symbolic.parsing.text.evaluator import Evaluator
@@ -56,7 +56,7 @@ def _read_terms(text: str) -> list[_Term]:
     return terms
 
 
-def _collected(terms: Terms, values: Sequence[_Term]) -> list[_Term]:
+def _collected(terms: GeneralTerms, values: Sequence[_Term]) -> list[_Term]:
     """A polynomial in t and the atoms, where those have these values."""
     sums: defaultdict[tuple[fmpq, fmpq], fmpq] = defaultdict(fmpq)
     for exponent, coefficient in terms:

@@ -27,7 +27,7 @@ from starke_symbolic.proof.kernel.findings import Findings, LabelledPoint, requi
 from starke_symbolic.proof.kernel.header import Header
 from starke_symbolic.proof.kernel.reasons import Bound, Step, require
 
-Goal = Literal["direction", "vector"]
+PerceptronGoal = Literal["direction", "vector"]
 
 
 class RationalExample(Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,7 +42,7 @@ class _Plan(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind"):
 
 class KnownStart(_Plan, frozen=True, tag="known-start"):
     start: Vector
-    goal: Goal
+    goal: PerceptronGoal
     examples: tuple[RationalExample, ...]
 
 
@@ -83,7 +83,7 @@ def check_perceptron(certificate: PerceptronCertificate) -> Findings:
     return _check_unknown(certificate, certificate.plan)
 
 
-def least_for_known_start(target: Vector, start: Vector, goal: Goal) -> Bound:
+def least_for_known_start(target: Vector, start: Vector, goal: PerceptronGoal) -> Bound:
     if _is_reached(start, target, goal):
         return Bound.by(0, "no_count")
     if goal == "vector" and dot(start, target) > dot(start, start):
@@ -99,7 +99,7 @@ def least_for_unknown_start(dimension: int, epsilon: fmpq) -> Bound:
     return Bound.by(3, "second_ignored")
 
 
-def _is_reached(weights: Vector, target: Vector, goal: Goal) -> bool:
+def _is_reached(weights: Vector, target: Vector, goal: PerceptronGoal) -> bool:
     return weights == target if goal == "vector" else points_along(weights, target)
 
 

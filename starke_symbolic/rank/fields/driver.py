@@ -30,7 +30,7 @@ from starke_symbolic.proof.kernel.ranks.witnesses import (
     Extension,
     FieldTerms,
     Multiple,
-    Quotient,
+    QuotientRows,
     RationalTerm,
 )
 from starke_symbolic.rank.essential import Reduction, essential
@@ -268,6 +268,6 @@ def _witness(orbit: Orbit) -> FieldTerms:
     return FieldTerms(h, w, tuple(x))
 
 
-def _stated(scalar: Scalar) -> Quotient:
+def _stated(scalar: Scalar) -> QuotientRows:
     top, below = quotient(scalar)
     return tuple(tuple(part.coeffs()) for part in ([top] if below.is_one() else [top, below]))

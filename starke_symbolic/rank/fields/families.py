@@ -18,17 +18,17 @@ from starke_symbolic.proof.extensions.fields.family_claim import (
     member,
 )
 from starke_symbolic.proof.extensions.parameters.cases import Cell, cells
-from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.ranks.claim import FieldName
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.driver import narrow
 from starke_symbolic.rank.fields.driver import classifications
 
-Found = TypeVar("Found")
+Proposed = TypeVar("Proposed")
 Solver = Callable[[Polynomial, bool], Any]
 """From a member, and whether to search to the end, to a proof that has `lower` and `upper`."""
 
 
-def first_or_last(answers: Iterator[Found], is_patient: bool) -> Found:
+def first_or_last(answers: Iterator[Proposed], is_patient: bool) -> Proposed:
     return deque(answers, maxlen=1)[0] if is_patient else next(answers)
 
 
@@ -70,7 +70,7 @@ def rank_proof(problem: RankProblem, seed: int, is_patient: bool) -> RankProof:
     return proof
 
 
-def rank_certificates(family: Polynomial, field: Field, seed: int) -> Iterator[RankFamily]:
+def rank_certificates(family: Polynomial, field: FieldName, seed: int) -> Iterator[RankFamily]:
     def solve(target: Polynomial, is_patient: bool) -> RankProof:
         return rank_proof(RankProblem(target.form(), field == "real"), seed, is_patient)
 

@@ -7,7 +7,7 @@ from random import Random
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import content, kernel, matrix
 from starke_symbolic.effort import report
-from starke_symbolic.proof.extensions.ranks.substitution import Remainder
+from starke_symbolic.proof.extensions.ranks.substitution import HeaviestPart
 from starke_symbolic.proof.kernel.ranks.rules import Flattening, Substitution
 from starke_symbolic.rank.lower.arguments import koszul_rules
 from starke_symbolic.rank.parts import LowerBound
@@ -64,7 +64,9 @@ def _weightings(form: Form, random: Random) -> list[tuple[int, ...]]:
 
 def _best_thresholds(form: Form, weights: tuple[int, ...]) -> LowerBound:
     """One factor at a time, going on from the few choices that prove the most so far."""
-    beam: list[tuple[int, tuple[int, ...], Remainder]] = [(0, (), Remainder.of(form, weights))]
+    beam: list[tuple[int, tuple[int, ...], HeaviestPart]] = [
+        (0, (), HeaviestPart.of(form, weights))
+    ]
     best = LowerBound(0, Flattening(0))
     for unused in range(form.degree - 1, 0, -1):
         choices = {}

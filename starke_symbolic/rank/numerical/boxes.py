@@ -6,7 +6,7 @@ import numpy as np
 from flint import acb, arb, ctx, fmpq
 from scipy.linalg import qr
 
-from starke_symbolic.algebra.contraction import MomentSystem, Points
+from starke_symbolic.algebra.contraction import BallPoints, MomentSystem
 from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.roots import exact_value
@@ -79,13 +79,13 @@ def _rounded_ball(value: acb) -> acb:
     return acb(_rounded(value.real, _FROZEN_DIGITS), _rounded(value.imag, _FROZEN_DIGITS))
 
 
-def as_balls(points: Array) -> Points:
+def as_balls(points: Array) -> BallPoints:
     return [[acb(x) for x in row] for row in points.tolist()]
 
 
 def polish(
-    points: Points, residuals: Callable[[Points], list[acb]], inverse: Array, bits: int
-) -> Points | None:
+    points: BallPoints, residuals: Callable[[BallPoints], list[acb]], inverse: Array, bits: int
+) -> BallPoints | None:
     """Newton's method with one fixed, floating-point inverse of the Jacobian.
 
     Each step gains about ten digits. The working precision must exceed `bits`.

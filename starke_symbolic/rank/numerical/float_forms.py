@@ -128,14 +128,14 @@ def _evening_change(tables: Veronese, moments: Array) -> Array:
     Pressing on would only shrink a form such as x²y, which has no balanced shape, to nothing.
     """
     change = best = np.eye(tables.dimension)
-    least, idle = np.inf, 0
-    while least > _EVEN_ENOUGH and idle < _PATIENCE:
+    least, stalled = np.inf, 0
+    while least > _EVEN_ENOUGH and stalled < _PATIENCE:
         directions, sizes, _ = np.linalg.svd(tables.catalecticant(moments, 1), full_matrices=False)
         # A variable that the form lacks is left alone.
         sizes = np.where(sizes > 1e-14 * sizes[0], sizes / sizes[0], 1)
-        idle += 1
+        stalled += 1
         if 1 / sizes.min() < 0.8 * least:
-            best, least, idle = change, 1 / sizes.min(), 0
+            best, least, stalled = change, 1 / sizes.min(), 0
         step = directions * sizes ** (-1 / tables.degree) @ directions.T
         moments, change = tables.mapped(moments, step), step @ change
         moments /= tables.norm(moments)

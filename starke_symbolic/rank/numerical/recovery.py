@@ -7,7 +7,7 @@ import numpy as np
 from flint import acb, acb_mat, acb_poly, arb, ctx, fmpq, fmpq_poly, fmpz_mat
 from scipy.linalg import lstsq
 
-from starke_symbolic.algebra.contraction import MomentSystem, Points
+from starke_symbolic.algebra.contraction import BallPoints, MomentSystem
 from starke_symbolic.algebra.matrices import matrix
 from starke_symbolic.algebra.numbers import inverse_modulo
 from starke_symbolic.algebra.orbits import Orbit
@@ -33,11 +33,11 @@ def recover(pinned: Pinned, most_bits: int, random: Random) -> list[Orbit] | Non
     jacobian = pinned.jacobian()
     inverse = lstsq(jacobian, np.eye(len(jacobian)), lapack_driver="gelsy")[0]
 
-    def residuals(points: Points) -> list[acb]:
+    def residuals(points: BallPoints) -> list[acb]:
         slips = [_combination(points[i], row) for i, row in pinned.pins]
         return [*system.residuals(points).entries(), *slips]
 
-    points: Points | None = as_balls(fit.points)
+    points: BallPoints | None = as_balls(fit.points)
     bits = _FIRST_BITS
     while bits <= most_bits and points:
         report(f"recovering {len(fit)} points exactly, from {bits} bits")
@@ -51,7 +51,7 @@ def recover(pinned: Pinned, most_bits: int, random: Random) -> list[Orbit] | Non
     return None
 
 
-def _recognised(points: Points, bits: int, random: Random) -> list[Orbit] | None:
+def _recognised(points: BallPoints, bits: int, random: Random) -> list[Orbit] | None:
     orbits, others = [], []
     for point in points:
         pivot = max(point, key=acb.abs_upper)

@@ -24,13 +24,13 @@ from starke_symbolic.rank.parts import LowerBound, is_allowed
 from starke_symbolic.rank.state import Found, Search
 from starke_symbolic.rank.to_witnesses import written
 from starke_symbolic.rank.upper.sylvester import with_random_points, with_small_points
-from starke_symbolic.rank.zeros import Zeros, as_a_curve
+from starke_symbolic.rank.zeros import CommonZeros, as_a_curve
 
 _MOST_ZEROS = 12
 _MOST_BINARY_DEGREE = 60
 
 
-def on_curves(search: Search, zeros: Zeros) -> Iterator[Found]:
+def on_curves(search: Search, zeros: CommonZeros) -> Iterator[Found]:
     problem, random = search.problem, search.random
     if not zeros.slices or zeros.slices[0].nrows() > _MOST_ZEROS:
         return

@@ -16,7 +16,7 @@ from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 
-Weights = dict[tuple[int, ...], fmpq]
+GridWeights = dict[tuple[int, ...], fmpq]
 
 
 def interpolate(problem: RankProblem) -> tuple[Orbit, ...]:
@@ -36,7 +36,7 @@ def interpolate(problem: RankProblem) -> tuple[Orbit, ...]:
     return tuple(Orbit.rational(point, weight) for point, weight in weights.items())
 
 
-def _on_simplex(form: Form) -> Weights:
+def _on_simplex(form: Form) -> GridWeights:
     """Newton interpolation at the points (γ, 1) with |γ| ≤ p, one axis at a time."""
     values = {exponent[:-1]: moment for exponent, moment in form.moments.items()}
 
@@ -63,7 +63,7 @@ def _on_simplex(form: Form) -> Weights:
     return {(*exponent, 1): value for exponent, value in values.items()}
 
 
-def _by_monomials(form: Form, *, finite: bool) -> Weights:
+def _by_monomials(form: Form, *, finite: bool) -> GridWeights:
     """Each monomial on a product grid, in the chart where one variable, the pivot, is 1."""
     weights: defaultdict[tuple[int, ...], fmpq] = defaultdict(fmpq)
     for exponent, moment in form.moments.items():

@@ -30,7 +30,7 @@ from starke_symbolic.effort import report
 from starke_symbolic.errors import LimitError, UndecidedError
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 
-Node = fmpq | None
+Abscissa = fmpq | None
 """The point (t, 1), or (1, 0) for None."""
 
 _TIDY_TRIES = 40
@@ -185,7 +185,7 @@ def near(
     return None
 
 
-def _small_nodes(*, finite: bool) -> Iterator[Node]:
+def _small_nodes(*, finite: bool) -> Iterator[Abscissa]:
     if not finite:
         yield None
     value = fmpq(0)
@@ -194,14 +194,14 @@ def _small_nodes(*, finite: bool) -> Iterator[Node]:
         value = value.next(signed=True)
 
 
-def through(space: BinarySpace, nodes: Sequence[Node]) -> BinarySpace:
+def through(space: BinarySpace, nodes: Sequence[Abscissa]) -> BinarySpace:
     """The members that vanish at the nodes."""
     values = [[b[space.degree] if t is None else b(t) for b in space.basis] for t in nodes]
     members = map(space.member, kernel(space.domain.matrix(values, len(space.basis))))
     return replace(space, basis=tuple(member.polynomial for member in members))
 
 
-def member_through(space: BinarySpace, nodes: Sequence[Node]) -> BinaryForm:
+def member_through(space: BinarySpace, nodes: Sequence[Abscissa]) -> BinaryForm:
     members = through(space, nodes)
     return members.member([1] * len(members.basis))
 

@@ -13,7 +13,7 @@ from math import comb
 import numpy as np
 from flint import acb, ctx, fmpq, fmpq_poly
 
-from starke_symbolic.algebra.contraction import Points
+from starke_symbolic.algebra.contraction import BallPoints
 from starke_symbolic.algebra.decimals import from_float
 from starke_symbolic.algebra.matrices import content
 from starke_symbolic.algebra.orbits import Orbit, T
@@ -167,7 +167,7 @@ def _recognised(
     slopes[:, list(pins)] = 0
     start = [acb(pins.get(i, x)) for i, x in enumerate(unknowns.tolist())]
 
-    def residuals(points: Points) -> list[acb]:
+    def residuals(points: BallPoints) -> list[acb]:
         return list(precise.residuals(np.array(points[0])))
 
     inverse = np.linalg.pinv(slopes)

@@ -22,7 +22,7 @@ _IMPORT = re.compile(r"^import Starke\.(\w+)\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Part:
+class BoundProof:
     """The Lean proof of one bound."""
 
     value: int
@@ -39,13 +39,13 @@ class Export:
     field: str
     definitions: str
     data: str
-    lower: Part | None
-    upper: Part | None
+    lower: BoundProof | None
+    upper: BoundProof | None
     missing: tuple[str, ...]
     """What the certificate proves and the file does not."""
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[BoundProof]:
         return [part for part in (self.upper, self.lower) if part]
 
     @property
@@ -71,8 +71,8 @@ class Export:
 
 
 def attempt(
-    side: str, claimed: int | None, make: Callable[[], Part]
-) -> tuple[Part | None, list[str]]:
+    side: str, claimed: int | None, make: Callable[[], BoundProof]
+) -> tuple[BoundProof | None, list[str]]:
     """One bound, and what falls short of the certificate's."""
     if claimed is None:
         return None, []

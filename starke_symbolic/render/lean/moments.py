@@ -42,7 +42,7 @@ class Needs:
 
 
 @dataclass(frozen=True)
-class Moments:
+class LeanMoments:
     form: Form
     affine: bool = False
     """Whether the last coordinate of every point is 1."""
@@ -71,7 +71,7 @@ class Moments:
         return count * len(self.form.moments) * self.form.degree <= MOST_WORK
 
 
-def flattenings(moments: Moments, hints: Sequence[Vector]) -> Iterator[Needs]:
+def flattenings(moments: LeanMoments, hints: Sequence[Vector]) -> Iterator[Needs]:
     """The cheapest come first. The hints are directions to differentiate along."""
     form = moments.form
     rows, columns = form.divisors(form.degree // 2), form.divisors((form.degree + 1) // 2)
@@ -149,7 +149,7 @@ def _work(items: Sequence[_Item], width: int) -> int:
     )
 
 
-def _flattening(moments: Moments, items: Sequence[_Item], direction: Vector | None) -> Needs:
+def _flattening(moments: LeanMoments, items: Sequence[_Item], direction: Vector | None) -> Needs:
     rows = (
         syntax.grouped(d, moments.sparse([(h, fmpq(1))]), moments.sparse(q)) for d, h, q in items
     )
@@ -157,7 +157,7 @@ def _flattening(moments: Moments, items: Sequence[_Item], direction: Vector | No
     return Needs(len(items), f"Data.form.flattening {factor} {syntax.column(rows)}\n    {COMPUTED}")
 
 
-def _derivative(moments: Moments, once: Form, direction: Vector) -> Iterator[Needs]:
+def _derivative(moments: LeanMoments, once: Form, direction: Vector) -> Iterator[Needs]:
     """For points of `once` at which the direction is not 0. Each q times it is apolar to `once`."""
     twice, items = once.derivative(direction), list[_Item]()
     for degree in range(once.degree + 1):
@@ -170,7 +170,7 @@ def _derivative(moments: Moments, once: Form, direction: Vector) -> Iterator[Nee
         yield _flattening(moments, items, direction)
 
 
-def _koszul(moments: Moments, directions: Rows) -> Iterator[Needs]:
+def _koszul(moments: LeanMoments, directions: Rows) -> Iterator[Needs]:
     form = moments.form
     rows, columns = form.divisors((form.degree - 1) // 2), form.divisors(form.degree // 2)
     blocks = [form.derivative(direction).hankel(rows, columns) for direction in directions]

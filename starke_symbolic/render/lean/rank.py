@@ -9,8 +9,8 @@ from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.ranks.claim import RankCertificate
 from starke_symbolic.proof.kernel.ranks.witnesses import Term
 from starke_symbolic.render.lean import syntax
-from starke_symbolic.render.lean.document import FIELD, ORDERED_FIELD, Export, Part, attempt
-from starke_symbolic.render.lean.moments import Moments, Needs, directions_in, flattenings
+from starke_symbolic.render.lean.document import FIELD, ORDERED_FIELD, BoundProof, Export, attempt
+from starke_symbolic.render.lean.moments import LeanMoments, Needs, directions_in, flattenings
 from starke_symbolic.render.lean.real_binary import real_binary
 from starke_symbolic.render.lean.syntax import COMPUTED, NotExportable
 from starke_symbolic.render.lean.tower import Tower
@@ -39,7 +39,7 @@ def stated(target: Polynomial) -> tuple[str, str]:
 
 
 def best_bound(
-    moments: Moments, hints: Sequence[Vector], wanted: int, *, real: bool
+    moments: LeanMoments, hints: Sequence[Vector], wanted: int, *, real: bool
 ) -> tuple[Needs, str]:
     """The first proof that reaches the count wanted, or else the strongest; and its module."""
     counts = range(wanted - 1, max(moments.form.hilbert_function) - 1, -1) if real else range(0)
@@ -66,8 +66,8 @@ def _claim(certificate: RankCertificate, count: object) -> str:
     return f"IsSumOfPowers (K := K) (n := {form.dimension}) (p := {form.degree}) {count} target"
 
 
-def _lower(certificate: RankCertificate) -> Part:
-    moments = Moments(certificate.target.form())
+def _lower(certificate: RankCertificate) -> BoundProof:
+    moments = LeanMoments(certificate.target.form())
     hints = directions_in(certificate.lower_proof, moments.dimension)
     needs, module = best_bound(moments, hints, certificate.lower, real=certificate.field == "real")
     value = min(needs.count, certificate.lower)
@@ -78,10 +78,10 @@ def _lower(certificate: RankCertificate) -> Part:
         f"  have := needs.rank Data.target ({moments.scale}) {COMPUTED} count h\n"
         "  omega\n"
     )
-    return Part(value, (module, "RankBound"), "", moments.declaration(), theorem)
+    return BoundProof(value, (module, "RankBound"), "", moments.declaration(), theorem)
 
 
-def _upper(certificate: RankCertificate, found: Sequence[Term]) -> Part:
+def _upper(certificate: RankCertificate, found: Sequence[Term]) -> BoundProof:
     form, terms = certificate.target.form(), []
     tower = Tower(syntax.variable_names(certificate.target.variables))
     require_expandable(len(found), form.dimension, form.degree)
@@ -107,4 +107,4 @@ def _upper(certificate: RankCertificate, found: Sequence[Term]) -> Part:
         f"  exact isSumOfPowers {solved} {form.dimension} {form.degree} Data.target Data.terms\n"
         f"    {COMPUTED}\n"
     )
-    return Part(len(terms), ("Decomposition", module), "", data, theorem)
+    return BoundProof(len(terms), ("Decomposition", module), "", data, theorem)

@@ -15,14 +15,20 @@ from starke_symbolic.algebra.matrices import Rows, content
 from starke_symbolic.algebra.monomials import monomials
 from starke_symbolic.algebra.roots import complex_roots
 from starke_symbolic.render.lean import syntax
-from starke_symbolic.render.lean.moments import Moments, Needs, least_apolar, placed, two_variables
+from starke_symbolic.render.lean.moments import (
+    LeanMoments,
+    Needs,
+    least_apolar,
+    placed,
+    two_variables,
+)
 from starke_symbolic.render.lean.syntax import COMPUTED
 
 LARGEST_DEGREE = 10
 _STEPS = 300
 
 
-def real_binary(moments: Moments, counts: range) -> Iterator[Needs]:
+def real_binary(moments: LeanMoments, counts: range) -> Iterator[Needs]:
     """Proofs that more than r terms are needed, for r among the counts."""
     form = moments.form
     chosen = two_variables(form) if form.degree <= LARGEST_DEGREE else []
@@ -76,7 +82,7 @@ def _centre(roots: list[complex], degree: int) -> complex:
     return complex(u, square**0.5)
 
 
-def _refutation(moments: Moments, rows: Rows, r: int, square: int) -> Needs | None:
+def _refutation(moments: LeanMoments, rows: Rows, r: int, square: int) -> Needs | None:
     binary, space = moments.form.mapped(rows), ring(r + 1)
     g, zero, left = space.gens(), space.constant(0), binary.degree - r
     a = b = slope_a = slope_b = zero

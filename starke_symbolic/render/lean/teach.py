@@ -13,8 +13,8 @@ from starke_symbolic.learners.losses import Hinge
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.render.lean import syntax
-from starke_symbolic.render.lean.document import ORDERED_FIELD, Export, Part, attempt
-from starke_symbolic.render.lean.moments import Moments, directions_in
+from starke_symbolic.render.lean.document import ORDERED_FIELD, BoundProof, Export, attempt
+from starke_symbolic.render.lean.moments import LeanMoments, directions_in
 from starke_symbolic.render.lean.rank import best_bound, stated
 from starke_symbolic.render.lean.syntax import COMPUTED, NotExportable
 from starke_symbolic.render.lean.teaching_set import LOSS_NAMES, basis_of, slope_of, teaching_set
@@ -68,7 +68,7 @@ def _omega(learner: Learner) -> str:
     return "Ω" if slope is None else f"fun t => {slope} * t"
 
 
-def _lower(target: Polynomial, learner: Learner, wanted: int, lower_proof: Any) -> Part:
+def _lower(target: Polynomial, learner: Learner, wanted: int, lower_proof: Any) -> BoundProof:
     if learner.regularizer.is_zero:
         best = _dimension(target, learner)
     else:
@@ -89,7 +89,7 @@ def _lower(target: Polynomial, learner: Learner, wanted: int, lower_proof: Any) 
         f"  have taught : Data.problem.Taught (fun _ => 0) {loss} ({omega}) S := h\n"
         f"  {tactics}\n  exact Nat.le_trans (by decide +kernel) this\n"
     )
-    return Part(min(count, wanted), modules, "", data, theorem)
+    return BoundProof(min(count, wanted), modules, "", data, theorem)
 
 
 def _regularized(
@@ -99,7 +99,7 @@ def _regularized(
     penalized = target.without_constant() if learner.bias else target
     form = kernel.form(penalized)
     # The points of these moments are the examples themselves, with no factor γ or c.
-    moments = Moments(kernel.dual_form(form), kernel.is_affine)
+    moments = LeanMoments(kernel.dual_form(form), kernel.is_affine)
     unit = kernel.coef0 or kernel.gamma
     factors = (moments.scale / unit**kernel.degree, unit / kernel.gamma, unit)
     data = moments.declaration() + (

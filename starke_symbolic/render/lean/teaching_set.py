@@ -13,7 +13,7 @@ from starke_symbolic.learners.losses import Hinge, Square
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.render.lean import syntax
-from starke_symbolic.render.lean.document import Part
+from starke_symbolic.render.lean.document import BoundProof
 from starke_symbolic.render.lean.rank import require_expandable
 from starke_symbolic.render.lean.syntax import COMPUTED, NotExportable
 from starke_symbolic.render.lean.tower import Tower
@@ -54,7 +54,9 @@ def basis_of(learner: Learner, dimension: int) -> list[Exponent]:
     return found
 
 
-def teaching_set(target: Polynomial, learner: Learner, examples: Sequence[LabelledPoint]) -> Part:
+def teaching_set(
+    target: Polynomial, learner: Learner, examples: Sequence[LabelledPoint]
+) -> BoundProof:
     loss, slope = LOSS_NAMES.get(type(learner.loss)), slope_of(learner)
     if loss is None or slope is None:
         raise NotExportable("sets are exported only for square and hinge loss, with Ω(t) = λt")
@@ -151,7 +153,7 @@ def _part(
     data: str,
     proof: str,
     positive: list[fmpq_mpoly],
-) -> Part:
+) -> BoundProof:
     size, roots = sum(row.copies for row in rows), " ".join(tower.names)
     shown = (syntax.grouped(row.copies, tower.point(row.x), tower.text(row.y)) for row in rows)
     binder = f" ({roots} : K)" if roots else ""
@@ -178,7 +180,7 @@ def _part(
             count = f"within_{name} {known} Data.rows Data.{name}{extra} {COMPUTED},\n  {count}"
     if not roots:
         theorem = f"theorem upper_bound :\n    {claim} :=\n  ⟨{count},\n  {proof}⟩\n"
-        return Part(size, ("Optimality",), definition, data, theorem)
+        return BoundProof(size, ("Optimality",), definition, data, theorem)
     equations, values = zip(*tower.definitions(), strict=True)
     zeros = syntax.numbered("zero", len(equations))
     data += "".join(f"def {z} : Expr := {e}\n" for z, e in zip(zeros, equations, strict=True))
@@ -191,4 +193,4 @@ def _part(
         + "".join(f"  isZero_sound (e := Data.{z}) roots.1 {COMPUTED} ρ,\n" for z in zeros)
         + f"  {count},\n  {proof}⟩\n"
     )
-    return Part(size, ("Optimality",), definition, tower.declarations() + data, theorem)
+    return BoundProof(size, ("Optimality",), definition, tower.declarations() + data, theorem)

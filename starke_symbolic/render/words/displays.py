@@ -12,7 +12,7 @@ from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import Algebraic
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.render.page import Formula, Math, Matrix, Name, Page, lowered
+from starke_symbolic.render.page import Math, Matrix, Name, Page, PageFormula, lowered
 from starke_symbolic.render.words import Objects
 
 
@@ -125,7 +125,7 @@ def sum_of(terms: Iterable[tuple[Exponent, Scalar]], names: tuple[str, ...]) -> 
             parts += [Math(" + (" if parts else "("), scalar(c), Math(")")]
             if any(exponent):
                 parts += [Math("·"), Polynomial(names, ((exponent, fmpq(1)),))]
-    return Formula(parts) if len(parts) > 1 else rational
+    return PageFormula(parts) if len(parts) > 1 else rational
 
 
 def scalar(value: Scalar) -> Any:
@@ -135,7 +135,7 @@ def scalar(value: Scalar) -> Any:
     top, below = quotient(value)
     if below.is_one():
         return in_tau(top.coeffs())
-    return Formula(
+    return PageFormula(
         [Math("("), in_tau(top.coeffs()), Math(")/("), in_tau(below.coeffs()), Math(")")]
     )
 

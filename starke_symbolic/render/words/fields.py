@@ -12,7 +12,12 @@ from starke_symbolic.algebra.forms import Form, domain_of, value_at
 from starke_symbolic.algebra.matrices import rank
 from starke_symbolic.proof.extensions.fields.classification import essential
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.proof.kernel.ranks.witnesses import Extension, FieldTerms, Multiple, Quotient
+from starke_symbolic.proof.kernel.ranks.witnesses import (
+    Extension,
+    FieldTerms,
+    Multiple,
+    QuotientRows,
+)
 from starke_symbolic.render.words import Objects
 from starke_symbolic.render.words.displays import (
     Symbol,
@@ -76,7 +81,7 @@ def parts(at: Objects) -> Any:
 def orbits(at: Objects) -> list[dict[str, Any]]:
     """The weight w and the point a at each root of h, which is None for one plain term."""
 
-    def in_s(coefficients: Sequence[Quotient]) -> Any:
+    def in_s(coefficients: Sequence[QuotientRows]) -> Any:
         return sum_of((((k,), _read(c, at.generator)) for k, c in enumerate(coefficients)), ("s",))
 
     found = []
@@ -101,6 +106,6 @@ def multiples(at: Objects) -> Iterator[dict[str, Any]]:
             }
 
 
-def _read(given: Quotient, generator: Scalar) -> Scalar:
+def _read(given: QuotientRows, generator: Scalar) -> Scalar:
     top, *below = (value_at(fmpq_poly(list(part)), generator) for part in given)
     return top / below[0] if below else top

@@ -9,7 +9,7 @@ from starke_symbolic.algebra.forms import Form
 from starke_symbolic.algebra.matrices import Rows, rows_of
 from starke_symbolic.proof.extensions.ranks.added_powers import without_powers
 from starke_symbolic.proof.extensions.ranks.direct_sum import summands
-from starke_symbolic.proof.extensions.ranks.substitution import Remainder
+from starke_symbolic.proof.extensions.ranks.substitution import HeaviestPart
 from starke_symbolic.proof.kernel.ranks.restriction import restrict
 from starke_symbolic.render.words import Objects
 from starke_symbolic.render.words.displays import Symbol, known_symbol, new_symbol
@@ -38,7 +38,7 @@ def either_bound(at: Objects) -> int:
 
 
 def heaviest(at: Objects) -> Any:
-    return Remainder.of(at.form, at.rule.weights).heaviest
+    return HeaviestPart.of(at.form, at.rule.weights).heaviest
 
 
 def koszul_matrix(at: Objects) -> fmpq_mat:

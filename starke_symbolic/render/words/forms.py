@@ -22,7 +22,7 @@ _MOST_SHOWN_WHOLE = 100
 _MOST_EXPANDED, _MOST_MINORS = 5, 50
 
 
-class Block(NamedTuple):
+class ShownMatrix(NamedTuple):
     rows: Sequence[Exponent]
     columns: Sequence[Exponent]
     entries: Any
@@ -47,7 +47,7 @@ def is_too_large(at: Objects) -> bool:
     return bool(at.rank**2 > MOST_IN_APPENDIX)
 
 
-def block(at: Objects) -> Block:
+def block(at: Objects) -> ShownMatrix:
     """The catalecticant, or a regular block of it if it is large."""
     form = at.form
     rows, columns = form.divisors(at.order), form.divisors(form.degree - at.order)
@@ -55,7 +55,7 @@ def block(at: Objects) -> Block:
     if not is_whole:
         down, across = _regular_block(form.hankel(rows, columns), at.rank)
         rows, columns = tuple(rows[i] for i in down), tuple(columns[j] for j in across)
-    return Block(rows, columns, form.hankel(rows, columns), is_whole)
+    return ShownMatrix(rows, columns, form.hankel(rows, columns), is_whole)
 
 
 def label_count(at: Objects) -> int:

@@ -13,10 +13,10 @@ from starke_symbolic.algebra.domains import inner
 from starke_symbolic.algebra.matrices import Vector, kernel, matrix, row_basis, solve, unit_vector
 from starke_symbolic.algebra.number_fields import components, solve_in_field
 from starke_symbolic.algebra.numbers import sign
-from starke_symbolic.proof.kernel.teaching.pairing import FREE, Counts, fewest, halves
+from starke_symbolic.proof.kernel.teaching.pairing import FREE, CountRanges, fewest, halves
 from starke_symbolic.proof.kernel.teaching.parts import ByPoint, Lattice, Leaf, Pairing, Split
 from starke_symbolic.rank.floats import Array
-from starke_symbolic.teaching.pool.program import Program
+from starke_symbolic.teaching.pool.program import ScaledProgram
 from starke_symbolic.teaching.pool.relaxation import TINY, Relaxation
 
 
@@ -25,13 +25,13 @@ class _Node:
     bound: float
     age: int
     """Falls with time, so that of equal bounds the newest is split first."""
-    counts: Counts = field(compare=False)
+    counts: CountRanges = field(compare=False)
     h: Vector = field(compare=False)
     split: Split | None = field(compare=False)
     children: list["_Node"] = field(compare=False, default_factory=list)
 
 
-def own_leaf(program: Program) -> Leaf:
+def own_leaf(program: ScaledProgram) -> Leaf:
     """The target as an h, which gives the bound of the capacity."""
     return Leaf(tuple(map(rational_near, program.coefficients)))
 
@@ -42,7 +42,7 @@ def branch_and_bound(
     """Each solution is offered, and the answer is the size of the best set so far."""
     program, upper, leaves = relaxation.program, inf, list[_Node]()
 
-    def visit(counts: Counts, inherited: Vector, age: int) -> _Node:
+    def visit(counts: CountRanges, inherited: Vector, age: int) -> _Node:
         nonlocal upper
         solution = relaxation.solve(counts)
         duals = (inherited, relaxation.exact_duals(solution, counts))
@@ -66,7 +66,7 @@ def branch_and_bound(
     return Pairing(ByPoint(), tuple(_preorder(root, leaves[0].bound)))
 
 
-def _split(relaxation: Relaxation, amounts: Array, counts: Counts) -> Split | None:
+def _split(relaxation: Relaxation, amounts: Array, counts: CountRanges) -> Split | None:
     """At a choice that is used at no cost, or else at the count that is furthest from whole."""
     used = relaxation.by_choice(amounts * relaxation.costs)
     unpaid = relaxation.by_choice(amounts * (relaxation.costs == 0)) * (used < 1 - TINY)
@@ -88,7 +88,7 @@ def _preorder(root: _Node, bound: float) -> Iterator[Split | Leaf]:
             waiting += reversed(node.children)
 
 
-def outside_span(program: Program, basis: list[int]) -> Pairing:
+def outside_span(program: ScaledProgram, basis: list[int]) -> Pairing:
     """An h that vanishes on the rows of a basis, and not on the target, which they do not span."""
     rows, width = [program.features[j] for j in basis], len(program.wanted)
     parts = ([*rows, part] for part in components(program.wanted))
@@ -96,7 +96,7 @@ def outside_span(program: Program, basis: list[int]) -> Pairing:
     return Pairing(ByPoint(), (Leaf(tuple(entry * sign(inner(h, program.wanted)) for entry in h)),))
 
 
-def outside_lattice(program: Program) -> Lattice | None:
+def outside_lattice(program: ScaledProgram) -> Lattice | None:
     """Modulo the rows whose weight can vary, the others give a lattice, in Hermite's form."""
     width, fixed, free = len(program.wanted), [], []
     for choice, (low, high) in zip(program.choices, program.ranges, strict=True):

@@ -34,7 +34,7 @@ from starke_symbolic.rank.floats import Array
 from starke_symbolic.teaching import driver
 from starke_symbolic.teaching.pool import bounds
 from starke_symbolic.teaching.pool.program import (
-    Program,
+    ScaledProgram,
     Weights,
     examples_with,
     is_scaled,
@@ -110,7 +110,7 @@ def _search(condition: Condition, given: Target, seed: int) -> "_Search | None":
     if condition.learner.family == "radial" or condition.is_constant:
         return None
     own = given.merged().points if isinstance(given, Expansion) else ()
-    return _Search(Program.of(condition), own, seed)
+    return _Search(ScaledProgram.of(condition), own, seed)
 
 
 def _condition(target: Target, learner: Learner, pool: Rows) -> Condition:
@@ -124,12 +124,12 @@ def _condition(target: Target, learner: Learner, pool: Rows) -> Condition:
     return Condition(target, learner, rows)
 
 
-def _at_rows(program: Program, rows: Iterable[int]) -> Weights | None:
+def _at_rows(program: ScaledProgram, rows: Iterable[int]) -> Weights | None:
     return corrected(program, [(Choice(j, None, None, None), ZERO) for j in rows])
 
 
 class _Search:
-    def __init__(self, program: Program, own_points: Rows, seed: int) -> None:
+    def __init__(self, program: ScaledProgram, own_points: Rows, seed: int) -> None:
         self.program, self.own_points, self.seed = program, set(own_points), seed
         self.random = np.random.default_rng(seed)
         self.lower: float = 0
@@ -193,7 +193,7 @@ class _Search:
         if value > self.lower:
             self.lower, self.proof = value, proof
 
-    def offer(self, program: Program, weights: Weights | None) -> None:
+    def offer(self, program: ScaledProgram, weights: Weights | None) -> None:
         if weights is None:
             return
         for scale in [program.scale] if program.scale else scales(program, weights):

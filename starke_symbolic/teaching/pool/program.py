@@ -28,19 +28,19 @@ Weights = list[tuple[Choice, Scalar]]
 
 
 @dataclass(frozen=True)
-class Program(pools.Program):
+class ScaledProgram(pools.Program):
     scale: fmpq | None = None
     """To teach s·θ, the values are s·g and α = u/(s·Ω*). With None, every weight is allowed."""
 
     @staticmethod
-    def of(condition: Condition) -> "Program":
+    def of(condition: Condition) -> "ScaledProgram":
         plain, scale = (
             pools.Program.of(condition),
             None if condition.learner.seeks_direction else ONE,
         )
-        return Program(**{f.name: getattr(plain, f.name) for f in fields(plain)}, scale=scale)
+        return ScaledProgram(**{f.name: getattr(plain, f.name) for f in fields(plain)}, scale=scale)
 
-    def at(self, scale: fmpq) -> "Program":
+    def at(self, scale: fmpq) -> "ScaledProgram":
         return self if scale == self.scale else replace(self, scale=scale)
 
     @cached_property
@@ -93,7 +93,7 @@ Examples = tuple[PoolExample, ...]
 _HALVINGS = [*range(24), *(int(24 * 1.25**k) for k in range(24))]
 
 
-def examples_with(program: Program, weights: Weights) -> WrittenSet | None:
+def examples_with(program: ScaledProgram, weights: Weights) -> WrittenSet | None:
     """A set that is proved to teach, if these weights give one."""
     with suppress(CertificateError, LimitError, UndecidedError):
         examples = []
@@ -120,7 +120,7 @@ def examples_with(program: Program, weights: Weights) -> WrittenSet | None:
     return None
 
 
-def scales(program: Program, weights: Weights) -> Iterator[fmpq]:
+def scales(program: ScaledProgram, weights: Weights) -> Iterator[fmpq]:
     """Multiples of the target at which these weights may take few examples."""
     learner, (choice, weight) = program.learner, weights[0]
     for each, _ in weights:
@@ -145,13 +145,13 @@ def is_scaled(value: Scalar) -> bool:
     return isinstance(value, fmpq) and value != 0
 
 
-def margin_scale(program: Program, value: fmpq) -> fmpq:
+def margin_scale(program: ScaledProgram, value: fmpq) -> fmpq:
     """The least multiple at which an allowed label puts this value on the margin."""
     learner = program.learner
     return 1 / abs(value) / (ONE if learner.labels == "sign" else learner.max_label or ONE)
 
 
-def _label(program: Program, row: int, weight: Scalar) -> Number | None:
+def _label(program: ScaledProgram, row: int, weight: Scalar) -> Number | None:
     """None leaves a label outside the target's field to the checker."""
     learner, value, u = program.learner, program.value(row), weight * program.unit
     for pinning in (True, False) if learner.bias else (False,):
@@ -163,7 +163,7 @@ def _label(program: Program, row: int, weight: Scalar) -> Number | None:
     return (learner.max_label or ONE) * sign(y)
 
 
-def _with_one_more(program: Program, examples: Examples) -> Iterator[Examples]:
+def _with_one_more(program: ScaledProgram, examples: Examples) -> Iterator[Examples]:
     """One more copy frees a weight from the end of its range. Or a new example has no weight."""
     for i, e in enumerate(examples):
         is_sign = program.learner.labels == "sign"
@@ -177,7 +177,7 @@ def _with_one_more(program: Program, examples: Examples) -> Iterator[Examples]:
                 yield (*examples, PoolExample(choice.row, ZERO, 1, y))
 
 
-def _written(program: Program, examples: Examples) -> WrittenSet:
+def _written(program: ScaledProgram, examples: Examples) -> WrittenSet:
     learner, rows, unit = program.learner, program.rows, program.unit
     return WrittenSet(
         tuple(
@@ -187,7 +187,7 @@ def _written(program: Program, examples: Examples) -> WrittenSet:
     )
 
 
-def _pins(program: Program, examples: Examples, side: int) -> bool:
+def _pins(program: ScaledProgram, examples: Examples, side: int) -> bool:
     with suppress(CertificateError):
         pairs = zip(_written(program, examples).examples, examples, strict=True)
         checked = [checked_example(program.learner, w, program.value(e.row)) for w, e in pairs]

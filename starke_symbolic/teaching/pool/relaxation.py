@@ -20,9 +20,9 @@ from starke_symbolic.algebra.number_fields import solve_in_field
 from starke_symbolic.algebra.numbers import ZERO, is_exact, sign
 from starke_symbolic.algebra.roots import simplest_between
 from starke_symbolic.effort import report
-from starke_symbolic.proof.kernel.teaching.pairing import Counts
+from starke_symbolic.proof.kernel.teaching.pairing import CountRanges
 from starke_symbolic.rank.floats import Array, binary_size
-from starke_symbolic.teaching.pool.program import Program, Weights
+from starke_symbolic.teaching.pool.program import ScaledProgram, Weights
 
 TINY = 1e-7
 _HUGE = fmpq(10**100)
@@ -31,14 +31,14 @@ _UNBOUNDED = 100
 _NODES = 2000
 
 
-class Solution(NamedTuple):
+class RelaxedSolution(NamedTuple):
     amounts: Array | None
     """Of each column; None if there is no solution."""
     duals: Array
 
 
 class Relaxation:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: ScaledProgram) -> None:
         self.program = program
         self.scales = [
             fmpq(2) ** binary_size(column) for column in zip(*program.features, strict=True)
@@ -76,7 +76,7 @@ class Relaxation:
             np.maximum(np.ceil(self.by_choice(amounts * self.costs) - 10 * TINY), is_used)
         )
 
-    def solve(self, counts: Counts, extra: Any = 0) -> Solution:
+    def solve(self, counts: CountRanges, extra: Any = 0) -> RelaxedSolution:
         """With extra costs. If there is no solution, the duals are those of the nearest miss."""
         report("solving a linear program")
         rows, limits, most = [], [], np.full(len(self.costs), inf)
@@ -102,8 +102,8 @@ class Relaxation:
                 options={"presolve": False},
             )
             if found.status == 0:
-                return Solution(None if slack else found.x, found.eqlin.marginals)
-        return Solution(None, np.zeros(width))
+                return RelaxedSolution(None if slack else found.x, found.eqlin.marginals)
+        return RelaxedSolution(None, np.zeros(width))
 
     def integral(self, choices: Any, lower: float, upper: float, seconds: float) -> Array | None:
         """The amounts of a solution over these choices, with a size between the two."""
@@ -152,7 +152,7 @@ class Relaxation:
         guesses.sort(key=lambda guess: -guess[0])
         return corrected(self.program, [(choice, guess) for _, choice, guess in guesses])
 
-    def exact_duals(self, solution: Solution, counts: Counts) -> Vector:
+    def exact_duals(self, solution: RelaxedSolution, counts: CountRanges) -> Vector:
         """Where a column costs nothing and has no limit, rounding must not let it gain."""
         duals = solution.duals / (np.abs(solution.duals).max() or 1)
         h = [_rational(d) * (abs(d) > TINY**2) / s for d, s in zip(duals, self.scales, strict=True)]
@@ -169,7 +169,7 @@ class Relaxation:
         return tuple(a - b for a, b in zip(h, error, strict=True))
 
 
-def corrected(program: Program, guesses: Weights) -> Weights | None:
+def corrected(program: ScaledProgram, guesses: Weights) -> Weights | None:
     """Exact weights that sum to the target, found by changing the earliest guesses."""
     report("making the weights exact")
     columns = matrix([program.features[c.row] for c, _ in guesses], len(program.wanted)).transpose()

@@ -25,7 +25,7 @@ from starke_symbolic.proof.kernel.ranks.witnesses import (
     Extension,
     FieldTerms,
     Multiple,
-    Quotient,
+    QuotientRows,
     Term,
 )
 from starke_symbolic.proof.kernel.reasons import require
@@ -34,7 +34,7 @@ Summand = Orbit | tuple[Scalar, Term]
 """The pair is a factor and a term of a rational form."""
 
 
-def read_scalar(given: Quotient, domain: Domain) -> Scalar:
+def read_scalar(given: QuotientRows, domain: Domain) -> Scalar:
     parts = [domain.element(fmpq_poly(list(part))) for part in given]
     require(len(parts) in (1, 2) and all(parts[1:]), "a scalar is no polynomial or quotient of two")
     return parts[0] / parts[1] if parts[1:] else parts[0]

@@ -51,7 +51,7 @@ from starke_symbolic.proof.extensions.parameters.cases import (
 from starke_symbolic.proof.extensions.parameters.follows import CellCase, follows
 from starke_symbolic.proof.kernel.findings import Findings, require_bounds
 from starke_symbolic.proof.kernel.header import Header
-from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.ranks.claim import FieldName
 from starke_symbolic.proof.kernel.ranks.decomposition import (
     check_decomposition,
     describe_decomposition,
@@ -72,7 +72,7 @@ class RankProof(Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind
 
 
 class RankFamily(Header, frozen=True, kw_only=True, tag="rank-family"):
-    field: Field
+    field: FieldName
     family: Polynomial
     """Its first variable is the parameter."""
     cases: tuple[CellCase, ...]

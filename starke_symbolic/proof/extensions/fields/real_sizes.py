@@ -59,7 +59,7 @@ from starke_symbolic.proof.kernel.reasons import require
 
 def has_no_real_member(form: Form, size: int, nearby: fmpq | None = None) -> bool:
     """True only if that is proved."""
-    family = Family.of(form, size)
+    family = ApolarFamily.of(form, size)
     if form.domain.is_family:
         return not any(family.real_member(gap.sample) for gap in family.cells(form.domain)[0])
     if form.is_rational:
@@ -72,7 +72,7 @@ def has_no_real_member(form: Form, size: int, nearby: fmpq | None = None) -> boo
 
 def has_real_member(form: Form, stated: Sequence[SplitForm]) -> bool:
     """True only if the stated forms, which have one length, prove it for their degree."""
-    family = Family.of(form, len(stated[0].polynomial) - 1)
+    family = ApolarFamily.of(form, len(stated[0].polynomial) - 1)
     samples = [(each.value, each) for each in stated if each.value is not None]
     others = [each for each in stated if each.value is None]
     if form.is_rational or not (samples or form.domain.is_family):
@@ -131,7 +131,7 @@ def _new_root(gap: Interval, chosen: Vector) -> fmpq:
 
 
 @dataclass(eq=False)
-class Family:
+class ApolarFamily:
     """The apolar forms of one degree, of a form whose moments are polynomials in t."""
 
     moments: Sequence[fmpq_poly]
@@ -139,7 +139,7 @@ class Family:
     _found: dict[fmpq, BinaryForm | None] = field(default_factory=dict)
 
     @staticmethod
-    def of(form: Form, size: int) -> "Family":
+    def of(form: Form, size: int) -> "ApolarFamily":
         """The generator of the form's domain is taken for t."""
         moments = numerators(moments_of(form))
         return _family(tuple(as_text(m.coeffs()) for m in moments), size)
@@ -207,6 +207,6 @@ class Family:
 
 
 @lru_cache(maxsize=256)
-def _family(moments: tuple[str, ...], size: int) -> Family:
+def _family(moments: tuple[str, ...], size: int) -> ApolarFamily:
     """Every case of a family asks about the same one."""
-    return Family(list(map(from_text, moments)), size)
+    return ApolarFamily(list(map(from_text, moments)), size)

@@ -37,7 +37,12 @@ from starke_symbolic.proof.extensions.fields.family_claim import (
     proved_cells,
     summands,
 )
-from starke_symbolic.proof.extensions.parameters.cases import Cell, Load, Multiple, Quotient
+from starke_symbolic.proof.extensions.parameters.cases import (
+    Cell,
+    Load,
+    Quotient,
+    RegularizerMultiple,
+)
 from starke_symbolic.proof.extensions.parameters.counts import Count, unit_of
 from starke_symbolic.proof.extensions.parameters.follows import CellCase
 from starke_symbolic.proof.kernel.findings import Findings
@@ -89,7 +94,7 @@ def load_of(certificate: TeachFamily) -> Load | None:
     if not needs_copies(learner):
         return None
     norm = Quotient.of(Condition(member(certificate.family, REAL_LINE), learner).squared_norm)
-    omega = Multiple((ONE,), (ONE,), learner.regularizer)
+    omega = RegularizerMultiple((ONE,), (ONE,), learner.regularizer)
     return Load([omega], (norm, norm), unit_of(learner.loss), not learner.loss.is_classifier)
 
 

@@ -78,13 +78,13 @@ class EvenTerms(NamedTuple):
         return bool(self.rotation or sign(self.excess))
 
 
-class Square(NamedTuple):
+class WeightedSquare(NamedTuple):
     weight: Number
     point: Sequence[Number]
     share: Number
 
-    def times(self, factor: Number) -> "Square":
-        return Square(self.weight * factor, self.point, self.share * factor)
+    def times(self, factor: Number) -> "WeightedSquare":
+        return WeightedSquare(self.weight * factor, self.point, self.share * factor)
 
 
 @dataclass(frozen=True)
@@ -96,12 +96,12 @@ class Shares:
         """The sum of the shares of every decomposition."""
         return self.condition.squared_norm
 
-    def squares(self, decomposition: Decomposition) -> list[Square]:
+    def squares(self, decomposition: Decomposition) -> list[WeightedSquare]:
         """Its terms, once it is proved to sum to f."""
         condition, kernel = self.condition, self.condition.learner.polynomial_kernel
         if not self._is_lifted:
             return [
-                Square(t.alpha, t.x, t.share)
+                WeightedSquare(t.alpha, t.x, t.share)
                 for t in kernel_terms(condition, powers_of(condition, decomposition))
             ]
         dual_form, found = kernel.dual_form(condition.problem.form), []
@@ -111,13 +111,15 @@ class Shares:
             v = [*(x / kernel.gamma for x in term.point[:-1]), term.point[-1] / kernel.coef0]
             share = term.share or term.weight * apply(dual_form, term.point)
             found.append(
-                Square(
+                WeightedSquare(
                     term.weight, v, share + term.weight * v[-1] ** kernel.degree * condition.bias
                 )
             )
         return found
 
-    def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
+    def evened(
+        self, block: Block, squares: Sequence[WeightedSquare], less: Number = ZERO
+    ) -> EvenTerms:
         """The squares are those of the block's decomposition.
 
         An exchange leaves the positive terms so much less than their part of the total.
@@ -162,8 +164,8 @@ class Shares:
         return target_matrix(self.condition.polynomial, lifted=self._is_lifted)
 
     def _exchanged(
-        self, squares: Sequence[Square], block: Block, parts: Mapping[int, Number]
-    ) -> list[Square]:
+        self, squares: Sequence[WeightedSquare], block: Block, parts: Mapping[int, Number]
+    ) -> list[WeightedSquare]:
         i, j = block.exchange or (0, 0)
         require(0 <= i <= j < len(squares), "a block's exchange names no terms")
         first, side = squares[i], sign(squares[i].weight)
@@ -179,8 +181,10 @@ class Shares:
             changed = self._rotated(first, squares[j], first.share + lacking, block.bits)
         return [square for k, square in enumerate(squares) if k not in (i, j)] + changed
 
-    def _levelled(self, squares: list[Square], mean: Number, bits: int) -> list[Square]:
-        sides: dict[int, list[Square]] = {-1: [], 0: [], 1: []}
+    def _levelled(
+        self, squares: list[WeightedSquare], mean: Number, bits: int
+    ) -> list[WeightedSquare]:
+        sides: dict[int, list[WeightedSquare]] = {-1: [], 0: [], 1: []}
         for square in squares:
             sides[sign(square.share - mean) if len(squares) > 1 else 0].append(square)
         while sides[1]:
@@ -189,7 +193,9 @@ class Shares:
             sides[sign(rest.share - mean) if sides[1] or sides[-1] else 0].append(rest)
         return [square._replace(share=mean) for square in sides[0]]
 
-    def _rotated(self, first: Square, second: Square, share: Number, bits: int) -> list[Square]:
+    def _rotated(
+        self, first: WeightedSquare, second: WeightedSquare, share: Number, bits: int
+    ) -> list[WeightedSquare]:
         (w, v, a), (u, z, b) = first, second
         half = w * u * bilinear(self._matrix, v, z)
         discriminant = half**2 - w * u * (a - share) * (b - share)
@@ -205,14 +211,14 @@ class Shares:
                 ends = (one[-1], other[-1]) if self._is_lifted and not is_far else ()
                 if all(_is_seen_nonzero(each, bits) for each in (scale, *ends)) and sign(scale) > 0:
                     found = [
-                        Square(w / scale, one, share),
-                        Square(u / scale, other, a + b - share),
+                        WeightedSquare(w / scale, one, share),
+                        WeightedSquare(u / scale, other, a + b - share),
                     ]
                     break
         require(bool(found), "no rotation to finite points gives a term its share")
         return found
 
-    def _term(self, square: Square) -> KernelTerm:
+    def _term(self, square: WeightedSquare) -> KernelTerm:
         alpha, v, share = square
         x, degree = tuple(v), self.condition.problem.form.degree
         if self._is_lifted:
@@ -227,7 +233,7 @@ def target_matrix(target: Polynomial, *, lifted: bool) -> Rows:
     return rows_of(moment_matrix(PolynomialKernel(2, ONE, fmpq(lifted)).form(target)))
 
 
-def _split(squares: list[Square], size: int) -> list[Square]:
+def _split(squares: list[WeightedSquare], size: int) -> list[WeightedSquare]:
     """So many terms, each an equal part of one of these. The heaviest are parted first."""
     counts = [1] * len(squares)
     shares = [to_float(magnitude(square.share)) for square in squares]

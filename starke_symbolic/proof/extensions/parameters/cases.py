@@ -43,7 +43,7 @@ class Quotient(Struct, frozen=True, forbid_unknown_fields=True):
         return above / below
 
 
-class Multiple(Quotient, frozen=True):
+class RegularizerMultiple(Quotient, frozen=True):
     """A regularizer times that quotient."""
 
     regularizer: Regularizer
@@ -130,7 +130,7 @@ class Case(NamedTuple):
 class Load(NamedTuple):
     """ℓ = 2Ω′(‖f‖²)/C, where Ω is the sum of the multiples."""
 
-    multiples: Sequence[Multiple]
+    multiples: Sequence[RegularizerMultiple]
     squared_norms: tuple[Any, Any]
     """For lower bounds and for upper ones. In a family, both are one `Quotient`."""
     unit: Number = ONE

@@ -26,14 +26,14 @@ from starke_symbolic.algebra.domains import Scalar, Scalars
 from starke_symbolic.algebra.inertia import completed_squares
 from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, magnitude, radical, sign, total
-from starke_symbolic.algebra.real_matrices import Vector, combination, scaled
+from starke_symbolic.algebra.real_matrices import RealVector, combination, scaled
 from starke_symbolic.proof.extensions.parameters.blocks import target_matrix
-from starke_symbolic.proof.extensions.parameters.sets import Placed, Seal
+from starke_symbolic.proof.extensions.parameters.sets import Abbreviate, Placed
 from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
 from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 
-_Sum = list[tuple[Number, Vector]]
+_Sum = list[tuple[Number, RealVector]]
 """A point, as factors times constant vectors."""
 
 
@@ -89,7 +89,9 @@ class FarPoints:
         against = sum(sign(weight * self.total) < 0 for weight, _ in self.squares)
         return len(self.squares) + 1 - against, against
 
-    def terms(self, s: Number, counts: Sequence[Number], seal: Seal) -> Iterator[Placed]:
+    def terms(
+        self, s: Number, counts: Sequence[Number], abbreviate: Abbreviate
+    ) -> Iterator[Placed]:
         count = counts[0]
         (least, against), most = self.sizes, self.bound / s
         start: _Sum = [(ONE, [*self.centre, ONE])]
@@ -101,7 +103,7 @@ class FarPoints:
         else:
             whole, copies, sizes = most / 2, ONE, dict.fromkeys((1, -1), most / (2 * least))
             weight = whole - sizes[1] * sum(sign(w) for w, _ in self.squares)
-            yield self._placed(-whole, [*start, (-1 / most, [*self.slope, ZERO])], ONE, seal)
+            yield self._placed(-whole, [*start, (-1 / most, [*self.slope, ZERO])], ONE, abbreviate)
             start.append((1 / most, [*self.slope, ZERO]))
         far = [(sign(w), [*scaled(a, radical(magnitude(w), 2)), ZERO]) for w, a in self.squares]
         roots = {k: radical(sizes[k], 2) for k, _ in far}
@@ -110,14 +112,14 @@ class FarPoints:
         mean = [(root * k, list(sums[k])) for k, root in roots.items()]
         for k, a in far:
             moved = [(-c / (whole * (1 + ratio)), v) for c, v in mean]
-            yield self._placed(sizes[k] * k, [*start, (1 / roots[k], a), *moved], ONE, seal)
+            yield self._placed(sizes[k] * k, [*start, (1 / roots[k], a), *moved], ONE, abbreviate)
         moved = [(-c / (whole * ratio), v) for c, v in mean]
-        yield self._placed(weight, [*start, *moved], copies, seal)
+        yield self._placed(weight, [*start, *moved], copies, abbreviate)
 
-    def _placed(self, alpha: Number, point: _Sum, copies: Number, seal: Seal) -> Placed:
+    def _placed(self, alpha: Number, point: _Sum, copies: Number, abbreviate: Abbreviate) -> Placed:
         """The few factors that depend on s are kept apart, so that the formulas stay short."""
         factors, vectors = zip(*point, strict=True)
-        *x, _ = combination(factors, [list(map(seal, v)) for v in vectors], len(self.matrix))
+        *x, _ = combination(factors, [list(map(abbreviate, v)) for v in vectors], len(self.matrix))
         images = [[dot(row, v) for row in self.matrix] for v in vectors]
-        paired = [dot(factors, [seal(dot(v, image)) for v in vectors]) for image in images]
+        paired = [dot(factors, [abbreviate(dot(v, image)) for v in vectors]) for image in images]
         return Placed(alpha, x, dot(factors, paired), copies)

@@ -27,17 +27,17 @@ from starke_symbolic.algebra.numbers import (
     radical,
     sign,
 )
-from starke_symbolic.algebra.real_matrices import Vector, bilinear, combination, moved, scaled
+from starke_symbolic.algebra.real_matrices import RealVector, bilinear, combination, moved, scaled
 from starke_symbolic.errors import UndecidedError
-from starke_symbolic.proof.extensions.parameters.sets import Placed, Seal
+from starke_symbolic.proof.extensions.parameters.sets import Abbreviate, Placed
 from starke_symbolic.proof.kernel.reasons import require
 
 
 @dataclass(frozen=True)
 class HyperbolicRotation:
-    terms_at_rest: Sequence[tuple[int, Vector]]
+    terms_at_rest: Sequence[tuple[int, RealVector]]
     """Each one's sign and vector. The first is v."""
-    direction: Vector
+    direction: RealVector
     matrix: Rows
     root: Number
     step: fmpq
@@ -46,7 +46,7 @@ class HyperbolicRotation:
 
     @staticmethod
     def of(
-        squares: Sequence[tuple[Number, Vector, Number]], matrix: Rows, rate: Number
+        squares: Sequence[tuple[Number, RealVector, Number]], matrix: Rows, rate: Number
     ) -> "HyperbolicRotation":
         """From each term's weight, vector and share. The rate is the largest share over C."""
         terms = [(sign(w), scaled(v, radical(magnitude(w), 2))) for w, v, _ in squares]
@@ -68,12 +68,16 @@ class HyperbolicRotation:
         )
         return HyperbolicRotation(terms, direction, matrix, root, fmpq(1, steps), rate)
 
-    def terms(self, s: Number, counts: Sequence[Number], seal: Seal) -> Iterator[Placed]:
-        t = self.step * (1 - seal(self.rate) * s)
+    def terms(
+        self, s: Number, counts: Sequence[Number], abbreviate: Abbreviate
+    ) -> Iterator[Placed]:
+        t = self.step * (1 - abbreviate(self.rate) * s)
         cosh, sinh = (1 + t**2) / (1 - t**2), 2 * t / (1 - t**2)
-        anchor, direction = (list(map(seal, v)) for v in (self.terms_at_rest[0][1], self.direction))
+        anchor, direction = (
+            list(map(abbreviate, v)) for v in (self.terms_at_rest[0][1], self.direction)
+        )
         for number, (side, given) in enumerate(self.terms_at_rest):
-            v = list(map(seal, given))
+            v = list(map(abbreviate, given))
             if not number:
                 v = moved(scaled(v, cosh), sinh, direction)
             elif is_plain_zero(given[-1]):

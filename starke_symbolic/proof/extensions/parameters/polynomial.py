@@ -22,7 +22,12 @@ from msgspec.structs import replace
 
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, ceilings, least, magnitude, sign
 from starke_symbolic.learners.losses import Hinge
-from starke_symbolic.proof.extensions.parameters.blocks import Block, EvenTerms, Shares, Square
+from starke_symbolic.proof.extensions.parameters.blocks import (
+    Block,
+    EvenTerms,
+    Shares,
+    WeightedSquare,
+)
 from starke_symbolic.proof.extensions.parameters.cases import POSITIVE, Edge, Range
 from starke_symbolic.proof.extensions.parameters.counts import Count, Counts, unit_of
 from starke_symbolic.proof.extensions.parameters.far_points import FarPoints
@@ -74,7 +79,7 @@ class Needed(NamedTuple):
     counts: Counts
 
 
-class Bounds(NamedTuple):
+class LoadBounds(NamedTuple):
     """In each list, the last holds at every load, and one before it is better where it holds."""
 
     needed: list[Needed]
@@ -83,7 +88,7 @@ class Bounds(NamedTuple):
     upper_steps: list[Step]
 
 
-def polynomial_bounds(condition: Condition, evidence: PolynomialEvidence) -> Bounds:
+def polynomial_bounds(condition: Condition, evidence: PolynomialEvidence) -> LoadBounds:
     """The condition is that for s = 1."""
     learner, loss = condition.learner, condition.learner.loss
     powers = powers_of(condition, evidence.decomposition)
@@ -117,7 +122,7 @@ def polynomial_bounds(condition: Condition, evidence: PolynomialEvidence) -> Bou
         sets = Sets(POSITIVE, [Count(1)] * len(terms), [stretched])
     else:
         sets = Sets(POSITIVE, repeats(learner, terms), [Repeated(terms)])
-    return Bounds([Needed(POSITIVE, [lower])], [sets], steps, [])
+    return LoadBounds([Needed(POSITIVE, [lower])], [sets], steps, [])
 
 
 def _scale_free(condition: Condition, evidence: PolynomialEvidence, signs: set[int]) -> Fewest:
@@ -131,7 +136,7 @@ def _scale_free(condition: Condition, evidence: PolynomialEvidence, signs: set[i
     return max(bounds, key=lambda bound: bound.value)
 
 
-def _with_far_points(far: FarPoints, rank: Fewest) -> Bounds:
+def _with_far_points(far: FarPoints, rank: Fewest) -> LoadBounds:
     fewest, against = far.sizes
     upper: Counts = [Count(fewest)]
     lower: Counts = [Count(int(rank.value))]
@@ -141,12 +146,12 @@ def _with_far_points(far: FarPoints, rank: Fewest) -> Bounds:
         lower = upper = [rising, Count(against)] if against else [rising]
         steps = [Step.of("weights_by_class", far=far)]
     sets = Sets(POSITIVE, upper, [far])
-    return Bounds([Needed(POSITIVE, lower)], [sets], steps, [Step.of("far_points")])
+    return LoadBounds([Needed(POSITIVE, lower)], [sets], steps, [Step.of("far_points")])
 
 
 def _with_blocks(
     shares: Shares, evidence: PolynomialEvidence, lower: Count[Number], steps: list[Step]
-) -> Bounds:
+) -> LoadBounds:
     condition, learner = shares.condition, shares.condition.learner
     found = [
         checked_block(shares, block, shares.squares(block.decomposition), is_even=True)
@@ -178,7 +183,7 @@ def _with_blocks(
         past = Range(Edge(1 / bound.share, -1 if bound.is_strict else 1), None)
         needed.insert(0, Needed(past, [replace(lower, least=max(lower.least, bound.size))]))
         steps.append(Step.of("uneven_squares", bias=condition.bias, **bound._asdict()))
-    return Bounds(needed, sets, steps, above)
+    return LoadBounds(needed, sets, steps, above)
 
 
 def _short_sets(shares: Shares, block: Block) -> Sets:
@@ -200,7 +205,7 @@ def _with_the_origin(
     found: Sequence[EvenTerms],
     below: list[Step],
     above: list[Step],
-) -> Bounds:
+) -> LoadBounds:
     learner, bias, origin = shares.condition.learner, shares.condition.bias, [shares.origin]
     must_fall_short = bias or (learner.bias and isinstance(learner.loss, Hinge))
     falls_short = bias or (learner.bias and not pinning(learner.loss, origin))
@@ -211,16 +216,16 @@ def _with_the_origin(
     lower = Count(lower.least - 1, shares.total, "past" if must_fall_short else "up")
     upper = Count(len(filler), shares.total, "past" if falls_short else "up")
     placements = [Repeated(origin, block.terms, filler, stretch) for block in found]
-    idle = Step.of("idle_class", bias=bias, side=shares.side, is_strict=must_fall_short)
+    opposite = Step.of("opposite_example", bias=bias, side=shares.side, is_strict=must_fall_short)
     needed, sets = (
         Needed(POSITIVE, [lower, Count(1)]),
         Sets(POSITIVE, [upper, Count(1)], placements),
     )
-    return Bounds([needed], [sets], [*below, idle], above)
+    return LoadBounds([needed], [sets], [*below, opposite], above)
 
 
 def checked_block(
-    shares: Shares, block: Block, squares: Sequence[Square], *, is_even: bool
+    shares: Shares, block: Block, squares: Sequence[WeightedSquare], *, is_even: bool
 ) -> EvenTerms:
     found, learner = shares.evened(block, squares), shares.condition.learner
     has_one_sign = isinstance(shares, OneSignShares)

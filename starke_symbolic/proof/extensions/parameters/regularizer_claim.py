@@ -38,15 +38,15 @@ from starke_symbolic.proof.extensions.parameters.cases import (
     Cell,
     Edge,
     Load,
-    Multiple,
     Range,
+    RegularizerMultiple,
     Where,
     cells,
     union,
 )
 from starke_symbolic.proof.extensions.parameters.counts import Count, is_at_most, unit_of
 from starke_symbolic.proof.extensions.parameters.polynomial import (
-    Bounds,
+    LoadBounds,
     Needed,
     PolynomialEvidence,
     polynomial_bounds,
@@ -82,7 +82,7 @@ class LoadCase(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
 
 class RegularizerCertificate(Header, frozen=True, kw_only=True, tag="teach-regularizers"):
     parameter: str
-    regularizers: tuple[Multiple, ...]
+    regularizers: tuple[RegularizerMultiple, ...]
     learner: Learner
     """Its own regularizer stands in for their sum, and plays no part."""
     target: Target | AlgebraicPolynomial
@@ -114,7 +114,7 @@ def require_covered(learner: Learner, target: Target) -> None:
         )
 
 
-def proved_bounds(certificate: RegularizerCertificate) -> tuple[Number, Bounds]:
+def proved_bounds(certificate: RegularizerCertificate) -> tuple[Number, LoadBounds]:
     """‖f‖², and what the evidence proves, whatever is stated."""
     learner, evidence = certificate.learner, certificate.evidence
     require_covered(learner, certificate.target)
@@ -131,7 +131,7 @@ def proved_bounds(certificate: RegularizerCertificate) -> tuple[Number, Bounds]:
     needed = Needed(POSITIVE, [count_for(learner.loss, 1, t.share, t.alpha) for t in terms])
     sets = Sets(POSITIVE, repeats(learner, terms), [Repeated(terms)])
     step = Step.of("own_points_for_all", points=len(terms))
-    return condition.squared_norm, Bounds([needed], [sets], [step], [])
+    return condition.squared_norm, LoadBounds([needed], [sets], [step], [])
 
 
 def check_regularizers(certificate: RegularizerCertificate) -> Findings:

@@ -32,7 +32,7 @@ from starke_symbolic.proof.extensions.parameters.blocks import (
     Block,
     EvenTerms,
     Shares,
-    Square,
+    WeightedSquare,
 )
 from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
 from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
@@ -67,7 +67,7 @@ class _WithoutBias(Shares):
         target = self.condition.polynomial.without_constant()
         return Shares(Condition(target, replace(self.condition.learner, bias=False)))
 
-    def squares(self, decomposition: Decomposition) -> list[Square]:
+    def squares(self, decomposition: Decomposition) -> list[WeightedSquare]:
         return self.plain.squares(decomposition)
 
     def at_origin(self, alpha: Number) -> KernelTerm:
@@ -75,7 +75,9 @@ class _WithoutBias(Shares):
 
 
 class ScaledShares(_WithoutBias):
-    def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
+    def evened(
+        self, block: Block, squares: Sequence[WeightedSquare], less: Number = ZERO
+    ) -> EvenTerms:
         require(min(block.sizes) > 0, "a block with a free bias needs both signs")
         limits.BLOCK_TERMS.enforce(sum(block.sizes))
         signs = {sign(each.weight) for each in squares}
@@ -122,7 +124,9 @@ class OneSignShares(_WithoutBias):
     def origin(self) -> KernelTerm:
         return self.at_origin(ONE * -self.side).with_bias(self.condition.bias)
 
-    def evened(self, block: Block, squares: Sequence[Square], less: Number = ZERO) -> EvenTerms:
+    def evened(
+        self, block: Block, squares: Sequence[WeightedSquare], less: Number = ZERO
+    ) -> EvenTerms:
         others = [(w, tuple(v)) for w, v, _ in squares if sign(w) != self.side]
         own = [each for each in squares if sign(each.weight) == self.side]
         origin = (self.origin.alpha, (*self.origin.x, ONE))

@@ -32,7 +32,7 @@ from starke_symbolic.proof.kernel.teaching.optimality import (
 )
 from starke_symbolic.proof.kernel.teaching.supply import copies_needed
 
-Seal = Callable[[Number], Number]
+Abbreviate = Callable[[Number], Number]
 """It is applied to each long number that does not depend on s, and keeps its value."""
 
 
@@ -45,7 +45,9 @@ class Placed(NamedTuple):
 
 
 class Placement(Protocol):
-    def terms(self, s: Number, counts: Sequence[Number], seal: Seal) -> Iterator[Placed]: ...
+    def terms(
+        self, s: Number, counts: Sequence[Number], abbreviate: Abbreviate
+    ) -> Iterator[Placed]: ...
 
 
 class Sets(NamedTuple):
@@ -91,7 +93,9 @@ class Repeated:
     filler: Sequence[KernelTerm] = ()
     stretch: Stretch | None = None
 
-    def terms(self, s: Number, counts: Sequence[Number], seal: Seal) -> Iterator[Placed]:
+    def terms(
+        self, s: Number, counts: Sequence[Number], abbreviate: Abbreviate
+    ) -> Iterator[Placed]:
         room: Number = ONE
         parts: list[tuple[KernelTerm, Number, Number]] = []
         if self.block:
@@ -102,10 +106,14 @@ class Repeated:
                 parts += [(term, len(run) / size, times * n) for term, n in Counter(run).items()]
         parts += [(term, 1 / n, n) for term, n in zip(self.singles, counts, strict=True)]
         for term, part, copies in parts:
-            alpha, x, value = seal(term.alpha) * part, list(map(seal, term.x)), seal(term.value)
+            alpha, x, value = (
+                abbreviate(term.alpha) * part,
+                list(map(abbreviate, term.x)),
+                abbreviate(term.value),
+            )
             if self.stretch:
                 degree, bias, start, growth, rate = self.stretch
-                scale = start + seal(growth) * s / (room - seal(rate) * s)
+                scale = start + abbreviate(growth) * s / (room - abbreviate(rate) * s)
                 root = radical(scale, degree)
                 alpha, x, value = (
                     alpha / scale,

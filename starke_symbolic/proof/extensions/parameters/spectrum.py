@@ -29,7 +29,7 @@ from starke_symbolic.proof.kernel.teaching.classes import SIDES
 from starke_symbolic.proof.kernel.teaching.condition import Condition
 
 
-class Uneven(NamedTuple):
+class UnevenShare(NamedTuple):
     share: Number
     size: int
     """Every smaller set has an example with at least that share."""
@@ -38,7 +38,7 @@ class Uneven(NamedTuple):
     """Whether it has one with more."""
 
 
-def uneven(condition: Condition) -> Uneven | None:
+def uneven(condition: Condition) -> UnevenShare | None:
     """None unless the theorem applies."""
     if condition.form.degree != 2 or not condition.form.is_rational:
         return None
@@ -59,7 +59,7 @@ def uneven(condition: Condition) -> Uneven | None:
     is_strict = bool(condition.bias) or (
         condition.problem.affine and _has_a_class_at_infinity(square, characteristic)
     )
-    return Uneven(mean, size, tuple(characteristic.coeffs()), is_strict)
+    return UnevenShare(mean, size, tuple(characteristic.coeffs()), is_strict)
 
 
 def _has_a_class_at_infinity(square: fmpq_mat, whole: fmpq_poly) -> bool:

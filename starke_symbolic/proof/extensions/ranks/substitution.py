@@ -30,7 +30,7 @@ def check_substitution(problem: RankProblem, rule: Substitution) -> Bound:
     form = problem.form
     require(len(rule.weights) == form.dimension, "a substitution needs a weight for each variable")
     require(len(rule.thresholds) < form.degree, "a substitution must leave one factor unused")
-    left, removed = Remainder.of(form, rule.weights), []
+    left, removed = HeaviestPart.of(form, rule.weights), []
     for threshold in rule.thresholds:
         count, left = left.substituted(threshold)
         removed.append(count)
@@ -53,7 +53,7 @@ def check_substitution(problem: RankProblem, rule: Substitution) -> Bound:
 
 
 @dataclass(frozen=True)
-class Remainder:
+class HeaviestPart:
     """The heaviest part of the tensor, with only the light variables in its first few factors."""
 
     heaviest: Form
@@ -63,14 +63,14 @@ class Remainder:
     """The products of one light variable from each factor that is used, as far as they occur."""
 
     @staticmethod
-    def of(form: Form, weights: Sequence[int]) -> "Remainder":
+    def of(form: Form, weights: Sequence[int]) -> "HeaviestPart":
         weight = {e: sum(map(mul, e, weights)) for e in form.moments}
         most = max(weight.values(), default=0)
         moments = {e: moment for e, moment in form.moments.items() if weight[e] == most}
         heaviest = form.with_moments(form.degree, moments).narrowed()
-        return Remainder(heaviest, weights, 0, frozenset(heaviest.divisors(0)))
+        return HeaviestPart(heaviest, weights, 0, frozenset(heaviest.divisors(0)))
 
-    def substituted(self, threshold: int) -> tuple[int, "Remainder"]:
+    def substituted(self, threshold: int) -> tuple[int, "HeaviestPart"]:
         """How many terms the next factor loses, and what is left."""
         form, is_heavy = self.heaviest, [weight > threshold for weight in self.weights]
         heavy = [e for e in monomials(form.dimension, 1) if is_heavy[e.index(1)]]
@@ -80,7 +80,7 @@ class Remainder:
             if any(shifted(e, i, -1) in self.light for i in support(e) if not is_heavy[i])
         )
         count = rank_at_least(form.hankel(heavy, self._multiples(form.degree - 1)))
-        return count, Remainder(form, self.weights, self.used + 1, light)
+        return count, HeaviestPart(form, self.weights, self.used + 1, light)
 
     def flattening(self, order: int) -> int:
         """The rank with so many unused factors on one side."""

@@ -25,7 +25,7 @@ from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.teaching.each_point import fewest_at
 from starke_symbolic.proof.kernel.teaching.parts import LabelCounts
 
-Counts = dict[fmpq, int]
+CountsByLabel = dict[fmpq, int]
 """Of the examples at one point, by label. It is empty if no counts can do."""
 
 
@@ -49,7 +49,9 @@ def check_label_counts(condition: Condition, argument: LabelCounts) -> Fewest:
     return Fewest.by(bound, "label_counts", counts=counts, terms=terms, unit=unit, in_pool=in_pool)
 
 
-def label_counts(learner: Learner, total: Number, g: Number, most_tries: int) -> Counts | None:
+def label_counts(
+    learner: Learner, total: Number, g: Number, most_tries: int
+) -> CountsByLabel | None:
     """The least counts of labels ±1 that supply a total weight, or None if they are not known."""
     loss = learner.loss
     if not isinstance(total, fmpq):

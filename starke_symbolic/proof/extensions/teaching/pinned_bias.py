@@ -16,15 +16,15 @@ from starke_symbolic.algebra.numbers import ONE, sign
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import PiecewiseLoss
 from starke_symbolic.proof.kernel.reasons import Fewest, require
-from starke_symbolic.proof.kernel.teaching.classes import SIDES, Classes, reach_of_values
-from starke_symbolic.proof.kernel.teaching.pairing import Cells, Counts, Paired, fewest
+from starke_symbolic.proof.kernel.teaching.classes import SIDES, LabelClasses, reach_of_values
+from starke_symbolic.proof.kernel.teaching.pairing import Cells, CountRanges, Paired, fewest
 from starke_symbolic.proof.kernel.teaching.parts import PinnedBias
 
 
-def check_pinned_bias(cells: Cells, counts: Counts, leaf: PinnedBias) -> Fewest:
+def check_pinned_bias(cells: Cells, counts: CountRanges, leaf: PinnedBias) -> Fewest:
     learner, loss, side = cells.condition.learner, cells.condition.learner.loss, leaf.side
     require(
-        isinstance(cells, Classes) and applies_to(learner) and side in SIDES,
+        isinstance(cells, LabelClasses) and applies_to(learner) and side in SIDES,
         "a pinned bias needs classes, a radius, labels ±1 and a piecewise classifier with a bias",
     )
     middle, squared = reach_of_values(cells.condition)

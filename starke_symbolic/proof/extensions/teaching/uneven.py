@@ -20,16 +20,16 @@ from starke_symbolic.algebra.roots import ends, points_between_roots, real_roots
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.ranks.congruence import moment_matrix
 from starke_symbolic.proof.kernel.reasons import Fewest, Step, require
-from starke_symbolic.proof.kernel.teaching.classes import SIDES, Classes
+from starke_symbolic.proof.kernel.teaching.classes import SIDES, LabelClasses
 from starke_symbolic.proof.kernel.teaching.condition import Condition
-from starke_symbolic.proof.kernel.teaching.pairing import FREE, Cells, Counts, Paired, fewest
+from starke_symbolic.proof.kernel.teaching.pairing import FREE, Cells, CountRanges, Paired, fewest
 from starke_symbolic.proof.kernel.teaching.parts import Uneven
 from starke_symbolic.proof.kernel.teaching.supply import most_supplied
 
 
-def check_uneven(cells: Cells, counts: Counts, leaf: Uneven) -> Fewest:
-    require(isinstance(cells, Classes), "a class's least share needs cells by class")
-    assert isinstance(cells, Classes)
+def check_uneven(cells: Cells, counts: CountRanges, leaf: Uneven) -> Fewest:
+    require(isinstance(cells, LabelClasses), "a class's least share needs cells by class")
+    assert isinstance(cells, LabelClasses)
     require(type(cells.condition.target) is Polynomial, "least shares need rational coefficients")
     shares = least_shares(cells.condition)
     for cell, (extra, share) in enumerate(zip(leaf.extra, shares, strict=True)):
@@ -52,7 +52,7 @@ def least_shares(condition: Condition) -> list[fmpq | None]:
     return [None if ball is None else ends(ball)[0] for ball in sums]
 
 
-def steeper(cells: Classes, leaf: Uneven, shares: Sequence[fmpq | None]) -> Paired:
+def steeper(cells: LabelClasses, leaf: Uneven, shares: Sequence[fmpq | None]) -> Paired:
     condition, (slope, shift) = cells.condition, leaf.h
     added = dot(leaf.extra, [share or ZERO for share in shares])
     gains = [

@@ -14,7 +14,7 @@ below the kernel's, or if it has a factor that never changes sign, and so has no
 from math import inf
 
 from starke_symbolic.errors import InputError
-from starke_symbolic.learners.losses import Perceptron
+from starke_symbolic.learners.losses import PerceptronLoss
 from starke_symbolic.proof.extensions.teaching.one_sign import one_signed_degree
 from starke_symbolic.proof.kernel.reasons import Fewest, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
@@ -23,7 +23,7 @@ from starke_symbolic.proof.kernel.teaching.space import Space
 
 
 def _space(condition: Condition) -> Space:
-    require(isinstance(condition.learner.loss, Perceptron), "zeros bound only perceptron loss")
+    require(isinstance(condition.learner.loss, PerceptronLoss), "zeros bound only perceptron loss")
     space = Space.of(condition.polynomial, condition.learner)
     if not space.target.terms:
         raise InputError("perceptron loss teaches a direction, and the target 0 has none")

@@ -17,13 +17,13 @@ from starke_symbolic.proof.kernel.ranks.witnesses import Decomposition
 from starke_symbolic.proof.kernel.reasons import Step, require
 from starke_symbolic.proof.kernel.tags import tag_of, theorem
 
-Field = Literal["real", "complex"]
+FieldName = Literal["real", "complex"]
 
 
 class RankCertificate(Header, frozen=True, kw_only=True, omit_defaults=True, tag="rank"):
     lower: int
     upper: int
-    field: Field
+    field: FieldName
     target: Polynomial | AlgebraicPolynomial
     lower_proof: LowerProof
     decomposition: Decomposition

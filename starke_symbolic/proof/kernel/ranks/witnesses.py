@@ -66,22 +66,22 @@ class Congruence(_Witness, frozen=True, tag="congruence"):
     directions: Rows
 
 
-Quotient = Rows
+QuotientRows = Rows
 """A polynomial in the generator of the target's field, and perhaps a second that divides it."""
 
 
 class FieldTerms(_Witness, frozen=True, tag="field"):
     """As `RootTerms` with `over_derivative`, for a monic polynomial over the target's field."""
 
-    polynomial: tuple[Quotient, ...]
-    weight: tuple[Quotient, ...]
-    point: tuple[tuple[Quotient, ...], ...]
+    polynomial: tuple[QuotientRows, ...]
+    weight: tuple[QuotientRows, ...]
+    point: tuple[tuple[QuotientRows, ...], ...]
 
 
 class Multiple(_Witness, frozen=True, tag="multiple"):
     """The terms of a rational form, each times a factor from the target's field."""
 
-    factor: Quotient
+    factor: QuotientRows
     summand: Terms
     decomposition: "Decomposition"
 

@@ -27,7 +27,7 @@ from flint import acb, acb_mat, acb_series, fmpq
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.arithmetic import Arithmetic
-from starke_symbolic.algebra.contraction import Coordinate, Points, isolate
+from starke_symbolic.algebra.contraction import BallPoints, Coordinate, isolate
 from starke_symbolic.algebra.decimals import rational_near
 from starke_symbolic.algebra.matrices import Rows, Vector, identity, pivots, rows_of, unit_vector
 from starke_symbolic.algebra.monomials import Exponent, count_monomials, monomial_value, monomials
@@ -133,11 +133,11 @@ class ExampleSystem:
         assert isinstance(loss, PiecewiseLoss)
         return value, *loss.linear_piece(value, example.label)
 
-    def residuals(self, points: Points) -> acb_mat:
+    def residuals(self, points: BallPoints) -> acb_mat:
         parts = [self._part(i, row, points[-1][0]) for i, row in enumerate(points)]
         return acb_mat([[sum(column)] for column in zip(*parts, strict=True)])
 
-    def jacobian(self, points: Points, free: Sequence[int]) -> acb_mat:
+    def jacobian(self, points: BallPoints, free: Sequence[int]) -> acb_mat:
         """Each column is read off a power series in its unknown."""
         columns = []
         for index in free:

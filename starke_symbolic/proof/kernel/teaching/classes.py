@@ -22,17 +22,17 @@ from starke_symbolic.algebra.numbers import ZERO, Number, dot, sign
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.reasons import Step, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
-from starke_symbolic.proof.kernel.teaching.pairing import Counts, Paired
+from starke_symbolic.proof.kernel.teaching.pairing import CountRanges, Paired
 from starke_symbolic.proof.kernel.teaching.parts import Balance, ByClass, Inertia
-from starke_symbolic.proof.kernel.teaching.supply import Span, most_supplied
+from starke_symbolic.proof.kernel.teaching.supply import ValueRange, most_supplied
 
 SIDES = (1, -1)
 
 
 @dataclass(frozen=True)
-class Classes:
+class LabelClasses:
     condition: Condition
-    span: Span
+    span: ValueRange
     size = len(SIDES)
 
     def needed(self, h: Vector) -> Number:
@@ -45,18 +45,18 @@ class Classes:
         needed, learner = self.needed(h), self.condition.learner
         return Paired(needed, [most_supplied(learner, s, h[0], h[1], self.span) for s in SIDES])
 
-    def step(self, h: Vector, paired: Paired, counts: Counts, bound: float) -> Step:
+    def step(self, h: Vector, paired: Paired, counts: CountRanges, bound: float) -> Step:
         return Step.of("class_pairing", h=h, paired=paired, counts=counts, bound=bound, cells=self)
 
 
-def classes_of(condition: Condition, cells: ByClass) -> Classes:
+def classes_of(condition: Condition, cells: ByClass) -> LabelClasses:
     learner = condition.learner
     require(
         isinstance(condition.target, Polynomial) and learner.family == "polynomial",
         "classes need a polynomial kernel",
     )
     if cells.values is None:
-        return Classes(condition, (None, None))
+        return LabelClasses(condition, (None, None))
     require(learner.radius is not UNSET, "only a radius confines the target's values")
     (low, high), (middle, squared) = cells.values, reach_of_values(condition)
     require(
@@ -66,7 +66,7 @@ def classes_of(condition: Condition, cells: ByClass) -> Classes:
         ),
         "the target may have a value outside the stated interval",
     )
-    return Classes(condition, (low, high))
+    return LabelClasses(condition, (low, high))
 
 
 def reach_of_values(condition: Condition) -> tuple[Number, Number]:

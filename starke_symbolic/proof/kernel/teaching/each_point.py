@@ -11,13 +11,13 @@ from starke_symbolic.algebra.numbers import Number, ceiling, ceilings, sign
 from starke_symbolic.errors import UndecidedError
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.proof.kernel.reasons import Fewest, require
-from starke_symbolic.proof.kernel.teaching.pairing import Cells, Counts
+from starke_symbolic.proof.kernel.teaching.pairing import Cells, CountRanges
 from starke_symbolic.proof.kernel.teaching.parts import EachPoint
 from starke_symbolic.proof.kernel.teaching.pools import OwnPoints, Program
 from starke_symbolic.proof.kernel.teaching.supply import most_at_value
 
 
-def check_each_point(cells: Cells, _counts: Counts, _leaf: EachPoint) -> Fewest:
+def check_each_point(cells: Cells, _counts: CountRanges, _leaf: EachPoint) -> Fewest:
     condition, learner = cells.condition, cells.condition.learner
     require(isinstance(cells, Program | OwnPoints), "this leaf needs cells by point")
     assert isinstance(cells, Program | OwnPoints)

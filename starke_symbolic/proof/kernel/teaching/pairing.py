@@ -24,9 +24,9 @@ from starke_symbolic.algebra.matrices import Vector
 from starke_symbolic.algebra.numbers import Number, ceiling, sign
 from starke_symbolic.proof.kernel.reasons import Fewest, Step, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
-from starke_symbolic.proof.kernel.teaching.parts import ByClass, Leaf, Node, Pairing, Split
+from starke_symbolic.proof.kernel.teaching.parts import ByClass, Leaf, Pairing, PairingNode, Split
 
-Counts = Mapping[int, tuple[int, float]]
+CountRanges = Mapping[int, tuple[int, float]]
 """The least and the greatest count of each cell that has limits."""
 FREE = (0, inf)
 
@@ -46,7 +46,7 @@ class Cells(Protocol):
 
     def pair(self, h: Vector) -> Paired: ...
 
-    def step(self, h: Vector, paired: Paired, counts: Counts, bound: float) -> Step: ...
+    def step(self, h: Vector, paired: Paired, counts: CountRanges, bound: float) -> Step: ...
 
 
 def check_pairing(condition: Condition, rule: Pairing) -> Fewest:
@@ -67,8 +67,8 @@ def check_pairing(condition: Condition, rule: Pairing) -> Fewest:
     return Fewest(found.value, (*steps, *found.steps))
 
 
-def bound_of_tree(cells: Cells, nodes: Sequence[Node], start: Counts) -> Fewest:
-    cases: list[tuple[Counts, Fewest]] = [
+def bound_of_tree(cells: Cells, nodes: Sequence[PairingNode], start: CountRanges) -> Fewest:
+    cases: list[tuple[CountRanges, Fewest]] = [
         (counts, cells.condition.theorem(leaf)(cells, counts, leaf))
         for counts, leaf in leaves(nodes, start, cells.size)
     ]
@@ -78,7 +78,9 @@ def bound_of_tree(cells: Cells, nodes: Sequence[Node], start: Counts) -> Fewest:
     return Fewest.by(bound, "branches", cases=cases)
 
 
-def leaves(nodes: Sequence[Node], start: Counts, cells: int) -> Iterator[tuple[Counts, Node]]:
+def leaves(
+    nodes: Sequence[PairingNode], start: CountRanges, cells: int
+) -> Iterator[tuple[CountRanges, PairingNode]]:
     waiting = [start]
     for node in nodes:
         require(bool(waiting), "the tree has a node too many")
@@ -95,12 +97,12 @@ def leaves(nodes: Sequence[Node], start: Counts, cells: int) -> Iterator[tuple[C
     require(not waiting, "a branch of the tree has no leaf")
 
 
-def halves(counts: Counts, split: Split) -> list[Counts]:
+def halves(counts: CountRanges, split: Split) -> list[CountRanges]:
     least, most = counts.get(split.cell, FREE)
     return [{**counts, split.cell: c} for c in ((least, split.count), (split.count + 1, most))]
 
 
-def check_leaf(cells: Cells, counts: Counts, leaf: Leaf) -> Fewest:
+def check_leaf(cells: Cells, counts: CountRanges, leaf: Leaf) -> Fewest:
     if not leaf.h:
         return Fewest(sum(least for least, _ in counts.values()))
     paired = cells.pair(leaf.h)
@@ -108,7 +110,7 @@ def check_leaf(cells: Cells, counts: Counts, leaf: Leaf) -> Fewest:
     return Fewest(bound, (cells.step(leaf.h, paired, counts, bound),))
 
 
-def fewest(counts: Counts, paired: Paired) -> float:
+def fewest(counts: CountRanges, paired: Paired) -> float:
     lacking, size = paired.needed, sum(least for least, _ in counts.values())
     spare: list[tuple[fmpq, float]] = []
     has_unbounded = False

@@ -130,12 +130,12 @@ class PinnedBias(_Kind, frozen=True, tag="pinned-bias"):
 
 
 CountLemma = Balance | Inertia | Semidefinite
-Node = Split | Leaf | EachPoint | Uneven | PinnedBias
+PairingNode = Split | Leaf | EachPoint | Uneven | PinnedBias
 
 
 class Pairing(_Rule, frozen=True, tag="pairing"):
     cells: ByClass | ByPoint
-    nodes: tuple[Node, ...]
+    nodes: tuple[PairingNode, ...]
     """In preorder, the smaller counts first."""
     lemmas: tuple[CountLemma, ...] = ()
     bits: int = 128

@@ -30,7 +30,7 @@ from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.proof.kernel.reasons import Step, require
 from starke_symbolic.proof.kernel.teaching.condition import Condition, KernelTerm
-from starke_symbolic.proof.kernel.teaching.pairing import Counts, Paired
+from starke_symbolic.proof.kernel.teaching.pairing import CountRanges, Paired
 from starke_symbolic.proof.kernel.teaching.parts import ByPoint
 from starke_symbolic.proof.kernel.teaching.supply import most_at_value
 
@@ -120,7 +120,7 @@ class Program:
             gains.append(None if end is None else end * product)
         return Paired(inner(h, self.wanted), gains)
 
-    def step(self, h: Vector, paired: Paired, counts: Counts, bound: float) -> Step:
+    def step(self, h: Vector, paired: Paired, counts: CountRanges, bound: float) -> Step:
         is_outside = bound == inf and not any(self.products(h))
         return Step.of("pool_pairing", h=h, needed=paired.needed, outside=is_outside, bound=bound)
 

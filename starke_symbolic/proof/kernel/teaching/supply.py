@@ -21,11 +21,13 @@ from starke_symbolic.algebra.roots import rounded_up
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import Loss, PiecewiseLoss, SmoothLoss
 
-Span = tuple[fmpq | None, fmpq | None]
+ValueRange = tuple[fmpq | None, fmpq | None]
 """The least and the greatest value of θ, with None for no bound."""
 
 
-def most_supplied(learner: Learner, side: int, slope: fmpq, shift: fmpq, span: Span) -> fmpq | None:
+def most_supplied(
+    learner: Learner, side: int, slope: fmpq, shift: fmpq, span: ValueRange
+) -> fmpq | None:
     """For a class, and h = slope·θ + shift: a bound that is at least 0, or None."""
     if learner.seeks_direction:
         return None
@@ -76,7 +78,7 @@ def most_at_value(learner: Learner, value: Number) -> tuple[Number, Number] | No
     return None if loss.weight_bound is None else (loss.weight_bound, ONE)
 
 
-def _with_label(loss: Loss, label: fmpq, slope: fmpq, shift: fmpq, span: Span) -> fmpq | None:
+def _with_label(loss: Loss, label: fmpq, slope: fmpq, shift: fmpq, span: ValueRange) -> fmpq | None:
     if isinstance(loss, PiecewiseLoss):
         return _piecewise(loss, label, slope, shift, span)
     assert isinstance(loss, SmoothLoss) and label == 1
@@ -101,7 +103,9 @@ def _with_label(loss: Loss, label: fmpq, slope: fmpq, shift: fmpq, span: Span) -
     return rounded_up(enclose(loss.capacity(-shift / slope) or ZERO).real * slope)
 
 
-def _piecewise(loss: PiecewiseLoss, y: fmpq, slope: fmpq, shift: fmpq, span: Span) -> fmpq | None:
+def _piecewise(
+    loss: PiecewiseLoss, y: fmpq, slope: fmpq, shift: fmpq, span: ValueRange
+) -> fmpq | None:
     def at(g: fmpq) -> fmpq:
         weight = loss.dual_weights(g, y)[1]
         assert isinstance(weight, fmpq)

@@ -28,7 +28,7 @@ from starke_symbolic.algebra.numbers import enclose
 from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.tolerance.eckart_young import Spectrum
 
-Table = list[list[Any]]
+Entries = list[list[Any]]
 """A matrix's rows, of real or complex balls."""
 
 
@@ -43,7 +43,7 @@ class SingularVectors(Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
 
 class FormMatrix(NamedTuple):
-    entries: Table
+    entries: Entries
     """Real balls."""
     term_rank: int
     """ρ, which is κ too."""
@@ -84,11 +84,11 @@ def sides(form: Form) -> tuple[Sequence[Exponent], Sequence[Exponent]]:
     return monomials(form.dimension, half), monomials(form.dimension, form.degree - half)
 
 
-def _unfolding(form: Form, weights: Vector) -> Table:
+def _unfolding(form: Form, weights: Vector) -> Entries:
     rows, columns = sides(form)
     moments = form.hankel(rows, columns)
     if form.is_rational:
-        table: Table = arb_mat(moments).tolist()
+        table: Entries = arb_mat(moments).tolist()
     elif form.domain.is_real:
         table = [[enclose(moment).real for moment in row] for row in moments.tolist()]
     else:
@@ -100,7 +100,7 @@ def _unfolding(form: Form, weights: Vector) -> Table:
     ]
 
 
-def _koszul(form: Form, wedge: int, weights: Vector) -> Table:
+def _koszul(form: Form, wedge: int, weights: Vector) -> Entries:
     require(0 < 2 * wedge < form.dimension, "the wedge of a Koszul flattening is out of range")
     rows, columns = sides(Form(form.dimension, form.degree - 1, {}))
     limits.MATRIX_ENTRIES.enforce(comb(2 * wedge + 1, wedge) ** 2 * len(rows) * len(columns))
@@ -112,11 +112,11 @@ def _koszul(form: Form, wedge: int, weights: Vector) -> Table:
     return wedged(slices)
 
 
-def wedged(slices: Sequence[Table]) -> Table:
+def wedged(slices: Sequence[Entries]) -> Entries:
     """The Koszul flattening with these blocks, of which there are 2j + 1."""
     wedge, height, width = len(slices) // 2, len(slices[0]), len(slices[0][0])
     place = {subset: i for i, subset in enumerate(combinations(range(len(slices)), wedge))}
-    table: Table = [[0] * (len(place) * width) for _ in range(len(place) * height)]
+    table: Entries = [[0] * (len(place) * width) for _ in range(len(place) * height)]
     for j, subset in enumerate(combinations(range(len(slices)), wedge + 1)):
         for position, variable in enumerate(subset):
             i = place[subset[:position] + subset[position + 1 :]]
@@ -126,7 +126,7 @@ def wedged(slices: Sequence[Table]) -> Table:
     return table
 
 
-def in_real_blocks(table: Table) -> Table:
+def in_real_blocks(table: Entries) -> Entries:
     rows = [list(map(acb, row)) for row in table]
     above = [[z.real for z in row] + [-z.imag for z in row] for row in rows]
     return above + [[z.imag for z in row] + [z.real for z in row] for row in rows]

@@ -19,13 +19,13 @@ from starke_symbolic.algebra.roots import ends
 from starke_symbolic.learners.targets import AlgebraicPolynomial, Polynomial
 from starke_symbolic.proof.kernel.findings import Findings, require_bounds
 from starke_symbolic.proof.kernel.header import Header
-from starke_symbolic.proof.kernel.ranks.claim import Field
+from starke_symbolic.proof.kernel.ranks.claim import FieldName
 from starke_symbolic.proof.kernel.reasons import Step, require
 from starke_symbolic.proof.kernel.tolerance.eckart_young import squared_norm
 from starke_symbolic.proof.kernel.tolerance.flattenings import (
+    Entries,
     FormMatrix,
     SingularVectors,
-    Table,
     in_real_blocks,
     length_of,
     sides,
@@ -40,7 +40,7 @@ class RankWithinCertificate(
     tolerance: fmpq
     least_distance: fmpq | None = None
     """No sum of `upper` powers is nearer to the target."""
-    field: Field
+    field: FieldName
     target: Polynomial | AlgebraicPolynomial
     terms: Rows
     """Each is a point's coordinates, and then its weight."""
@@ -81,7 +81,7 @@ def check_rank_within(certificate: RankWithinCertificate) -> Findings:
     )
 
 
-def _terms(certificate: RankWithinCertificate, dimension: int) -> Table:
+def _terms(certificate: RankWithinCertificate, dimension: int) -> Entries:
     real, imaginary = certificate.terms, certificate.imaginary
     require(
         all(len(row) == dimension + 1 for row in real + imaginary),
@@ -94,7 +94,7 @@ def _terms(certificate: RankWithinCertificate, dimension: int) -> Table:
 
 
 def _norm_and_distance(
-    form: Form, unfolding: FormMatrix, terms: Table
+    form: Form, unfolding: FormMatrix, terms: Entries
 ) -> tuple[tuple[fmpq, fmpq], ...]:
     """The ends of each. The terms' unfolding is Σ w·v(x)·v′(x)ᵀ, for the scaled monomials v, v′."""
     is_real = form.domain.is_real and not any(isinstance(term[-1], acb) for term in terms)
@@ -112,7 +112,7 @@ def _norm_and_distance(
     return tuple(_root(square if is_real else square / 2) for square in squares)
 
 
-def _values(exponents: Sequence[Exponent], points: Table) -> list[Any]:
+def _values(exponents: Sequence[Exponent], points: Entries) -> list[Any]:
     """Each scaled monomial in turn, at every point."""
     values = []
     for exponent in exponents:
