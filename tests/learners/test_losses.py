@@ -139,7 +139,7 @@ def test_a_loss_with_no_theorem_is_refused_everywhere(monkeypatch):
         with pytest.raises(InputError, match="no theorem covers dummy loss"):
             call()
     for result, complaint in (
-        (teach("x"), "not for the learner"),
+        (teach("x"), "no theorem"),
         (check("x", rows), "no theorem"),
     ):
         with pytest.raises(CertificateError, match=complaint):

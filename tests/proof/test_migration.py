@@ -5,7 +5,7 @@ import json
 import pytest
 
 from starke_symbolic import CertificateError, verify
-from tests.proof.stored import checked, edited, version1
+from tests.proof.stored import FIXTURES, checked, edited, load, version1
 
 DAMAGE = {
     "teach-written-set": [
@@ -255,3 +255,9 @@ def test_damage_to_the_proof_is_refused(name, edits):
 def test_damage_to_what_the_proof_can_spare_leaves_the_claim(name, edits):
     original = version1(name)
     assert verify(json.dumps(edited(original, edits))).claim == verify(json.dumps(original)).claim
+
+
+def test_a_set_does_not_pass_for_an_interval_of_a_family():
+    family = load(FIXTURES / "version1" / "rules" / "teach-family-teach-family-claim-2.json")
+    with pytest.raises(CertificateError, match="for one target"):
+        checked(edited(family, {"proofs.0": family["proofs"][1]}))

@@ -9,6 +9,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from starke_symbolic import limits
+from starke_symbolic.algebra.forms import domain_of
 from starke_symbolic.algebra.matrices import primitive
 from starke_symbolic.algebra.monomials import monomial_value
 from starke_symbolic.algebra.number_fields import is_valid
@@ -20,6 +21,7 @@ from starke_symbolic.certificates.sets import Zero
 from starke_symbolic.certificates.uniqueness import unique_shares
 from starke_symbolic.certificates.version1 import format as old
 from starke_symbolic.certificates.version1.classification import completed
+from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.encoding import read_part
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import require
@@ -31,6 +33,9 @@ from starke_symbolic.proof.kernel.teaching.space import Space
 
 
 def teach_certificate(given: old.Teach) -> TeachCertificate:
+    if isinstance(given.target, Polynomial):
+        is_family = domain_of(c for _, c in given.target.terms).is_family
+        require(not is_family, "a set is for one target, and not for an interval of a family")
     claim = TeachCertificate(
         lower=given.lower,
         upper=given.upper,

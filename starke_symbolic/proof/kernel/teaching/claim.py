@@ -14,7 +14,6 @@ from starke_symbolic.algebra.matrices import Rows
 from starke_symbolic.algebra.numbers import as_count
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.learners.targets import AlgebraicPolynomial, Polynomial, Target
 from starke_symbolic.proof.kernel.findings import Findings, require_bounds, size_of
 from starke_symbolic.proof.kernel.header import Header
@@ -114,8 +113,6 @@ def check_argument(condition: Condition, argument: Argument | None) -> Fewest:
     """For a direction, the bound holds of every positive multiple of the target."""
     if argument is None:
         return Fewest.by(0, "no_count")
-    loss_name = condition.learner.loss_name
-    require(isinstance(condition.learner.loss, CONVEX), f"no theorem covers {loss_name} loss")
     fewest: Fewest = condition.theorem(argument)(condition, argument)
     if fewest.value < inf:
         as_count(int(fewest.value))

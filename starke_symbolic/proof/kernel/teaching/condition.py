@@ -27,6 +27,7 @@ from starke_symbolic.algebra.numbers import ZERO, Number, computed, radical, sig
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.learners.own_values import own_values
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
@@ -187,7 +188,8 @@ class Condition:
 
     def theorem(self, part: Struct) -> Callable[..., Any]:
         """The one that checks this part of a certificate."""
-        tag = tag_of(part)
+        tag, learner = tag_of(part), self.learner
+        require(isinstance(learner.loss, CONVEX), f"no theorem covers {learner.loss_name} loss")
         require(
             not self.remainder or THEOREMS[tag].startswith("kernel"),
             f"the extension {tag} is not for a learner that has examples already",

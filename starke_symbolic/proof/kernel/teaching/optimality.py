@@ -39,7 +39,7 @@ from starke_symbolic.algebra.numbers import (
 )
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.loss_families import CONVEX, Loss, SmoothLoss
+from starke_symbolic.learners.loss_families import Loss, SmoothLoss
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import Step, require
 
@@ -117,7 +117,6 @@ def _is_bracketed(
 
 def check_unique(learner: Learner, supplied: Supplied) -> tuple[Step, ...]:
     """The steps that prove that the examples teach the target."""
-    require(isinstance(learner.loss, CONVEX), f"no theorem covers {learner.loss_name} loss")
     require(all(e.copies >= 1 for e in supplied.examples), "an example has no copies")
     if learner.family == "unregularized":
         return (*supplied.steps, _check_pinned(learner, supplied))

@@ -13,6 +13,7 @@ from starke_symbolic.algebra.real_matrices import combination, moved, scaled
 from starke_symbolic.learners.bases import basis_of
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.proof.kernel.findings import LabelledPoint
 from starke_symbolic.proof.kernel.reasons import require
 from starke_symbolic.proof.kernel.teaching.condition import Condition
@@ -39,6 +40,7 @@ def written_examples(
     weight: fmpq = ZERO,
 ) -> Supplied:
     """The target's numbers may be any. The last two are G and U/Ω*."""
+    require(isinstance(learner.loss, CONVEX), f"no theorem covers {learner.loss_name} loss")
     limits.ROWS.enforce(len(stated))
     wanted = remainder or target
     monomials, terms = {**target.monomials, **wanted.monomials}, [*target.terms, *wanted.terms]
