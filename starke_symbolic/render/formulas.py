@@ -22,8 +22,10 @@ def readable(formula: sympy.Basic) -> str:
 
 
 def shown(formula: sympy.Basic) -> str:
-    """Text for a person."""
-    return str(_ForPeople().doprint(formula)).replace("**", "^")
+    """Text for a person. Beside a parameter called E or I, those numbers are spelled out."""
+    printer = _ForPeople()
+    printer.taken = set(map(str, getattr(formula, "free_symbols", ())))
+    return str(printer.doprint(formula)).replace("**", "^")
 
 
 def regularizer_sum(parts: Iterable[tuple[sympy.Expr, Regularizer]]) -> sympy.Expr:
@@ -48,6 +50,14 @@ class _ForSympy(StrPrinter):  # type: ignore[misc]
 
 
 class _ForPeople(StrPrinter):  # type: ignore[misc]
+    taken: set[str]
+
+    def _print_Exp1(self, _: Any) -> str:
+        return "exp(1)" if "E" in self.taken else "E"
+
+    def _print_ImaginaryUnit(self, _: Any) -> str:
+        return "sqrt(-1)" if "I" in self.taken else "I"
+
     def _print_Relational(self, relation: Any) -> str:
         sides = map(self._print, relation.args)
         return f" {_RELATIONS[relation.rel_op]} ".join(sides)

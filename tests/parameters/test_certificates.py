@@ -119,6 +119,8 @@ GAUSSIAN = {"name": "gaussian", "gamma": "1"}
             "sum to 0",
         ),
         ({"parameter": "1/2"}, "has no name"),
+        ({"parameter": "t"}, "own variable"),
+        ({"regularizers": []}, "has no part"),
         ({"regularizers.0.denominator": ["0"]}, "is undefined"),
         ({"regularizers.0.regularizer": {"powers": []}}, "is 0"),
         ({"target.terms.0.1": "2"}, "do not sum to the target"),

@@ -8,7 +8,7 @@ import pytest
 import sympy
 from sympy import Rational, ceiling, sympify
 
-from starke_symbolic import CertificateError, InputError, check, teach, train, verify
+from starke_symbolic import CertificateError, InputError, check, teach, train, verify, waring_rank
 from starke_symbolic.learners.losses import LOSSES
 
 c = sympy.Symbol("c")
@@ -159,8 +159,11 @@ def test_a_quadratic_whose_eigenvalues_are_not_radicals_is_exact():
     [
         ("1/(2*c)", "0"),
         ("1/(1 - c)", "0"),
+        ("(3 - c)/4", "0"),
         ("c^2/2", "0"),
         ("c^2 - 2", "0"),
+        ("c", "(1 - c)/4"),
+        ("c/2", "(1 - c)/16"),
         ("1/4", "c/16"),
     ],
 )
@@ -290,3 +293,8 @@ def test_where_the_bounds_meet_is_a_case_of_its_own(target, learner, end, size):
     assert exact.when.subs(c, end * 0.999) and rest.when.subs(c, end * 1.001)
     single = teach(target, regularizer=f"{end * 0.999}*t/2", **learner)
     assert single.lower == single.upper == size and result.to_csv()
+
+
+def test_a_parameter_is_told_from_the_number_of_its_name():
+    assert "exp(1)*E" in teach("x", loss="exponential", regularizer="E*t", parameter="E").claim
+    assert "I = sqrt(-1)" in str(waring_rank("x^2 + (I^2 + 1)*y^2", parameter="I", field="complex"))

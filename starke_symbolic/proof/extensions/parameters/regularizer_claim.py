@@ -136,6 +136,8 @@ def proved_bounds(certificate: RegularizerCertificate) -> tuple[Number, LoadBoun
 
 def check_regularizers(certificate: RegularizerCertificate) -> Findings:
     require(certificate.parameter.isidentifier(), "the parameter has no name")
+    require(certificate.parameter != "t", "t is the regularizer's own variable, and no parameter")
+    require(bool(certificate.regularizers), "the regularizer has no part")
     multiples, stated = certificate.regularizers, certificate.cases
     for each in multiples:
         require(any(each.denominator), "a part of the regularizer is undefined")
