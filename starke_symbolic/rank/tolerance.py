@@ -18,7 +18,7 @@ from starke_symbolic.errors import CertificateError, InputError, LimitError, Und
 from starke_symbolic.learners.targets import Polynomial
 from starke_symbolic.proof.kernel.ranks.claim import FieldName
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
-from starke_symbolic.proof.kernel.ranks.rules import Flattening, Koszul
+from starke_symbolic.proof.kernel.ranks.rules import Flattening, Koszul, LowerProof
 from starke_symbolic.proof.kernel.ranks.witnesses import RationalTerm
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.proof.kernel.tolerance.flattenings import SingularVectors, sides, wedged
@@ -150,8 +150,9 @@ def is_below_exact_rank(problem: RankProblem, near: RankWithinCertificate) -> bo
     """Whether the exact ranks of the same matrices, which are quick to find, show that."""
     degree, axes = problem.form.degree, identity(problem.form.dimension)
     wedges = range(1, near.vectors.wedge + 2)
-    koszul = [Koszul(axes[: 2 * j + 1], j, (degree - 1) // 2) for j in wedges]
-    bounds = (LowerBound.attempt(problem, rule) for rule in (Flattening(degree // 2), *koszul))
+    rules: list[LowerProof] = [Flattening(degree // 2)]
+    rules += [Koszul(axes[: 2 * j + 1], j, (degree - 1) // 2) for j in wedges]
+    bounds = (LowerBound.attempt(problem, rule) for rule in rules)
     return any(bound and bound.value > near.upper for bound in bounds)
 
 

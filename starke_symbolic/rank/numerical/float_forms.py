@@ -16,6 +16,7 @@ from starke_symbolic.rank.floats import Array, binary_size
 _EVEN_ENOUGH = 1.5
 _PATIENCE = 4
 _CHANGE_BITS = 24
+_MANY_POWERS = 50_000
 
 
 class Veronese:
@@ -43,7 +44,9 @@ class Veronese:
         return values
 
     def summed(self, points: Array, weights: Array) -> Array:
-        """The moments of Σ wᵢxᵢᵖ, from one product of two matrices of half the degree."""
+        """The moments of Σ wᵢxᵢᵖ. Many come quicker from two matrices of half the degree."""
+        if len(points) * len(self._exponents) < _MANY_POWERS:
+            return np.asarray(weights @ self.powers(points, self.degree))
         rows = self.powers(points, self.degree // 2)
         columns = self.powers(points, self.degree // 2 + 1) if self.degree % 2 else rows
         moments: Array = (rows.T * weights @ columns).take(self._places)
