@@ -41,7 +41,7 @@ _MOST_STEPS = 20_000
 LETTER = 2
 """In a pattern, this stands for b."""
 
-_ALPHABETS = ((0, 1, -1, 2, -2), (0, 1, -1), (1, -1, 2, -2))
+_ALPHABETS = ((0, 1, -1, 2, -2), (0, 1, -1), (1, -1, 2, -2), (1, 2))
 _RENAMINGS = ((0, -1, -2, 2, 1), (0, 1, -2, 2, -1), (0, 2, 1, -1, -2))
 """Indexed by an entry. They change the sign, or that of b, or exchange b and 1."""
 _MOST_PATTERNS = 20_000

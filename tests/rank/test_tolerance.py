@@ -194,3 +194,10 @@ def test_an_exact_sum_of_the_largest_rank_that_the_unfolding_shows(size, degree,
     form = Form.from_powers(size, degree, [(fmpq(draw(1, 9) - 5) + fmpq(1, 2), x) for x in points])
     result = waring_rank(Polynomial(tuple("abcde"[:size]), form.terms))
     assert (result.lower, result.upper, result.tolerance) == (rank, rank, 0)
+
+
+def test_a_long_sum_at_complex_orbits():
+    result = waring_rank(f"({'+'.join(f'x{i}^2' for i in range(9))})^2", field="complex")
+    z = np.random.default_rng(0).normal(size=9)
+    assert result.lower == result.upper == 46
+    assert result.weights @ (result.points @ z) ** 4 == pytest.approx((z @ z) ** 2)

@@ -24,9 +24,9 @@ def descend(
         slopes = jacobian(x) if slopes is None else slopes
         # An inequality that holds has a row of zeros.
         live = slopes[is_live := slopes.any(axis=1)]
-        gram = live @ live.T + max(damping * min(error, 1), 1e-15) * np.eye(len(live))
+        gram = live @ live.conj().T + max(damping * min(error, 1), 1e-15) * np.eye(len(live))
         try:
-            moved = x - live.T @ np.linalg.solve(gram, values[is_live])
+            moved = x - live.conj().T @ np.linalg.solve(gram, values[is_live])
         except np.linalg.LinAlgError:
             break
         if (after := float(np.linalg.norm(new := residuals(moved)))) < error:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from flint import acb, acb_mat, acb_poly, arb, ctx, fmpq, fmpq_poly, fmpz_mat
+from flint import acb, acb_mat, acb_poly, ctx, fmpq, fmpq_poly, fmpz_mat
 from scipy.linalg import lstsq
 
 from starke_symbolic.algebra.contraction import BallPoints, MomentSystem
@@ -101,11 +101,11 @@ def _combination(point: Sequence[acb], coefficients: Sequence[fmpq]) -> acb:
     return sum((x * c for x, c in zip(point, coefficients, strict=True)), acb(0))
 
 
-def in_one_field(values: Sequence[arb]) -> tuple[Root, list[fmpq_poly]] | None:
+def in_one_field(values: Sequence[acb]) -> tuple[Root, list[fmpq_poly]] | None:
     """A generator of low degree, and each value as a polynomial in it, by lattice reduction."""
-    mixed = sum((value * k for k, value in enumerate(values, 1)), arb(0))
+    mixed = sum((value * k for k, value in enumerate(values, 1)), acb(0))
     for degree in range(1, _MOST_DEGREE + 1):
-        for generator in (*values, mixed) if degree > 1 else (arb(0),):
+        for generator in (*values, mixed) if degree > 1 else (acb(0),):
             powers = [generator**k for k in range(degree)]
             if (top := _in_basis(generator**degree, powers)) is None:
                 continue
@@ -120,14 +120,15 @@ def in_one_field(values: Sequence[arb]) -> tuple[Root, list[fmpq_poly]] | None:
     return None
 
 
-def _in_basis(value: arb, basis: list[arb]) -> fmpq_poly | None:
+def _in_basis(value: acb, basis: list[acb]) -> fmpq_poly | None:
     """Rational coefficients that give the value, if they are far shorter than chance allows."""
     numbers, size = [value, *basis], len(basis) + 1
     rows = [
-        [int(i == j) for j in range(size)] + [(exact_value(number) * 2**BITS).round()]
+        [int(i == j) for j in range(size)]
+        + [(exact_value(part) * 2**BITS).round() for part in (number.real, number.imag)]
         for i, number in enumerate(numbers)
     ]
-    first, *others, _ = shortest = fmpz_mat(rows).lll().tolist()[0]
+    first, *others, _, _ = shortest = fmpz_mat(rows).lll().tolist()[0]
     if not first or max(entry.bit_length() for entry in shortest) * size > BITS // 2:
         return None
     return fmpq_poly([fmpq(-entry, first) for entry in others])

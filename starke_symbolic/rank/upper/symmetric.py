@@ -7,7 +7,7 @@ integer points, and then recognised as algebraic numbers.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from math import comb
 
 import numpy as np
@@ -32,6 +32,7 @@ from starke_symbolic.rank.to_witnesses import complexity
 _MOST_VARIABLES, _MOST_DEGREE = 9, 16
 _MOST_UNIONS, _MOST_FITS, _STARTS = 600, 20, 4
 _SAMPLES = 60
+_LONG_SUM = 25
 _ZERO = 1e-8
 
 
@@ -65,7 +66,7 @@ class _System:
         shift, error = descend(
             lambda x: self.residuals(start + moves @ x),
             lambda x: self.jacobian(start + moves @ x) @ moves,
-            np.zeros(len(free)),
+            np.zeros(len(free), start.dtype),
         )
         return start + moves @ shift, error
 
@@ -94,8 +95,14 @@ def by_orbits(search: Search) -> Iterator[Found]:
         span = np.hstack(list(system.tables))
         if abs(span @ np.linalg.lstsq(span, wanted)[0] - wanted).max() > _ZERO:
             continue
+        starts = (generator.normal(size=len(union)) for _ in range(_STARTS))
+        # Complex letters double the cost, so they are only for settling a long sum.
+        is_least = _LONG_SUM < sum(map(len, union)) == search.lower.value < search.upper
+        count = _STARTS if is_least and not problem.real else 0
+        pairs = generator.spawn(1)[0].normal(size=(count, len(union), 2))
         with np.errstate(all="ignore"):
-            found = next(filter(None, (_isolated(system, generator) for _ in range(_STARTS))), None)
+            tried = (_isolated(system, each) for each in chain(starts, pairs @ [1, 1j]))
+            found = next(filter(None, tried), None)
         if found:
             with ctx.workprec(BITS + 200):
                 balls = np.vectorize(acb, [object])(samples)
@@ -124,12 +131,9 @@ def _tables(union: list[Array], samples: Array, degree: int) -> Array:
     return np.array(tables)
 
 
-def _isolated(
-    system: _System, generator: np.random.Generator
-) -> tuple[Array, dict[int, fmpq]] | None:
+def _isolated(system: _System, letters: Array) -> tuple[Array, dict[int, fmpq]] | None:
     """A solution, with as many letters pinned at simple rationals as it takes to hold it still."""
     count = len(system.tables)
-    letters = generator.normal(size=count)
     weights = np.linalg.lstsq(system.columns(letters, system.tables), system.values)[0]
     unknowns = np.concatenate([weights, letters])
     pins = {count + j: fmpq(0) for j, table in enumerate(system.tables) if not table[:, 1:].any()}
@@ -150,7 +154,7 @@ def _isolated(
         loosest = free[count + int(np.argmax(abs(motions[-1, count:])))]
         reach = fmpq(1, 4) * max(fmpq(1), from_float(abs(unknowns[loosest])))
         pins[loosest] = simplest_between(
-            *(from_float(unknowns[loosest]) + s * reach for s in (-1, 1))
+            *(from_float(unknowns[loosest].real) + s * reach for s in (-1, 1))
         )
 
 
@@ -178,7 +182,7 @@ def _recognised(
     # Weights are far shorter in the form's own unit, but for its overall size.
     scale = content(symmetric.form.moments.values())
     factors = [unit / scale] * len(union) + [fmpq(1)] * len(union)
-    field = in_one_field([x.real * k for x, k in zip(polished[0], factors, strict=True)])
+    field = in_one_field([x * k for x, k in zip(polished[0], factors, strict=True)])
     if not field:
         return None
     (root, numbers), weights, points = field, [], []
