@@ -13,7 +13,7 @@ from starke_symbolic.conflicts import IN_TARGET
 from starke_symbolic.effort import giving_up_after
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.losses import LOSSES
-from starke_symbolic.parsing.files.inputs import InputFile, as_file
+from starke_symbolic.parsing.files.target_files import TargetFile, as_target_file
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.spellings import as_word
 from starke_symbolic.proof.extensions.parameters.regularizer_claim import require_covered
@@ -37,16 +37,10 @@ _PATIENCE_SECONDS = 60
 
 
 def teach_cases(question: Question) -> CasesResult[Any]:
-    from starke_symbolic.parsing.text.regularizer_families import holds_parameter
-
     symbol, *others = _symbols(question)
     if others:
         raise InputError("`teach` takes one parameter; `check` takes any number")
-    _take_files_regularizer(question)
-    if not holds_parameter(question.learner.get("regularizer") or 0, symbol.name):
-        question.refuse_conflicts(IN_TARGET)
-        return question.best(partial(_teach_family, symbol))
-    return question.best(partial(_teach_regularizers, symbol))
+    return question.best(partial(_teach, symbol))
 
 
 def rank_cases(question: Question) -> CasesResult[Any]:
@@ -57,9 +51,7 @@ def rank_cases(question: Question) -> CasesResult[Any]:
 
 
 def check_condition(question: Question) -> ConditionResult:
-    symbols = _symbols(question)
-    _take_files_regularizer(question)
-    return question.answer(partial(_condition, symbols))
+    return question.answer(partial(_condition, _symbols(question)))
 
 
 def _symbols(question: Question) -> tuple[sympy.Symbol, ...]:
@@ -76,22 +68,22 @@ def _symbols(question: Question) -> tuple[sympy.Symbol, ...]:
     return tuple(own.get(name, sympy.Symbol(name)) for name in found)
 
 
-def _take_files_regularizer(question: Question) -> None:
-    """A JSON target's regularizer may hold a parameter, as a typed one may."""
-    question.target = as_file(question.target)
-    if question.learner.get("regularizer") is None and isinstance(question.target, InputFile):
-        question.learner = question.learner | {"regularizer": question.answer(_own_regularizer)}
-
-
-def _own_regularizer(question: Question) -> object:
-    if question.target.kind != "JSON":
-        return None
-    return read_source(question.target).options.get("regularizer")
-
-
 def _rank_family(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:
     family, _ = read_family(question.target, symbol.name, question.variables)
     yield from checked(rank_certificates(family, question.field, question.seed), _symbol=symbol)
+
+
+def _teach(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:
+    """A JSON target's regularizer may hold the parameter, as a typed one may."""
+    from starke_symbolic.parsing.text.regularizer_families import holds_parameter
+
+    question.target = as_target_file(question.target)
+    if question.learner.get("regularizer") is None and isinstance(question.target, TargetFile):
+        question.learner["regularizer"] = question.target.options.get("regularizer")
+    if holds_parameter(question.learner.get("regularizer") or 0, symbol.name):
+        return _teach_regularizers(symbol, question)
+    question.refuse_conflicts(IN_TARGET)
+    return _teach_family(symbol, question)
 
 
 def _teach_family(symbol: sympy.Symbol, question: Question) -> Iterator[CasesResult[Any]]:

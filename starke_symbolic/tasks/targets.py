@@ -22,10 +22,10 @@ from starke_symbolic.learners.targets import AlgebraicPolynomial, Expansion, Pol
 from starke_symbolic.parsing.arrays import as_array, read_points, read_tensor
 from starke_symbolic.parsing.expressions import Expression
 from starke_symbolic.parsing.files.csv_files import read_table
-from starke_symbolic.parsing.files.inputs import InputFile, as_file
+from starke_symbolic.parsing.files.inputs import InputFile
 from starke_symbolic.parsing.files.roles import further_variables, roles_of
 from starke_symbolic.parsing.files.tables import Table
-from starke_symbolic.parsing.files.target_files import read_target_file
+from starke_symbolic.parsing.files.target_files import TargetFile, as_target_file
 from starke_symbolic.parsing.frames import frame_table
 from starke_symbolic.parsing.learners import LearnerOptions, read_learner
 from starke_symbolic.parsing.scalars import shown
@@ -184,8 +184,10 @@ def read_source(
     given: Any, variables: Names = None, weights: Any = None, read: ExactReader = _EXACT
 ) -> Source:
     listed = None if variables is None else names.declared(variables)
-    given = as_file(given)
-    if isinstance(given, InputFile):
+    given = as_target_file(given)
+    if isinstance(given, TargetFile):
+        source = Source(given.content(listed, read), given.options)
+    elif isinstance(given, InputFile):
         source = _of_file(given, listed, read)
     elif isinstance(given, Expansion):
         source = Source(given)
@@ -259,8 +261,6 @@ def _of_file(file: InputFile, variables: Sequence[str] | None, read: ExactReader
             raise InputError("this is labelled data and not a target; `approximate` takes data")
         if file.kind == "LIBSVM model":
             return Source.of_model(read_libsvm_model(text, variables).named(variables))
-        if file.kind == "JSON":
-            return Source(*read_target_file(text, variables, read))
         return Source(read.polynomial(text, variables))
     except InputError as error:
         raise error.at(file) from None

@@ -36,6 +36,8 @@ def read_parametric(
         read.require_header(table)
     source = read_source(given, variables, weights, read).for_examples(table)
     typed = options.get("regularizer")
+    if typed is None and source.model is None:
+        typed = source.options.get("regularizer")
     parts = [] if typed is None else read_parts(typed, read)
     if typed is not None:
         options = options | {"regularizer": parts[0][1] if parts else 0}

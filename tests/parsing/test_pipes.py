@@ -11,6 +11,10 @@ from starke_symbolic import waring_rank
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/stdin")
 
 TASK = '{"format": "starke-target", "version": 1, "polynomial": "x*y"}'
+WITH_PARAMETER = """{"format": "starke-target", "version": 1, "polynomial": "x",
+    "learner": {"regularizer": "c*t/2"}}"""
+EVERYWHERE = {"when": "True", "lower": "1", "upper": "1"}
+WHERE_POSITIVE = EVERYWHERE | {"when": "c > 0"}
 HINGE = ["--loss", "hinge", "--size", "1"]
 
 
@@ -20,6 +24,14 @@ HINGE = ["--loss", "hinge", "--size", "1"]
         (["rank", "/dev/fd/0"], "x^2*y", "upper", 3),
         (["teach", "-"], TASK, "upper", 2),
         (["teach", "-", "--degree", "2"], "x,y\n1,0\n0,1\n1,1\n", "upper", 2),
+        (["teach", "-", "--parameter", "c"], "c*x + y", "cases", [EVERYWHERE]),
+        (["teach", "-", "--parameter", "c"], WITH_PARAMETER, "cases", [WHERE_POSITIVE]),
+        (
+            ["check", "-", "--examples", "set.csv", "--parameter", "c"],
+            WITH_PARAMETER,
+            "when",
+            "Eq(c, -2 + 3*sqrt(2))",
+        ),
         (["check", "y-x", "--examples", "/dev/stdin"], "y,x,label\n1,-1,2.5\n", "teaches", True),
         (["check", "-", "--examples", "set.csv"], "sqrt(2)*x", "teaches", True),
         (["approximate", "-", *HINGE], "1 1:1\n-1 1:-1\n", "variables", ["x1"]),

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +14,7 @@ from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.parsing.arrays import read_points
 from starke_symbolic.parsing.expressions import Expression
 from starke_symbolic.parsing.files.columns import match_columns
+from starke_symbolic.parsing.files.inputs import InputFile, as_file
 from starke_symbolic.parsing.learners import LearnerOptions, whole_number
 from starke_symbolic.parsing.text import names
 from starke_symbolic.parsing.text.polynomials import ExactReader, read_rational
@@ -46,18 +47,44 @@ class _File(Struct, forbid_unknown_fields=True):
     learner: _Learner | None = None  # type: ignore[valid-type]
 
 
-def read_target_file(
-    text: str, variables: Sequence[str] | None, read: ExactReader
-) -> tuple[Expression | Expansion, LearnerOptions]:
-    file = _decoded(text)
-    stated = None if file.variables is None else names.declared(file.variables)
+class TargetFile:
+    """Its learner is read first, since a parameter there decides how the rest is read."""
+
+    def __init__(self, file: InputFile) -> None:
+        self._file, text = file, file.text
+        try:
+            self._entries = _decoded(text)
+            self.options = _options(self._entries)
+        except InputError as error:
+            raise error.at(file) from None
+
+    def content(self, variables: Sequence[str] | None, read: ExactReader) -> Expression | Expansion:
+        try:
+            return _content(self._entries, variables, read)
+        except InputError as error:
+            raise error.at(self._file) from None
+
+
+def as_target_file(given: Any) -> Any:
+    """As `as_file`, but JSON is decoded."""
+    given = as_file(given)
+    return TargetFile(given) if isinstance(given, InputFile) and given.kind == "JSON" else given
+
+
+def _options(file: _File) -> LearnerOptions:
     options = asdict(file.learner or _Learner())
     for key in ("degree", "norm"):
         options[key] = None if options[key] is None else whole_number(key, options[key], 1)
     if options["goal"] == "vector":
         # Version 1 of the format has both spellings.
         options["goal"] = "target"
-    learner = cast(LearnerOptions, {k: v for k, v in options.items() if v is not None})
+    return cast(LearnerOptions, {k: v for k, v in options.items() if v is not None})
+
+
+def _content(
+    file: _File, variables: Sequence[str] | None, read: ExactReader
+) -> Expression | Expansion:
+    stated = None if file.variables is None else names.declared(file.variables)
     if (file.polynomial is None) == (file.points is None):
         raise InputError('the file needs either "polynomial" or "points"')
     if file.polynomial is None:
@@ -65,11 +92,11 @@ def read_target_file(
         found, order = match_columns("the target", own.variables, len(own.variables), variables)
         points = tuple(tuple(point[j] for j in order) for point in own.points)
         bias = read_rational(file.intercept or 0, "intercept")
-        return Expansion(found, points, own.weights, bias), learner
+        return Expansion(found, points, own.weights, bias)
     if file.weights is not None or file.intercept is not None:
         raise InputError('"weights" and "intercept" go with "points", not with "polynomial"')
     listed = stated if variables is None else variables
-    return read.polynomial(file.polynomial, listed, stored=True), learner
+    return read.polynomial(file.polynomial, listed, stored=True)
 
 
 def _decoded(text: str) -> _File:
