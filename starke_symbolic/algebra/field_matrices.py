@@ -30,6 +30,10 @@ class FieldMatrix:
     def __setitem__(self, place: tuple[int, int], entry: Scalar) -> None:
         self.rows[place[0]][place[1]] = entry
 
+    def __add__(self, other: FieldMatrix) -> FieldMatrix:
+        pairs = zip(self.rows, other.rows, strict=True)
+        return replace(self, rows=[[a + b for a, b in zip(*p, strict=True)] for p in pairs])
+
     def __sub__(self, other: FieldMatrix) -> FieldMatrix:
         pairs = zip(self.rows, other.rows, strict=True)
         return replace(self, rows=[[a - b for a, b in zip(*p, strict=True)] for p in pairs])
@@ -66,11 +70,16 @@ class FieldMatrix:
     def rank_at_least(self) -> int:
         return int(self.domain.rank_at_least(self.rows))
 
+    def solve(self, images: FieldMatrix) -> FieldMatrix:
+        """For a square matrix. Like FLINT's, it raises ZeroDivisionError if that is singular."""
+        pairs = zip(self.rows, images.rows, strict=True)
+        rows = eliminated([[*row, *image] for row, image in pairs], upward=True)[0]
+        if len(rows) < self.width or not all(row[i] for i, row in enumerate(rows)):
+            raise ZeroDivisionError("the matrix is singular")
+        return replace(images, rows=[row[self.width :] for row in rows])
+
     def inv(self) -> FieldMatrix:
-        """For a matrix that has an inverse."""
-        pairs = zip(self.rows, identity(self.width), strict=True)
-        both = replace(self, rows=[[*row, *unit] for row, unit in pairs], width=2 * self.width)
-        return replace(self, rows=[row[self.width :] for row in both.rref()[0].rows])
+        return self.solve(replace(self, rows=list(map(list, identity(self.width)))))
 
     def rref(self) -> tuple[FieldMatrix, int]:
         """The nonzero rows of the reduced echelon form, and their number."""

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
 from starke_symbolic import limits
-from starke_symbolic.algebra.domains import RATIONALS, Domain
+from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalars
 from starke_symbolic.algebra.forms import Form, Terms, ring, terms_of
-from starke_symbolic.algebra.matrices import Rows, content, kernel, matrix, pivots, rank_at_least
+from starke_symbolic.algebra.matrices import content, kernel, matrix, pivots, rank_at_least
 from starke_symbolic.algebra.monomials import count_monomials, monomials, product, shifted
 
 
@@ -44,7 +44,9 @@ def multiples(
     return entries
 
 
-def slices(functionals: Rows, dimension: int, degree: int) -> list[fmpq_mat]:
+def slices(
+    functionals: Sequence[Scalars], dimension: int, degree: int, domain: Domain = RATIONALS
+) -> list[fmpq_mat]:
     """For each variable zⱼ, the values of the functionals at zⱼ times each monomial of degree − 1.
 
     A functional is a vector with an entry for each monomial of this degree.
@@ -52,7 +54,9 @@ def slices(functionals: Rows, dimension: int, degree: int) -> list[fmpq_mat]:
     column = {exponent: j for j, exponent in enumerate(monomials(dimension, degree))}
     lower = monomials(dimension, degree - 1)
     places = [[column[shifted(e, j)] for e in lower] for j in range(dimension)]
-    return [matrix([[row[k] for k in ks] for row in functionals], len(lower)) for ks in places]
+    return [
+        domain.matrix([[row[k] for k in ks] for row in functionals], len(lower)) for ks in places
+    ]
 
 
 def combined(matrices: Sequence[fmpq_mat], coefficients: Sequence[fmpq | int]) -> fmpq_mat:

@@ -6,7 +6,7 @@ are those polynomials at the roots of M's characteristic polynomial. Modulo a pr
 and finds rational points; only irrational ones need the same computation over the rationals.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -127,7 +127,8 @@ def eigenpoints(slices: Sequence[fmpq_mat], random: Random) -> Iterator[list[Orb
     start = fmpz_mat(size, 1, [random.randrange(1, 2**20) for _ in range(size)])
 
     def solved(convert: Callable[[fmpz_mat], Any]) -> list[list[Any]]:
-        return _as_polynomials(convert(first), convert(second), convert(start), integral, convert)
+        a, b, v, *values = map(convert, (first, second, start, *integral))
+        return as_polynomials(a, b, v, values, lambda *shape: convert(fmpz_mat(*shape)))
 
     try:
         if not _commute(*(nmod_mat(entries, PRIME) for entries in (first, second, third))):
@@ -155,7 +156,8 @@ def as_a_curve(slices: Sequence[fmpq_mat], random: Random) -> list[fmpq_poly] | 
         first, second = (fmpq_mat(_combination(integral, reach, random)) for _ in range(2))
         start = fmpq_mat(size, 1, [random.randint(-99, 99) for _ in range(size)])
         with suppress(ZeroDivisionError):
-            return list(map(fmpq_poly, _as_polynomials(first, second, start, integral, fmpq_mat)))
+            found = as_polynomials(first, second, start, map(fmpq_mat, integral), fmpq_mat)
+            return list(map(fmpq_poly, found))
     return None
 
 
@@ -173,8 +175,8 @@ def _combination(slices: list[fmpz_mat], reach: int, random: Random) -> fmpz_mat
     return sum((a * random.randrange(reach) for a in slices), slices[0] * 0)
 
 
-def _as_polynomials(
-    first: Any, second: Any, start: Any, slices: list[fmpz_mat], convert: Callable[[fmpz_mat], Any]
+def as_polynomials(
+    first: Any, second: Any, start: Any, slices: Iterable[Any], zeros: Callable[[int, int], Any]
 ) -> list[list[Any]]:
     """The coefficients of the characteristic polynomial, then of each coordinate, in any field."""
     size, step = first.nrows(), first.solve(second)
@@ -183,13 +185,13 @@ def _as_polynomials(
         krylov.append(step * krylov[-1])
 
     def side_by_side(columns: list[Any]) -> Any:
-        block = convert(fmpz_mat(size, len(columns)))
+        block = zeros(size, len(columns))
         for j, column in enumerate(columns):
             for i, entry in enumerate(column.entries()):
                 block[i, j] = entry
         return block
 
-    images = side_by_side([first * -krylov.pop(), *(convert(a) * start for a in slices)])
+    images = side_by_side([first * krylov.pop() * -1, *(a * start for a in slices)])
     lower, *coordinates = (first * side_by_side(krylov)).solve(images).transpose().tolist()
     return [[*lower, 1], *coordinates]
 

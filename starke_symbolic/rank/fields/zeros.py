@@ -5,17 +5,17 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from starke_symbolic.algebra.domains import Scalars, inner
+from starke_symbolic.algebra.domains import Scalars
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.ideals import multiples
+from starke_symbolic.algebra.ideals import combined, multiples, slices
 from starke_symbolic.algebra.matrices import dot, kernel, pivots, row_basis
-from starke_symbolic.algebra.monomials import count_monomials, monomials, shifted
+from starke_symbolic.algebra.monomials import count_monomials, monomials
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.proof.extensions.fields.decomposition import is_allowed
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.rank.upper.sylvester import factored
-from starke_symbolic.rank.zeros import random_vector
+from starke_symbolic.rank.zeros import as_polynomials, random_vector
 
 Orbits = tuple[Orbit, ...]
 
@@ -54,40 +54,28 @@ def _weighted(form: Form, orbits: Sequence[Orbit]) -> Orbits | None:
 def eigenpoints(
     form: Form, functionals: Sequence[Scalars], degree: int, random: Random
 ) -> Iterator[Orbit]:
-    """Those points, in a few random ways; some may fail to tell two points apart.
-
-    If the points are independent one degree lower, their coordinates over a linear form's value are
-    the eigenvalues of commuting matrices, and so are polynomials in a general one of those.
-    """
+    """Those points, in a few random ways; some may fail to tell two points apart."""
     size, dimension, domain = len(functionals), form.dimension, form.domain
-    place = {exponent: j for j, exponent in enumerate(monomials(dimension, degree))}
-    lower = monomials(dimension, degree - 1)
-    slices = [
-        [[row[place[shifted(e, j)]] for j in range(dimension)] for e in lower]
-        for row in functionals
-    ]
+    values = slices(functionals, dimension, degree, domain)
     for reach in range(2, 2 + _TRIES):
         a, b, start = (random_vector(n, random, reach**2) for n in (dimension, dimension, size))
-        chart = domain.matrix([[inner(a, entry) for entry in row] for row in slices], len(lower))
-        chosen = pivots(*chart.rref())
+        chosen = pivots(*combined(values, a).rref())
         if len(chosen) < size:
             continue
-        table = [
-            [chart[i, k] for k in chosen] + [row[k][j] for j in range(dimension) for k in chosen]
-            for i, row in enumerate(slices)
+        square = [
+            domain.matrix([[row[k] for k in chosen] for row in v.tolist()], size) for v in values
         ]
-        solved = row_basis(domain.matrix(table, size * (dimension + 1)))
-        general = [[inner(b, row[size + k :: size]) for k in range(size)] for row in solved]
-        vectors: list[Scalars] = [start]
-        for _ in range(size):
-            vectors.append([inner(row, vectors[-1]) for row in general])
-        for j in range(1, dimension + 1):
-            vectors.append([inner(row[j * size : (j + 1) * size], start) for row in solved])
-        basis = row_basis(domain.matrix(vectors, size).transpose())
-        if len(basis) == size and basis[-1][size - 1]:
-            power, *point = ([row[j] for row in basis] for j in range(size, len(vectors)))
-            h, one = domain.polynomial([*(-c for c in power), ONE]), domain.polynomial([ONE])
-            yield Orbit(h, tuple(map(domain.polynomial, point)), one, domain=domain)
+        first, second, column = (
+            combined(square, a),
+            combined(square, b),
+            domain.matrix([start], size).transpose(),
+        )
+        try:
+            (*lower, _), *point = as_polynomials(first, second, column, square, domain.zeros)
+        except ZeroDivisionError:
+            continue
+        h, one = domain.polynomial([*lower, ONE]), domain.polynomial([ONE])
+        yield Orbit(h, tuple(map(domain.polynomial, point)), one, domain=domain)
 
 
 def annihilator(form: Form, vectors: Sequence[Scalars], degree: int) -> Sequence[Scalars]:
