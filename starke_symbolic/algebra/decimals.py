@@ -32,7 +32,9 @@ def decimal(number: Number, digits: int) -> str:
     if ball.contains(0) and not ball.is_zero():
         return f"0e-{min(int(-float(ball.abs_upper().log_base(10))) - 1, _MOST_PLACES)}"
     real, imaginary = (_rounded(_midpoint(part), digits) for part in (ball.real, ball.imag))
-    return real if imaginary == "0" else f"{real}{'+' * (imaginary[0] != '-')}{imaginary}j"
+    if imaginary == "0":
+        return real
+    return f"{real}{imaginary}j" if imaginary.startswith("-") else f"{real}+{imaginary}j"
 
 
 def in_words(number: Number) -> str:

@@ -16,7 +16,8 @@ def field_basis(polynomials: Sequence[Terms], names: Sequence[str]) -> list[Term
     """The reduced degree-lexicographic basis: monic, and largest first."""
     generator = domain_of(c for terms in polynomials for _, c in terms).generator
     if not names:
-        return [(((), fmpq(1)),)] * any(c for terms in polynomials for _, c in terms)
+        is_inconsistent = any(c for terms in polynomials for _, c in terms)
+        return [(((), fmpq(1)),)] if is_inconsistent else []
     minimal = sympy.Poly(list(map(rational, generator.root.polynomial[::-1])), sympy.Dummy())
     field = sympy.QQ.algebraic_field((minimal, root_expression(generator.root)))
     ring = sympy.ring(list(map(sympy.Symbol, names)), field, sympy.grlex)[0]

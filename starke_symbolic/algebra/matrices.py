@@ -143,3 +143,11 @@ def primary_spaces(square: fmpq_mat, *, generalized: bool) -> list[tuple[fmpq_po
             value = value * square + matrix(identity(size), size) * coefficient
         found.append((factor, kernel(value)))
     return found
+
+
+def short_basis(rows: Rows) -> Rows:
+    """A basis of all the integer vectors that some independent rows span, reduced by LLL."""
+    integral = matrix(rows, len(rows[0])).numer_denom()[0]
+    # The columns generate a lattice, and in a basis of that they have no common divisor left.
+    divisor = fmpq_mat(integral.transpose().hnf().tolist()[: len(rows)]).transpose()
+    return rows_of(fmpq_mat(divisor.solve(fmpq_mat(integral)).numer_denom()[0].lll()))

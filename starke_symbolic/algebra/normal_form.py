@@ -152,8 +152,10 @@ class Sum:
         if self.depth > 1 or self.roots is None or prod(self.roots.values()) > _LARGEST_FIELD:
             return None
         powers = [constant(fmpq(1))]
-        while len(basis := {m for power in powers for m in power.terms}) >= len(powers):
+        basis = set(powers[0].terms)
+        while len(basis) >= len(powers):
             powers.append(powers[-1] * self)
+            basis.update(powers[-1].terms)
         rows = [[power.terms.get(m, fmpq(0)) for power in powers] for m in basis]
         relation = kernel(matrix(rows, len(powers)))[0]
         low = next(i for i, c in enumerate(relation) if c)

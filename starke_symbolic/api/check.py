@@ -168,9 +168,8 @@ def _decisions(
         verdicts = decisions(learner, samples, target, allowed, digits)
         return in_pool(verdicts, samples, pool, allowed) if pool else verdicts
 
-    if tolerance is None and (rounded := up_to_rounding(decide, given, target)):
-        return iter([rounded])
-    return decide(given, tolerance or None)
+    rounded = up_to_rounding(decide, given, target) if tolerance is None else None
+    return iter([rounded]) if rounded else decide(given, tolerance or None)
 
 
 def _for_all(outputs: Sequence[Decision]) -> Decision:

@@ -99,7 +99,7 @@ class HasExamples(Result):
         return self.to_csv(count, exact=exact, distinct=distinct)
 
     def _digits_to_write(self, digits: int | None) -> tuple[int, str]:
-        from starke_symbolic.training.written_digits import written_digits
+        from starke_symbolic.training.rounding import written_digits
 
         asked = None if digits is None else read_digits(digits)
         theorem = self._table.teaching

@@ -11,9 +11,8 @@ from flint import fmpq
 from starke_symbolic.algebra.monomials import Exponent
 from starke_symbolic.algebra.numbers import ONE
 from starke_symbolic.errors import InputError
-from starke_symbolic.estimators.fitted import FittedModel
+from starke_symbolic.estimators.fitted import FittedModel, is_tall, tall_terms
 from starke_symbolic.estimators.libsvm_models import read_libsvm_model
-from starke_symbolic.estimators.tall_models import is_tall, tall_terms
 from starke_symbolic.learners.functions import Function
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner

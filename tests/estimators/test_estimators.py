@@ -17,7 +17,7 @@ from sklearn.svm import SVC, SVR, LinearSVC, NuSVC
 
 from starke_symbolic import InputError, LimitError
 from starke_symbolic.algebra.decimals import to_float
-from starke_symbolic.estimators import tall_models
+from starke_symbolic.estimators import fitted as fitted_models
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.parsing.floats import exact_floats
 from starke_symbolic.parsing.scalars import from_python
@@ -141,7 +141,7 @@ def test_the_target_is_the_decision_function(model, loss, regularizer, bias, con
     ids=str,
 )
 def test_a_model_of_many_rows_expands_to_the_same_polynomial_by_either_route(model, monkeypatch):
-    monkeypatch.setattr(tall_models, "BLOCK_ENTRIES", 1000)
+    monkeypatch.setattr(fitted_models, "BLOCK_ENTRIES", 1000)
     rows = np.random.default_rng(2).normal(size=(600, 3)) * [1, 1e-20, 0]
     rows[::7, 2] = 3
     target, learner = task(model.fit(rows, np.sin(rows[:, 0])))

@@ -14,7 +14,6 @@ from flint import fmpq, fmpq_mat
 
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.ideals import combined
-from starke_symbolic.algebra.lattices import short_basis
 from starke_symbolic.algebra.matrices import (
     Rows,
     completed,
@@ -26,6 +25,7 @@ from starke_symbolic.algebra.matrices import (
     primitive,
     rank_at_least,
     row_basis,
+    short_basis,
 )
 from starke_symbolic.algebra.monomials import count_monomials, monomials, multinomial
 from starke_symbolic.algebra.symmetries import symmetry_equations

@@ -9,8 +9,7 @@ from flint import fmpq_mpoly
 
 from starke_symbolic.algebra.forms import Form, ring
 from starke_symbolic.algebra.ideals import apolar_generators, multiples
-from starke_symbolic.algebra.lattices import short_basis
-from starke_symbolic.algebra.matrices import kernel, row_basis
+from starke_symbolic.algebra.matrices import kernel, row_basis, short_basis
 from starke_symbolic.algebra.monomials import count_monomials, monomials
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
