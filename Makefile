@@ -11,7 +11,7 @@ test: .venv/.development
 	$(BIN)/pytest -q -n auto --every-require
 
 lean: .venv/.development
-	LEAN=$(LEAN) $(BIN)/pytest -q tests/lean
+	LEAN=$(LEAN) $(BIN)/pytest -q tests/render/lean
 
 lint: .venv/.development
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ sys.path.insert(0, str(ROOT))
 
 from starke_symbolic import InputError, teach, waring_rank  # noqa: E402
 from starke_symbolic.render.lean.export import export  # noqa: E402
-from tests.lean.running import compile_lemmas, run_lean, with_imports  # noqa: E402
+from tests.render.lean.running import compile_lemmas, run_lean, with_imports  # noqa: E402
 
 
 def times():

@@ -28,7 +28,7 @@ from starke_symbolic.proof.kernel.encoding import encode
 from starke_symbolic.proof.kernel.ranks.problem import RankProblem
 from starke_symbolic.proof.kernel.ranks.rules import Classification, Sylvester
 from starke_symbolic.rank.parts import LowerBound
-from tests.fields.test_families import bounds_at, c, values
+from tests.rank.fields.test_families import bounds_at, c, values
 
 
 def binary_form(moments):

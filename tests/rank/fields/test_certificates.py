@@ -9,7 +9,7 @@ import pytest
 from starke_symbolic import CertificateError, StarkeError, teach, verify, waring_rank
 from tests.proof.stored import changes
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 STORED = [*sorted(FIXTURES.glob("fields/*.json")), *sorted(FIXTURES.glob("version1/family-*.json"))]
 ROOT_TWO = {"polynomial": ["-2", "0", "1"], "index": 1}
 IMAGINARY = {"polynomial": ["1", "0", "1"], "index": 0}

@@ -1,4 +1,4 @@
-"""What the Lean export says and refuses. That Lean accepts it is tested under tests/lean/."""
+"""What the Lean export says and refuses. That Lean accepts it is tested in test_exports.py."""
 
 import json
 import random
@@ -12,7 +12,7 @@ from starke_symbolic import InputError, check, teach, verify, waring_rank
 from starke_symbolic.render.lean import document
 from starke_symbolic.render.lean.export import export
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 STORED = ROOT / "tests" / "fixtures" / "version1"
 
 

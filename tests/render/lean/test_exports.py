@@ -11,9 +11,9 @@ import pytest
 from starke_symbolic import teach, verify, waring_rank
 from starke_symbolic.render.lean.document import FIELD, ORDERED_FIELD
 from starke_symbolic.render.lean.export import export
-from tests.lean.running import MODULES, compile_lemmas, run_lean, with_imports
+from tests.render.lean.running import MODULES, compile_lemmas, run_lean, with_imports
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 WORKED, STORED = ROOT / "worked_examples", ROOT / "tests" / "fixtures" / "version1"
 CUBIC = "496*x^3 + 1740*x^2*y + 2040*x*y^2 + 800*y^3"
 PLANTED = "(x + 2*y - z)^4 + 3*(x - y + z)^4 - 2*(2*x + y + 3*z)^4"

@@ -1,0 +1,1 @@
+from tests.parsing.conftest import saved  # noqa: F401
