@@ -138,3 +138,8 @@ SWELLING = {
 def test_a_small_certificate_that_would_fill_the_memory_is_refused(name):
     with pytest.raises(LimitError):
         verify(SWELLING[name])
+
+
+def test_a_block_that_leaves_out_a_sign_is_rejected_before_its_shares_are_levelled():
+    with pytest.raises(CertificateError, match="fewer terms of a sign"):
+        verify(Path(__file__).parent.parent / "fixtures" / "short-block.json")

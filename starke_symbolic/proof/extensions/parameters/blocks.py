@@ -136,9 +136,10 @@ class Shares:
             (side, size, [square for square in squares if sign(square.weight) == side])
             for side, size in zip((1, -1), block.sizes, strict=True)
         ]
-        for side, size, own in classes:
+        for _, size, own in classes:
             require(size >= len(own), "a block has fewer terms of a sign than its decomposition")
             require(bool(own) or not size, "a block has terms of a sign that it cannot make")
+        for side, size, own in classes:
             if own:
                 whole = self.total if size == sum(block.sizes) else total(s.share for s in own)
                 means.append((whole if block.exchange is None else parts[side]) / size)
