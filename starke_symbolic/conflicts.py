@@ -15,6 +15,8 @@ Facts = dict[str, str]
 """Each that holds, with the words that name it in a refusal."""
 
 SEVERAL_OUTPUTS = "a model of several outputs"
+WITHIN = "a positive --tolerance"
+RADICALS = "a target with radicals"
 IN_TARGET = "--parameter in the target"
 LEARNER_OPTION = "an option of the learner"
 
@@ -51,6 +53,11 @@ _CONFLICTS = [
         ", as it prints a table and no set",
     ),
     _Conflict("--compare", ["--loss"], ", as it covers every loss; leave the loss out"),
+    _Conflict("--compare", ["--tolerance"], ", as its table is of exact sets"),
+    _Conflict(WITHIN, ["no regularizer"], ": the bounds on near sets need a regularized learner"),
+    _Conflict(WITHIN, ["a scaled target"], ": the tolerance is round the target itself"),
+    _Conflict(WITHIN, ["--pool"], ": the search for near sets moves its points freely"),
+    _Conflict(WITHIN, [RADICALS], ": distances are proved to rational targets; round it"),
     _Conflict("--pool", [SEVERAL_OUTPUTS]),
     _Conflict("--pool", ["no regularizer"], ": it needs a regularized learner", ("teach",)),
     _Conflict(

@@ -7,12 +7,13 @@ from typing import Any, Unpack, overload
 
 from starke_symbolic.api.parameters import teach_cases
 from starke_symbolic.api.questions import Question, checked
-from starke_symbolic.conflicts import SEVERAL_OUTPUTS
+from starke_symbolic.conflicts import RADICALS, SEVERAL_OUTPUTS, WITHIN
+from starke_symbolic.learners.targets import AlgebraicPolynomial
 from starke_symbolic.parsing.learners import LearnerOptions
 from starke_symbolic.results.cases import CasesResult
-from starke_symbolic.results.teach import TeachResult
+from starke_symbolic.results.teach import TeachResult, TeachWithinResult
 from starke_symbolic.tasks.pools import Pool
-from starke_symbolic.tasks.targets import read_source
+from starke_symbolic.tasks.targets import Source, read_source
 from starke_symbolic.teaching.driver import certificates
 from starke_symbolic.teaching.outputs import teach_outputs
 
@@ -28,6 +29,7 @@ def teach(  # type: ignore[misc]
     weights: Any = None,
     parameter: Any = None,
     pool: Any = None,
+    tolerance: object = None,
     time_limit: float | None = None,
     seed: int = 0,
     **learner: Unpack[LearnerOptions],
@@ -38,6 +40,9 @@ def teach(  # type: ignore[misc]
     or a fitted scikit-learn estimator, which brings its learner with it. At the time limit, or on
     Ctrl-C, the result holds the best bounds proved so far. With a `pool` (a file, an array or a
     data frame), every example is at one of its rows; for a pipeline, those are raw data.
+
+    With a `tolerance` T, the set may teach any function within T‖θ‖ of the target θ, and the bounds
+    are on the fewest examples that do that.
 
     With a `parameter`, a name in the target or the regularizer, the bounds are formulas in it.
     """
@@ -51,6 +56,9 @@ def _search(question: Question) -> Iterator[TeachResult]:
     options, seed = question.learner, question.seed
     pool = None if question.pool is None else Pool(question.pool)
     source = read_source(question.target, question.variables, question.weights).expanded()
+    if question.tolerance:
+        yield from _within(question, source)
+        return
     if source.has_several_outputs:
         question.refuse_conflicts(SEVERAL_OUTPUTS)
         certificate = teach_outputs(*source.outputs_task(options), seed)
@@ -71,3 +79,18 @@ def _search(question: Question) -> Iterator[TeachResult]:
         rows = pool.rows(target.variables, source.model)
         found = pool_certificates(target, learner, rows, seed)
     yield from checked(found, _model=source.model)
+
+
+def _within(question: Question, source: Source) -> Iterator[TeachResult]:
+    from starke_symbolic.approximation.tolerance import within  # It loads scipy.
+
+    model, sample = source.model, None
+    task: Any = source.outputs_task if source.has_several_outputs else source.task
+    if model and not source.has_several_outputs:
+        model.require_teachable()
+        sample = model.sample().target()
+    target, learner = task(question.learner)
+    radicals = [RADICALS] if isinstance(target, AlgebraicPolynomial) else []
+    question.refuse_conflicts(WITHIN, learner, *radicals)
+    for theorem in within(target, learner, question.tolerance, question.seed, sample):
+        yield TeachWithinResult(theorem, _model=model)

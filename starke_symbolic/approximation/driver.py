@@ -20,10 +20,10 @@ _SQUEEZED_SHARES = (1, 0.8, 0.55, 0.3)
 
 @dataclass(frozen=True)
 class Settings:
-    method: MethodName
-    on_rows: bool
-    draws: int
-    seed: int
+    method: MethodName = "greedy"
+    on_rows: bool = False
+    draws: int = 1
+    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Wish:
 
     size: int | None
     error: float
+    fewest: int = -1
+    """No smaller set is within the error, so one of this size ends the search."""
 
     def rank(self, size: int, error: float) -> tuple[float, ...]:
         """Lower is better."""

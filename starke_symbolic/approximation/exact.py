@@ -1,12 +1,11 @@
-"""Between the exact target and the floating-point search, and back to a certificate."""
+"""Between the exact target and the floating-point search, and back."""
 
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import Decimal
 
 import numpy as np
 from flint import fmpq
 
-from starke_symbolic.algebra.decimals import decimal, to_float
-from starke_symbolic.algebra.numbers import radical
+from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.goal import Trial
 from starke_symbolic.approximation.kernels import (
     FloatPolynomial,
@@ -17,27 +16,13 @@ from starke_symbolic.approximation.kernels import (
     require_in_range,
 )
 from starke_symbolic.approximation.training import FloatLearner
-from starke_symbolic.effort import report
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
-from starke_symbolic.proof.extensions.distance.claim import (
-    DISTANCE_DIGITS,
-    ApproximateCertificate,
-    taught_condition,
-)
-from starke_symbolic.proof.extensions.distance.norms import (
-    TIGHT,
-    squared_distance,
-    summed_squared_distance,
-)
-from starke_symbolic.proof.extensions.outputs_claim import ApproximateOutputsCertificate
 from starke_symbolic.proof.kernel.teaching.condition import as_expansion
-from starke_symbolic.proof.kernel.teaching.terms import constant_examples
 from starke_symbolic.rank.floats import float_rows, floats
-from starke_symbolic.teaching.term_sets import least_copies
 
 
 def learnable(target: Target, learner: Learner) -> Target:
@@ -92,46 +77,5 @@ def exact_trial(trial: Trial, target: Target | Outputs, rows: Floats, learner: L
     return Outputs(target.variables, tuple(points), tuple(columns), biases).merged()
 
 
-def certificate_of(taught: Expansion, target: Target, learner: Learner) -> ApproximateCertificate:
-    report(f"labelling {len(taught.points)} centres")
-    copies = copies_to_teach(taught, learner)
-    return ApproximateCertificate(
-        size=sum(copies),
-        distance=_ends(*squared_distance(learner.kernel, taught, target)),
-        learner=learner,
-        taught=taught,
-        copies=copies,
-        target=target,
-    )
-
-
-def copies_to_teach(taught: Expansion, learner: Learner) -> tuple[int, ...]:
-    condition = taught_condition(taught, learner)
-    if learner.bias and condition.is_constant:
-        return (1,) * len(constant_examples(condition))
-    return tuple(least_copies(condition, term) for term in condition.own_terms)
-
-
-def outputs_certificate(
-    taught: Outputs, target: Outputs, learner: Learner
-) -> ApproximateOutputsCertificate:
-    taught = taught.with_a_point(learner)
-    ends = _ends(*summed_squared_distance(learner.kernel, taught.each(), target.each()))
-    return ApproximateOutputsCertificate(
-        size=len(taught.points), distance=ends, learner=learner, taught=taught, target=target
-    )
-
-
-def _ends(low: fmpq, high: fmpq) -> tuple[fmpq, fmpq]:
-    # Another machine sums in another order, and its ball must fit between these ends too.
-    slack = 2 * (high - low + TIGHT * high)
-    return _root(max(low - slack, fmpq(0)), ROUND_FLOOR), _root(high + slack, ROUND_CEILING)
-
-
 def _exact(value: float) -> fmpq:
     return fmpq(*Decimal(repr(value)).as_integer_ratio())
-
-
-def _root(square: fmpq, rounding: str) -> fmpq:
-    root = Context(DISTANCE_DIGITS, rounding).create_decimal(decimal(radical(square, 2), 20))
-    return fmpq(*root.as_integer_ratio())

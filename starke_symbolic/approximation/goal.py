@@ -11,10 +11,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import UNSET
 from numpy.typing import NDArray
 from scipy.linalg import null_space
 from scipy.linalg.lapack import dtrtri
 
+from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.kernels import (
     FloatKernel,
     FloatPolynomial,
@@ -104,7 +106,12 @@ class Goal:
         return _ROUNDING * (abs(self.least) + self.nothing.error)
 
     def inside(self, points: Floats) -> Floats:
-        """The nearest points within the bounds."""
+        """The nearest points within the bounds, or within the teacher's radius."""
+        radius = self.learner.exact.radius
+        if radius is not UNSET:
+            lengths = np.linalg.norm(points, axis=1, keepdims=True) / to_float(radius)
+            # A point on the sphere itself might be rounded to one outside it.
+            return np.where(lengths > 1, points / np.maximum(lengths, 1) * (1 - 1e-12), points)
         return points if self.box is None else np.clip(points, *self.box)
 
     def at(self, centres: Floats) -> Span:

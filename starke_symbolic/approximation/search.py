@@ -6,38 +6,46 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from flint import fmpq
+from msgspec import structs
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.algebra.monomials import count_monomials
 from starke_symbolic.approximation.copies import count_examples
 from starke_symbolic.approximation.driver import Settings, Wish, trials
-from starke_symbolic.approximation.exact import (
-    certificate_of,
-    copies_to_teach,
-    exact_trial,
-    in_floats,
-    outputs_certificate,
-)
+from starke_symbolic.approximation.exact import exact_trial, in_floats
 from starke_symbolic.approximation.goal import Box, Goal, Trial, steering_rows
 from starke_symbolic.approximation.kernels import Floats, KernelSum
+from starke_symbolic.approximation.proofs import (
+    Prover,
+    copies_to_teach,
+    exact_sets,
+    set_for,
+    shrunk,
+)
 from starke_symbolic.approximation.scores import Sample, Scores, score
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.targets import Expansion, Polynomial, Target
+from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.proof.kernel.theorem import Theorem
 
-_AIM = 1 - 3e-4
+AIM = 1 - 3e-4
 """The search aims this far inside ε, since the certificate rounds its ends outward."""
 _QUIET_SECONDS = 1.0
 _QUICK_SECONDS = 1.0
 _SEARCH_PER_PROOF = 4
 _SHORT, _LONG = 50, 3000
+
+
+def is_short(target: Target | Outputs) -> bool:
+    return len(target.terms if isinstance(target, Polynomial) else target.points) <= _SHORT
 
 
 @dataclass(frozen=True)
@@ -96,11 +104,41 @@ class Problem:
     def search(
         self, size: int | None, epsilon: fmpq, settings: Settings, first_proof: float
     ) -> Iterator[Outcome]:
-        """Now and then the best set so far is handed over, and from `first_proof` on, proved.
+        wish, learner = Wish(size, self._error(to_float(epsilon)) * AIM), self.learner.exact
+        is_distance = size is None and not self.is_fitted
+        prover = Prover(self.target, learner, epsilon=epsilon if is_distance else None)
+        for trial, errors, is_proved in self.best_trials(wish, settings, first_proof):
+            taught = self.taught(trial)
+            certificate = set_for(taught, self.target, learner)
+            if is_proved:
+                certificate = prover.completed(certificate)
+            else:
+                certificate = structs.replace(certificate, target=certificate.taught)
+            yield self._outcome(Theorem(certificate), errors, wish, epsilon, is_proved=is_proved)
+        moves_freely = settings.method == "greedy" and not settings.on_rows and self.box is None
+        if is_distance and moves_freely and certificate.lower < certificate.size:
+            for theorem in self._at_the_edge(prover, certificate, settings.seed):
+                errors[theorem.certificate.size] = to_float(theorem.certificate.distance[1]) ** 2
+                yield self._outcome(theorem, errors, wish, epsilon, is_proved=True)
 
-        A set is handed over before its proof too, unless a proof is known to be quick.
+    def _at_the_edge(self, prover: Prover, best: Any, seed: int) -> Iterator[Theorem[Any]]:
+        """A smaller set for a short polynomial that is shrunk by all of ε, as doubles cannot do."""
+        target, learner = self.target, self.learner.exact
+        if isinstance(target, Polynomial) and is_short(target) and learner.loss.is_classifier:
+            norm = Condition(target, learner).squared_norm
+            taught = shrunk(target, learner, best.epsilon**2 / norm)
+            for certificate, _ in islice(exact_sets(taught, target, learner, seed), 1):
+                if certificate.size < best.size:
+                    yield Theorem(prover.completed(certificate))
+
+    def best_trials(
+        self, wish: Wish, settings: Settings, first_proof: float
+    ) -> Iterator[tuple[Trial, dict[int, float], bool]]:
+        """Now and then the best so far, with the least error at each size, and whether to prove it.
+
+        That is so from `first_proof` on. A trial is handed over before its proof too, unless a
+        proof is known to be quick.
         """
-        wish = Wish(size, self._error(to_float(epsilon)) * _AIM)
         best, proved = self.goal.nothing, None
         best_rank: tuple[float, ...] = (np.inf,)
         errors: dict[int, float] = {}
@@ -112,23 +150,34 @@ class Problem:
             rank = wish.rank(count, error)
             if rank < best_rank:
                 best, best_rank = trial, rank
+            if rank[:2] <= (0, wish.fewest):
+                break
             started = time.monotonic()
             if started <= due or best is proved:
                 continue
             if not is_quick:
-                yield self._outcome(best, errors, wish, epsilon, is_proved=False)
+                yield best, errors, False
             # A long proof of a set that is still growing would only keep it from growing.
-            is_growing = len(best) < (size or 0) and self._has_long_proof
+            is_growing = len(best) < (wish.size or 0) and self._has_long_proof
             if started >= first_proof and not is_growing:
-                yield self._outcome(best, errors, wish, epsilon, is_proved=True)
+                yield best, errors, True
                 proved, is_quick = best, time.monotonic() < started + _QUICK_SECONDS
             now = time.monotonic()
             due = now + _SEARCH_PER_PROOF * (now - started) + _QUIET_SECONDS
             if started < first_proof:
                 due = min(due, first_proof)
         if not is_quick and best is not proved and best is not self._own:
-            yield self._outcome(best, errors, wish, epsilon, is_proved=False)
-        yield self._outcome(best, errors, wish, epsilon, is_proved=True)
+            yield best, errors, False
+        yield best, errors, True
+
+    def taught(self, trial: Trial) -> Any:
+        """In exact numbers: an expansion, or several outputs."""
+        if trial is self._own:
+            return self.target
+        target = self.goal.target
+        rows: Floats = target.points if isinstance(target, KernelSum) else trial.centres[:0]
+        taught = exact_trial(trial, self.target, rows, self.learner.exact)
+        return taught if isinstance(self.target, Outputs) else taught.each()[0]
 
     @cached_property
     def _own(self) -> Trial | None:
@@ -145,9 +194,9 @@ class Problem:
     def _count(self, trial: Trial) -> int:
         """A short target, typed in round numbers, may have shares that are exactly whole."""
         count = count_examples(self.goal, trial)
-        is_short = trial is self._own and len(trial) <= _SHORT and count <= limits.COPIES.most
-        if is_short and isinstance(self.target, Expansion):
-            return sum(copies_to_teach(self.target, self.learner.exact))
+        is_quick = trial is self._own and is_short(self.target) and count <= limits.COPIES.most
+        if is_quick and isinstance(self.target, Expansion):
+            return sum(copies_to_teach(self.target, self.learner.exact) or [count])
         return count
 
     def _trials(self, wish: Wish, settings: Settings) -> Iterator[Trial]:
@@ -168,17 +217,15 @@ class Problem:
             yield from trials(goal, wish, most, settings)
 
     def _outcome(
-        self, trial: Trial, errors: dict[int, float], wish: Wish, epsilon: fmpq, *, is_proved: bool
+        self,
+        theorem: Theorem[Any],
+        errors: dict[int, float],
+        wish: Wish,
+        epsilon: fmpq,
+        *,
+        is_proved: bool,
     ) -> Outcome:
-        learner, target = self.learner.exact, self.goal.target
-        rows: Floats = target.points if isinstance(target, KernelSum) else trial.centres[:0]
-        is_own = trial is self._own
-        taught: Any = self.target if is_own else exact_trial(trial, self.target, rows, learner)
-        certify: Any = outputs_certificate
-        if not isinstance(self.target, Outputs):
-            certify, taught = certificate_of, taught if is_own else taught.each()[0]
-        theorem = Theorem(certify(taught, self.target if is_proved else taught, learner))
-        examples = theorem.findings.examples
+        examples, target = theorem.findings.examples, self.goal.target
         scores = None
         if self.sample:
             scores = score(self.learner, examples, target, self._values, self.sample)

@@ -29,6 +29,7 @@ _POWER = varied("--degree", help="p in ⟨x,z⟩^p, for a file of points.")
     "starke teach 'x^3 - 3*x*y^2' --loss hinge --output set.csv",
     _TARGET,
     f"--variables {_LEARNER} {_TEACHER} --parameter --compare",
+    varied("--tolerance", help="Teach any function within T of the target, relative to its norm."),
     f"--output --exact --distinct --plot {_PROVES} --seed",
 )
 def teach(compare: bool, **arguments: Any) -> None:
@@ -43,7 +44,7 @@ def teach(compare: bool, **arguments: Any) -> None:
     from starke_symbolic.conflicts import IN_TARGET, facts_of, refuse_conflicts
 
     if compare:
-        del arguments["parameter"], arguments["pool"]
+        del arguments["parameter"], arguments["pool"], arguments["tolerance"]
         emit(starke_symbolic.compare(**arguments))
         return
     if asked("plot") is not None and arguments["parameter"] is None:

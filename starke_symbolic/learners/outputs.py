@@ -1,5 +1,6 @@
 """A function with several outputs, each a sum of kernel terms at the same points."""
 
+from collections.abc import Sequence
 from operator import add
 
 from flint import fmpq
@@ -9,7 +10,7 @@ from starke_symbolic.algebra.matrices import Rows, Vector
 from starke_symbolic.errors import InputError
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
-from starke_symbolic.learners.targets import Expansion
+from starke_symbolic.learners.targets import Expansion, Target
 from starke_symbolic.learners.wording import counted
 
 
@@ -74,3 +75,7 @@ class Outputs(Struct, frozen=True, forbid_unknown_fields=True):
             f"a function of {counted(len(self.variables), 'variable')} with "
             f"{counted(len(self.weights), 'output')}"
         )
+
+
+def each_output(function: Target | Outputs) -> Sequence[Target]:
+    return function.each() if isinstance(function, Outputs) else [function]

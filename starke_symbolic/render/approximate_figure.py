@@ -11,12 +11,13 @@ import numpy as np
 from starke_symbolic.algebra.decimals import to_float
 from starke_symbolic.approximation.exact import in_floats
 from starke_symbolic.approximation.kernels import Floats, KernelSum
+from starke_symbolic.approximation.proofs import least_distance
 from starke_symbolic.approximation.scores import Sample
 from starke_symbolic.approximation.training import FloatLearner
 from starke_symbolic.errors import InputError
-from starke_symbolic.learners.outputs import Outputs
+from starke_symbolic.learners.outputs import Outputs, each_output
 from starke_symbolic.learners.wording import counted
-from starke_symbolic.proof.extensions.distance.claim import ApproximateCertificate
+from starke_symbolic.proof.extensions.distance.claim import ApproximateCertificate, barrier_of
 from starke_symbolic.proof.kernel.theorem import Theorem
 from starke_symbolic.render import figures
 from starke_symbolic.render.figures import BLUE, RED, literal, new_figure
@@ -27,12 +28,13 @@ if TYPE_CHECKING:
 Frontier = Sequence[tuple[int, float]]
 
 _PANEL = 4.0
+_STAIRS = 64
 _MOST_IMAGES, _IMAGES_A_ROW = 100, 10
 _STAR: dict[str, Any] = {"marker": "*", "s": 200, "edgecolors": "black", "zorder": 3}
 
 
 def draw(
-    theorem: Theorem[ApproximateCertificate] | None,
+    theorem: Theorem[Any] | None,
     size: int,
     sample: Sample | None,
     frontier: Frontier,
@@ -41,27 +43,50 @@ def draw(
     """Without a theorem, only the frontier that the search measured."""
     target = theorem.certificate.target if theorem else None
     has_maps = target is not None and len(target.variables) <= 2 and not isinstance(target, Outputs)
-    has_curve = bool(frontier) or not has_maps
-    count = 2 * has_maps + has_curve
+    is_apart = bool(frontier) and (measure != "distance" or not theorem)
+    count = 2 * has_maps + is_apart + bool(theorem)
     figure = new_figure(_PANEL * max(count, 1.4), _PANEL)
     panels = figure.subplots(1, count, squeeze=False)[0]
     if theorem and has_maps:
         draw_hypotheses(panels[:2], theorem, sample)
-    if has_curve:
-        curve = frontier
-        if theorem and not frontier:
-            curve = [(size, to_float(theorem.certificate.distance[1]))]
-        draw_frontiers(panels[-1], {"best found": curve}, measure or "distance")
-        returned = [(e, size) for count, e in curve if count == size and e > 0]
-        panels[-1].scatter(*np.reshape(returned, (-1, 2)).T, c="gold", label="this set", **_STAR)
-        panels[-1].legend()
+    if is_apart:
+        draw_frontiers(panels[2 * has_maps], {"best found": frontier}, measure)
+        _mark(panels[2 * has_maps], [(e, size) for count, e in frontier if count == size])
+    if theorem:
+        _draw_distances(panels[-1], [theorem], () if is_apart else frontier)
     return figure
 
 
-def draw_accuracy(curve: Frontier, measure: str) -> Figure:
-    """The first point of the curve is the result's own."""
-    figure = new_figure(1.4 * _PANEL, _PANEL)
-    panel: Any = figure.subplots()
+def _mark(panel: Any, points: Sequence[tuple[float, int]]) -> None:
+    shown = np.reshape([point for point in points if point[0] > 0], (-1, 2))
+    panel.scatter(*shown.T, c="gold", label="this set", **_STAR)
+    panel.legend()
+
+
+def _draw_distances(panel: Any, theorems: Sequence[Theorem[Any]], frontier: Frontier = ()) -> None:
+    """The sets, of which the first is the result's own, and the region that no set can reach."""
+    proved = [(t.certificate.size, to_float(t.certificate.distance[1])) for t in theorems]
+    certificate, found = theorems[0].certificate, frontier or sorted(proved)
+    draw_frontiers(panel, {"best found": found}, "distance")
+    norm = theorems[0].findings.claim.objects["norm"][0]
+    barrier = barrier_of(certificate, each_output(certificate.target), norm)[0]
+    most = max(size for size, error in (*found, *proved) if error or size == certificate.size)
+    sizes = sorted({most * step // _STAIRS for step in range(_STAIRS + 1)})
+    edge = [to_float(least_distance(barrier, size)) for size in sizes]
+    if any(edge):
+        left = min(d for d in (*edge, *(d for _, d in found), max(edge) / 10) if d > 0) / 2
+        shade = {"step": "pre", "color": "0.8", "label": "no set, proved"}
+        panel.fill_betweenx(sizes, left, np.maximum(edge, left), **shade)
+        panel.set(xscale="log", xlim=(left, None), ylim=(0, None))
+    _mark(panel, [proved[0][::-1]])
+
+
+def draw_accuracy(curve: Frontier, measure: str, theorems: Sequence[Theorem[Any]]) -> Figure:
+    """The first point of the curve is the result's own, and so is the first theorem."""
+    figure = new_figure((2.4 if theorems else 1.4) * _PANEL, _PANEL)
+    panel, *others = figure.subplots(1, 1 + bool(theorems), squeeze=False)[0]
+    if theorems:
+        _draw_distances(others[0], theorems)
     panel.plot(*np.transpose(sorted(curve)), marker="o", color=BLUE, label="best found")
     panel.scatter(*curve[0], c="gold", label="this set", **_STAR)
     panel.set(xlabel="examples", ylabel=f"{measure} on the data", title=f"{measure} against size")

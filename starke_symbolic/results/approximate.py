@@ -11,14 +11,17 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from starke_symbolic.algebra.decimals import decimal, to_float
+from starke_symbolic.algebra.numbers import sign
 from starke_symbolic.errors import InputError, UndecidedError
 from starke_symbolic.extras import require_library
-from starke_symbolic.learners.kernels import PolynomialKernel
+from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.extensions.distance.claim import DISTANCE_DIGITS, ApproximateCertificate
 from starke_symbolic.proof.extensions.outputs_claim import shared_point
+from starke_symbolic.proof.kernel.teaching.condition import Condition
 from starke_symbolic.render.report import Fact, rounded
 from starke_symbolic.results.base import STOPPED, Grid, Proved, Searched
+from starke_symbolic.results.distances import distance_fields, target_norm
 from starke_symbolic.results.examples import ExampleTable
 from starke_symbolic.results.fields import Field, keys, row
 from starke_symbolic.results.training_sets import StandsIn
@@ -49,6 +52,7 @@ class SmallSet(Searched, StandsIn):
         """Accuracy on the data against set size, or R² for an estimator that predicts values.
 
         It searches again at each size: by default an eighth, a quarter and a half of this one.
+        Where distances are proved, a second panel has those, and the region that no set can reach.
         """
         require_library("matplotlib", "a picture")
         from starke_symbolic.render.approximate_figure import draw_accuracy
@@ -61,7 +65,8 @@ class SmallSet(Searched, StandsIn):
             sizes = [max(own.size // part, least) for part in (8, 4, 2)]
         results = [own, *(self._rerun(size=size) for size in set(sizes) - {own.size})]
         curve = [(r.size, r.score if r.error_rate is None else 1 - r.error_rate) for r in results]
-        return draw_accuracy(curve, "R²" if own.error_rate is None else "accuracy")
+        theorems = [r._theorem for r in results if getattr(r, "proved", False)]
+        return draw_accuracy(curve, "R²" if own.error_rate is None else "accuracy", theorems)
 
     def _grid(self) -> Grid:
         from starke_symbolic.render.plain_text import SHOWN_ROWS
@@ -143,6 +148,32 @@ class ApproximateResult(Proved[ApproximateCertificate], SmallSet):
         return to_float(low), to_float(high)
 
     @property
+    def norm(self) -> float | None:
+        """‖θ*‖, in which a free bias has no part."""
+        return to_float(target_norm(self._theorem)) if self.proved else None
+
+    @property
+    def lower(self) -> int | None:
+        """No smaller set comes within ε, if that is a distance, or else as near as this one."""
+        return self._theorem.certificate.lower if self.proved else None
+
+    @property
+    def least_distance(self) -> float | None:
+        """No set of this size comes nearer to θ*."""
+        return to_float(self._theorem.certificate.least_distance) if self.proved else None
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        """That of k(x, ·) in θ̂, at each distinct example; with several outputs, a column each."""
+        certificate, examples = self._set.certificate, self._set.findings.examples
+        if isinstance(certificate.taught, Outputs):
+            return np.array([list(map(to_float, row)) for row in certificate.taught.weights]).T
+        omega_star = Condition(certificate.taught, certificate.learner).omega_star
+        if not sign(omega_star):
+            return np.zeros(len(examples))
+        return np.array([to_float(e.weight * e.copies / omega_star) for e in examples])
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What the labels stand for, and which of a model's settings are frozen or dropped."""
         return tuple(self._model.reading_notes()) if self._model else ()
@@ -201,6 +232,7 @@ class ApproximateResult(Proved[ApproximateCertificate], SmallSet):
             Field("error_rate", "error rate", self._rate_text),
             Field("agreement", "agreement", "{:.2%} of the rows, measured".format),
             *keys("notes", "variables"),
+            Field("weights", json=lambda _: self.weights.tolist()),
             Field("examples", value=self._table),
         ]
 
@@ -217,14 +249,18 @@ class ApproximateResult(Proved[ApproximateCertificate], SmallSet):
 
     def _distance_fields(self) -> list[Field]:
         if not self.proved:
-            return [Field("distance"), row("distance", "not proved; that needs more time")]
+            unproved = row("distance", "not proved; that needs more time")
+            return [*keys("distance", "norm", "lower", "least_distance"), unproved]
         certificate = self._theorem.certificate
-        low, high = (decimal(end, DISTANCE_DIGITS) for end in certificate.distance)
-        growth = "·√k(x,x)" if isinstance(certificate.learner.kernel, PolynomialKernel) else ""
+        nearness = "as near" if certificate.epsilon is None else "within ε"
+        least = decimal(certificate.least_distance, DISTANCE_DIGITS)
+        fewer = f"a set that comes {nearness} needs {counted(certificate.lower, 'example')}, proved"
+        nearer = f"no set of this size has a distance below {least}, proved"
         return [
-            Field("distance", value=[low, high]),
-            row("distance", f"{low} ≤ ‖θ̂ − θ*‖ ≤ {high}, proved"),
-            row("at every x", f"|θ̂(x) − θ*(x)| ≤ {high}{growth}, proved"),
+            *distance_fields(self._theorem),
+            Field("lower", "fewest", lambda lower: fewer if lower else None),
+            Field("least_distance", value=least),
+            row("nearest", nearer if certificate.least_distance else None),
         ]
 
     def _rate_text(self, rate: float) -> str:

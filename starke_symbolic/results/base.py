@@ -29,6 +29,7 @@ _RESULTS = {
     "rank-within": "results.rank:RankWithinResult",
     "teach": "results.teach:TeachResult",
     "teach-outputs": "results.teach:TeachResult",
+    "teach-within": "results.teach:TeachWithinResult",
     "check": "results.check:VerifiedSet",
     "approximate": "results.approximate:ApproximateResult",
     "approximate-outputs": "results.approximate:ApproximateResult",
@@ -221,9 +222,10 @@ class Bounded(Proved[Certificate], Generic[Certificate, Size]):
 
 
 def result_of(theorem: Theorem[Any], **known: Any) -> Proved[Any]:
-    kind: type[Proved[Any]] = resolve_name(
-        f"starke_symbolic.{_RESULTS[tag_of(theorem.certificate)]}"
-    )
+    tag = tag_of(theorem.certificate)
+    if tag.startswith("approximate") and theorem.certificate.tolerance is not None:
+        tag = "teach-within"
+    kind: type[Proved[Any]] = resolve_name(f"starke_symbolic.{_RESULTS[tag]}")
     return kind(theorem, **known)
 
 

@@ -16,6 +16,7 @@ from starke_symbolic.extras import require_library
 from starke_symbolic.learners.wording import counted
 from starke_symbolic.proof.kernel.teaching.claim import TeachCertificate
 from starke_symbolic.results.base import Bounded
+from starke_symbolic.results.distances import distance_fields, target_norm
 from starke_symbolic.results.examples import ExampleTable
 from starke_symbolic.results.fields import Field, keys, row
 from starke_symbolic.results.training_sets import StandsIn
@@ -35,6 +36,10 @@ _MOST_REFITTED_ROWS = 10_000
 @dataclass(frozen=True, repr=False)
 class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
     """A teaching set of `upper` examples, with a proof that none has fewer than `lower`."""
+
+    @property
+    def _quantity(self) -> str:
+        return "TD"
 
     @property
     def scale(self) -> float | None:
@@ -140,7 +145,7 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
         pool = getattr(certificate, "pool", None)
         scale = None if self.lower is None else self._theorem.findings.scale
         taught = None if certificate.learner.goal is UNSET else "taught"
-        verdict, *bounds = self._bounds_fields("TD")
+        verdict, *bounds = self._bounds_fields(self._quantity)
         return [
             row("target", certificate.target if self._model is None else self._model),
             Field("learner", "learner", value=certificate.learner),
@@ -148,6 +153,7 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
             verdict,
             Field("scale", taught, lambda x: f"{decimal(x, 10)} × the target", scale),
             *bounds,
+            *self._distance_fields(),
             *self._gap_fields(),
             Field("refit_error", "refit", self._refit_text),
             *keys("notes", "variables"),
@@ -155,9 +161,70 @@ class TeachResult(Bounded[TeachCertificate, int | None], StandsIn):
             Field("exact_examples", json=lambda _: self._table.exact_json()),
         ]
 
+    def _distance_fields(self) -> list[Field]:
+        return []
+
     def _refit_text(self, error: float) -> str:
         origin = " from the multiple taught" if self._multiple else ""
         return f"relative error {error:.1e}{origin}, measured with scikit-learn in float64"
 
     def _footnotes(self) -> tuple[str, ...]:
         return ("The set is empty.", *self.notes) if self.upper == 0 else self.notes
+
+
+@dataclass(frozen=True, repr=False)
+class TeachWithinResult(TeachResult):
+    """The same, where a set may teach any function θ̂ within a tolerance of the target."""
+
+    @property
+    def upper(self) -> int:
+        return int(self._near.size)
+
+    @property
+    def tolerance(self) -> float:
+        return to_float(self._near.tolerance)
+
+    @property
+    def distance(self) -> tuple[float, float]:
+        """Bounds on ‖θ̂ − θ‖."""
+        return to_float(self._near.distance[0]), to_float(self._near.distance[1])
+
+    @property
+    def norm(self) -> float:
+        """‖θ‖, in which a free bias has no part."""
+        return to_float(target_norm(self._theorem))
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        from starke_symbolic.approximation.tolerance import LEAST_TOLERANCE
+
+        notes = self._model.notes(self._near.learner) if self._model else []
+        if self._near.tolerance < LEAST_TOLERANCE and self.status == "bounded":
+            notes.append(
+                "The search for near functions works in doubles, and needs a tolerance of at least "
+                f"{decimal(LEAST_TOLERANCE, 1)}. So this set teaches a multiple of the target."
+            )
+        return tuple(notes)
+
+    def plot(self) -> Figure:
+        """Size against distance, and for one or two variables, the target beside θ̂ and its set."""
+        from starke_symbolic.render.approximate_figure import draw
+
+        return draw(self._theorem, self.upper, None, (), "")
+
+    @property
+    def _near(self) -> Any:
+        return self._theorem.certificate
+
+    @property
+    def _quantity(self) -> str:
+        return f"TD within {decimal(self._near.tolerance, 10)}"
+
+    def _taught(self) -> Reference:
+        from starke_symbolic.estimators.own_methods import Reference
+
+        rows, values = Reference.of_target(self._near.taught, self._near.learner)
+        return Reference(self._model.in_own_order(rows) if self._model else rows, values)
+
+    def _distance_fields(self) -> list[Field]:
+        return [Field("tolerance", value=self._near.tolerance), *distance_fields(self._theorem)]

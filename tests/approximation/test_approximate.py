@@ -294,7 +294,11 @@ def test_scikit_learn_refits_the_set_to_within_the_proved_distance():
 def test_the_picture_marks_the_set_beside_the_target(width):
     X = np.random.default_rng(0).normal(size=(30, width))
     result = approximate(X, np.sin(X[:, 0]), size=3)
-    _, taught, frontier = result.plot().axes
+    _, taught, frontier, distances = result.plot().axes
     marks = taught.collections[-1].get_offsets()
     assert np.allclose(marks, np.column_stack([result.X, result.y])[:, :2])
     assert frontier.collections[-1].get_offsets()[0, 1] == 3
+    region, star = distances.collections
+    assert star.get_offsets().tolist() == [[result.distance[1], 3]]
+    contains = region.get_paths()[0].contains_point
+    assert contains((result.least_distance * 0.9, 2.9)) and not contains((result.distance[1], 2.9))

@@ -18,9 +18,11 @@ from starke_symbolic.learners.kernels import (
     LaplacianKernel,
     PolynomialKernel,
 )
+from starke_symbolic.learners.learner import Learner
+from starke_symbolic.learners.regularizer import Regularizer
 from starke_symbolic.learners.targets import Expansion
 from starke_symbolic.proof.extensions.distance import doubles
-from starke_symbolic.proof.extensions.distance.norms import squared_distance
+from starke_symbolic.proof.extensions.distance.norms import measure
 
 rationals = st.builds(fmpq, st.integers(-50, 50), st.sampled_from([1, 3, 7, 10**6, 10**13]))
 terms = st.lists(st.tuples(rationals, st.tuples(rationals, rationals)), min_size=1, max_size=12)
@@ -36,6 +38,10 @@ NOTHING = Expansion(("x", "y"), (), ())
 
 def expansion(pairs):
     return Expansion(("x", "y"), tuple(x for _, x in pairs), tuple(w for w, _ in pairs))
+
+
+def squares(kernel, taught, target):
+    return measure(Learner(kernel, "square", Regularizer(())), [taught], [target])
 
 
 def real(number):
@@ -61,7 +67,7 @@ def true_squared_norm(kernel, pairs):
 def test_the_ball_summed_in_doubles_holds_the_truth(kernel, pairs):
     with pytest.MonkeyPatch.context() as patch, mpmath.workdps(200):
         patch.setattr(doubles, "_BLOCK", 5)
-        low, high = ends(doubles.squared_norm_in_doubles(kernel, [expansion(pairs)]))
+        low, high = ends(doubles.squared_norms_in_doubles(kernel, [expansion(pairs)])[0])
         assert real(low) <= true_squared_norm(kernel, pairs) <= real(high)
 
 
@@ -77,17 +83,18 @@ def test_the_decay_is_within_its_stated_error():
 
 @given(st.one_of(radial_kernels, polynomial_kernels), terms, terms)
 def test_the_enclosure_is_true_and_tight(kernel, first, second):
-    low, high = squared_distance(kernel, expansion(first), expansion(second))
-    with mpmath.workdps(400):
-        truth = true_squared_norm(kernel, first + [(-w, x) for w, x in second])
-        rounding = mpmath.mpf(10) ** -300
-        assert real(low) - rounding <= truth <= real(high) + rounding
-    assert high - low <= high / 10**5
+    found = squares(kernel, expansion(first), expansion(second))
+    gap = first + [(-w, x) for w, x in second]
+    for (low, high), pairs in zip(found, (gap, second), strict=True):
+        with mpmath.workdps(400):
+            truth, rounding = true_squared_norm(kernel, pairs), mpmath.mpf(10) ** -300
+            assert real(low) - rounding <= truth <= real(high) + rounding
+        assert high - low <= high / 10**5
 
 
 def test_a_distance_far_below_the_doubles_precision():
     twins = expansion([(fmpq(1), (fmpq(0), fmpq(0))), (fmpq(-1), (fmpq(1, 10**40), fmpq(0)))])
-    low, high = squared_distance(GaussianKernel(fmpq(1)), NOTHING, twins)
+    low, high = squares(GaussianKernel(fmpq(1)), NOTHING, twins).distance
     assert fmpq(199, 10**82) < low <= high < fmpq(201, 10**82)
 
 
@@ -137,7 +144,7 @@ def test_a_changed_certificate_is_rejected(certificate, change):
 
 
 def test_a_weaker_true_claim_is_accepted(certificate):
-    weaker = json.loads(certificate) | {"distance": ["0", "100"]}
+    weaker = json.loads(certificate) | {"distance": ["0", "100"], "lower": 0}
     result = verify(json.dumps(weaker))
     assert result.distance == (0, 100) and result.excess_risk is None
 

@@ -100,14 +100,11 @@ def test_probabilities_are_never_calibrated_on_the_small_set(model):
 @pytest.fixture
 def stopped_in_the_proof(monkeypatch):
     """Measuring a set's distance to any function but its own is interrupted."""
-    for name in ("certificate_of", "outputs_certificate"):
 
-        def stopping(taught, target, learner, certify=getattr(search, name)):  # noqa: B008
-            if target is not taught:
-                raise KeyboardInterrupt
-            return certify(taught, target, learner)
+    def stopping(*_):
+        raise KeyboardInterrupt
 
-        monkeypatch.setattr(search, name, stopping)
+    monkeypatch.setattr(search.Prover, "completed", stopping)
     monkeypatch.setattr(search, "_QUIET_SECONDS", 1e9)
 
 

@@ -25,7 +25,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures" / "version1"
         ("teach", ["learner", "regularizer", "powers", 0, 0], "2", "need square loss"),
         ("teach", ["learner", "radius"], "1/9", "radius"),
         ("teach", ["target", "variables", 0], "u", "differ in their variables"),
-        ("approximate", ["size"], 1, "has 2 examples"),
+        ("approximate", ["size"], 1, "size is 1, not 2"),
         ("approximate", ["target", "weights", 1, 0], "5", "distance is not proved"),
         ("approximate", ["target", "biases", 1], "5", "differ in their bias"),
     ],

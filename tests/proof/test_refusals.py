@@ -461,7 +461,7 @@ OTHER_CLAIMS = {
         unknown(target=["1"], plan__probe=["0"], plan__push=["5"]),
     ],
     "the probe is too short": [unknown(plan__probe=["2", "-1"])],
-    "the stated size is 1, not 2": [near(size=1)],
+    "the stated size is 1, not 2": [near(size=1), changed("approximate-outputs", size=1)],
     "more than 5 significant digits": [near(distance__1="1/3")],
     "not proved to lie between": [
         near(distance=ends) for ends in (["0", "1/100"], ["1", "1"], ["-1/1000", "1"], ["0", "-1"])
@@ -475,7 +475,6 @@ OTHER_CLAIMS = {
     "differ in their bias": [near(target__bias="1")],
     "a polynomial needs a polynomial kernel": [near(target=polynomial("x + y"))],
     "the taught function is not the target": [outputs(target__weights__0__0="2")],
-    "the set has 2 examples": [changed("approximate-outputs", size=1)],
     "several outputs need": [
         outputs(learner__loss="absolute"),
         outputs(learner__regularizer__powers=[["2", "1"]]),

@@ -15,8 +15,6 @@ No fewer points will do, because every output fⱼ is a sum Σ αᵢⱼk(xᵢ, �
 
 from typing import cast
 
-from flint import fmpq
-
 from starke_symbolic import limits
 from starke_symbolic.algebra.matrices import Vector, matrix, rank_at_least
 from starke_symbolic.algebra.numbers import Number
@@ -26,8 +24,7 @@ from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.losses import Square
 from starke_symbolic.learners.outputs import Outputs
 from starke_symbolic.learners.own_values import own_values
-from starke_symbolic.proof.extensions.distance.claim import require_distance
-from starke_symbolic.proof.extensions.distance.norms import summed_squared_distance
+from starke_symbolic.proof.extensions.distance.claim import NearSet, near_findings
 from starke_symbolic.proof.kernel.findings import Findings, LabelledPoint, require_bounds
 from starke_symbolic.proof.kernel.header import Header
 from starke_symbolic.proof.kernel.reasons import Bound, Step, require
@@ -47,11 +44,7 @@ class TeachOutputsCertificate(Header, frozen=True, kw_only=True, tag="teach-outp
     target: Outputs
 
 
-class ApproximateOutputsCertificate(Header, frozen=True, kw_only=True, tag="approximate-outputs"):
-    size: int
-    distance: tuple[fmpq, fmpq]
-    """The root of Σⱼ‖θ̂ⱼ − θ*ⱼ‖² lies between these."""
-    learner: Learner
+class ApproximateOutputsCertificate(NearSet, frozen=True, kw_only=True, tag="approximate-outputs"):
     taught: Outputs
     target: Outputs
 
@@ -81,16 +74,8 @@ def check_teach_outputs(certificate: TeachOutputsCertificate) -> Findings:
 def check_approximate_outputs(certificate: ApproximateOutputsCertificate) -> Findings:
     learner, taught, target = certificate.learner, certificate.taught, certificate.target
     examples = _examples(taught, target, learner)
-    require(certificate.size == len(examples), f"the set has {len(examples)} examples")
-    proved = summed_squared_distance(learner.kernel, taught.each(), target.each())
-    ends = require_distance(certificate.distance, proved, learner)
-    steps = (
-        Step.of("separate_outputs", bias=learner.bias),
-        Step.of("summed_distance", **ends),
-        Step.of("gap", **ends),
-    )
-    claim = Step.of("approximate_outputs_claim", certificate=certificate, **ends)
-    return Findings(claim, upper_steps=steps, examples=examples)
+    steps = (Step.of("separate_outputs", bias=learner.bias),)
+    return near_findings(certificate, taught.each(), target.each(), examples, steps)
 
 
 def fewest_points(function: Outputs, learner: Learner) -> Bound:

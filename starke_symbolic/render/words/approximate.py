@@ -1,10 +1,31 @@
-"""The norm of the function that an approximate set teaches."""
+"""What the words of approximate teaching need beyond the checker's objects."""
 
 from typing import Any
 
-from starke_symbolic.proof.extensions.distance.claim import taught_condition
-from starke_symbolic.render.words import Objects
+from flint import fmpq
+
+from starke_symbolic.algebra.numbers import radical
+from starke_symbolic.learners.outputs import Outputs
+from starke_symbolic.learners.targets import Polynomial
+from starke_symbolic.proof.kernel.teaching.condition import Condition
+from starke_symbolic.render.words import Objects, tolerance
 
 
-def taught_norm(at: Objects) -> Any:
-    return taught_condition(at.certificate.taught, at.learner).squared_norm
+def taught_condition(at: Objects) -> Condition:
+    return Condition(at.certificate.taught, at.learner)
+
+
+def has_outputs(at: Objects) -> bool:
+    return isinstance(at.certificate.target, Outputs)
+
+
+def is_expanded(at: Objects) -> bool:
+    return isinstance(at.certificate.taught, Polynomial)
+
+
+def root(square: fmpq) -> Any:
+    return radical(square, 2)
+
+
+def in_full(number: fmpq) -> str:
+    return tolerance.exactly(number)

@@ -1,7 +1,8 @@
-"""The claim that a set teaches θ̂ exactly, and that θ̂ lies at a stated distance from θ*.
+"""The claim that a set teaches θ̂ exactly, that θ̂ is near θ*, and that no smaller set comes as near.
 
-θ̂ = Σ αᵢk(xᵢ, ·) + b has one example, or one run of copies, at each term. The optimality
-theorem shows that their labels make it the only minimizer. Nothing is claimed about smaller sets.
+θ̂ = Σ αᵢk(xᵢ, ·) + b has one example, or one run of copies, at each term, unless the certificate has
+other evidence. The optimality theorem shows that their labels make it the only minimizer.
+smaller_sets.py gives the lower bounds.
 
 θ* is the function that the certificate states. If a fit in floating point gave its weights, it is
 near the minimizer for the data, but that is not proved: the certificate holds no labels of theirs.
@@ -9,68 +10,142 @@ near the minimizer for the data, but that is not proved: the certificate holds n
 By the reproducing property and Cauchy–Schwarz, |θ̂(x) − θ*(x)| ≤ ‖θ̂ − θ*‖·√k(x, x) at every x.
 """
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from flint import fmpq
 
-from starke_symbolic import limits
 from starke_symbolic.algebra.decimals import decimal
+from starke_symbolic.algebra.numbers import ZERO
 from starke_symbolic.learners.kernels import PolynomialKernel
 from starke_symbolic.learners.learner import Learner
 from starke_symbolic.learners.loss_families import CONVEX
 from starke_symbolic.learners.targets import Expansion, Target
-from starke_symbolic.proof.extensions.distance.norms import squared_distance
-from starke_symbolic.proof.kernel.findings import Findings, size_of
+from starke_symbolic.proof.extensions.distance.norms import Ends, Squares, bias_of, measure
+from starke_symbolic.proof.extensions.distance.smaller_sets import (
+    Barrier,
+    hides_a_constant,
+    spectrum_of,
+)
+from starke_symbolic.proof.kernel.findings import Findings, LabelledPoint, size_of
 from starke_symbolic.proof.kernel.header import Header
 from starke_symbolic.proof.kernel.reasons import Step, require
+from starke_symbolic.proof.kernel.teaching.claim import check_evidence
 from starke_symbolic.proof.kernel.teaching.condition import Condition
-from starke_symbolic.proof.kernel.teaching.optimality import (
-    check_unique,
-    require_allowed,
-    with_allowed_label,
-)
-from starke_symbolic.proof.kernel.teaching.parts import TermSet
-from starke_symbolic.proof.kernel.teaching.terms import check_terms
+from starke_symbolic.proof.kernel.teaching.parts import Evidence, TermSet
+from starke_symbolic.proof.kernel.tolerance.flattenings import SingularVectors
 
 DISTANCE_DIGITS = 5
 
 
-class ApproximateCertificate(Header, frozen=True, kw_only=True, tag="approximate"):
+class NearSet(Header, frozen=True, kw_only=True, omit_defaults=True):
+    """What is claimed alike of one output, and of several, whose squared norms add up."""
+
     size: int
-    distance: tuple[fmpq, fmpq]
+    distance: Ends
     """‖θ̂ − θ*‖ lies between these, which have at most five significant digits."""
+    lower: int = 0
+    """No smaller set comes within the tolerance, or else ε, or else the greater end above."""
+    tolerance: fmpq | None = None
+    """θ̂ is within so many times ‖θ*‖, in which a free bias is one more coordinate."""
+    epsilon: fmpq | None = None
+    least_distance: fmpq = ZERO
+    """No set of at most this size is nearer."""
     learner: Learner
-    taught: Expansion
+    landmarks: tuple[int, ...] = ()
+    vectors: SingularVectors | None = None
+
+
+class ApproximateCertificate(NearSet, frozen=True, kw_only=True, tag="approximate"):
+    taught: Target
     copies: tuple[int, ...]
+    evidence: Evidence | None = None
+    """In place of copies at the terms of θ̂: a set as `teach` states it."""
     target: Target
 
 
 def check_approximate(certificate: ApproximateCertificate) -> Findings:
-    learner, taught, target = certificate.learner, certificate.taught, certificate.target
-    supplied = check_terms(taught_condition(taught, learner), TermSet(certificate.copies))
-    steps, size = check_unique(learner, supplied), size_of(supplied.examples)
-    examples = tuple(with_allowed_label(example, learner) for example in supplied.examples)
-    require_allowed(learner, examples)
-    require(certificate.size == size, f"the stated size is {certificate.size}, not {size}")
-
-    proved = squared_distance(learner.kernel, taught, target)
-    ends = require_distance(certificate.distance, proved, learner)
-    return Findings(
-        Step.of("approximate_claim", certificate=certificate, **ends),
-        upper_steps=(
-            Step.of("taught_sum"),
-            *steps,
-            Step.of("distance", **ends),
-            Step.of("gap", **ends),
-        ),
-        examples=examples,
+    learner, taught, evidence = certificate.learner, certificate.taught, certificate.evidence
+    is_expanded = evidence is not None and isinstance(learner.kernel, PolynomialKernel)
+    require(
+        isinstance(taught, Expansion) != is_expanded,
+        "θ̂ is a polynomial just when it has evidence under a polynomial kernel",
     )
+    require(evidence is None or not certificate.copies, "a set has copies or evidence, not both")
+    condition = taught_condition(taught, learner)
+    supplied = check_evidence(condition, evidence or TermSet(certificate.copies))
+    steps = (Step.of("taught_sum", is_own=evidence is None), *supplied.steps)
+    return near_findings(certificate, [taught], [certificate.target], supplied.examples, steps)
 
 
-def require_distance(
-    stated: tuple[fmpq, fmpq], squared: tuple[fmpq, fmpq], learner: Learner
-) -> dict[str, Any]:
+def near_findings(
+    certificate: NearSet,
+    taught: Sequence[Target],
+    target: Sequence[Target],
+    examples: Sequence[LabelledPoint],
+    steps: tuple[Step, ...],
+) -> Findings:
+    """The rest of the claim, once these steps prove that the examples teach θ̂."""
+    learner, size = certificate.learner, size_of(examples)
+    require(certificate.size == size, f"the stated size is {certificate.size}, not {size}")
+    if certificate.lower or certificate.least_distance or certificate.tolerance is not None:
+        require(
+            not any(hides_a_constant(function, learner) for function in target),
+            "the target's terms hold a constant, which belongs in its bias",
+        )
+    squares = measure(learner, taught, target)
+    about = _require_distance(certificate.distance, squares.distance, learner)
+    about |= {"certificate": certificate, "norm": squares.norm, "outputs": len(target)}
+    radius = squared_radius(certificate, target, squares)
+    steps += (Step.of("distance", **about), Step.of("gap", **about))
+    if certificate.tolerance is not None:
+        require(
+            bias_of(taught[0], learner) == bias_of(target[0], learner)
+            and squares.distance[1] <= radius[0],
+            "θ̂ is not proved to be within the tolerance, with the bias of θ*",
+        )
+        steps += (Step.of("within_tolerance", radius=radius, **about),)
+    barrier, matrix_steps = barrier_of(certificate, target, squares.norm[0])
+    bounds = [barrier.fewest(radius[1])] if certificate.lower else []
+    require(
+        0 <= certificate.lower <= sum(bound.value for bound in bounds),
+        f"the stated lower bound, {certificate.lower}, is not proved",
+    )
+    if certificate.least_distance:
+        bounds.append(barrier.fewest(certificate.least_distance**2))
+        require(
+            certificate.least_distance > 0 and bounds[-1].value > size,
+            "the stated least distance is not proved",
+        )
+    lower_steps = (*matrix_steps, *(step for bound in bounds for step in bound.steps))
+    claim = Step.of("approximate_claim", **about)
+    return Findings(claim, lower_steps, steps, examples=tuple(examples))
+
+
+def squared_radius(certificate: NearSet, target: Sequence[Target], squares: Squares) -> Ends:
+    """Of the ball that `lower` speaks of."""
+    tolerance, epsilon = certificate.tolerance, certificate.epsilon
+    require(tolerance is None or epsilon is None, "there is both a tolerance and an ε")
+    require((tolerance or epsilon or 0) >= 0, "the tolerance or ε is negative")
+    if tolerance is None:
+        radius = certificate.distance[1] if epsilon is None else epsilon
+        return radius**2, radius**2
+    biases = sum((bias_of(function, certificate.learner) ** 2 for function in target), ZERO)
+    return tolerance**2 * (squares.norm[0] + biases), tolerance**2 * (squares.norm[1] + biases)
+
+
+def barrier_of(
+    certificate: NearSet, target: Sequence[Target], squared_norm: fmpq
+) -> tuple[Barrier, tuple[Step, ...]]:
+    learner, vectors = certificate.learner, certificate.vectors
+    if vectors is None:
+        return Barrier(learner, squared_norm), ()
+    spectrum, step = spectrum_of(learner, target, certificate.landmarks, vectors)
+    return Barrier(learner, squared_norm, spectrum), (step,)
+
+
+def _require_distance(stated: Ends, squared: Ends, learner: Learner) -> dict[str, Any]:
     """The objects of the steps that say so, once the stated ends enclose the proved ones."""
     low, high = stated
     least, most = (decimal(end, DISTANCE_DIGITS) for end in stated)
@@ -87,10 +162,10 @@ def require_distance(
     return {"least": least, "most": most, "is_polynomial": is_polynomial}
 
 
-def taught_condition(taught: Expansion, learner: Learner) -> Condition:
+def taught_condition(taught: Target, learner: Learner) -> Condition:
     require(isinstance(learner.loss, CONVEX), f"no theorem covers {learner.loss_name} loss")
-    learner.require_no_teacher("approximate")
     require(not learner.regularizer.is_zero, "approximate teaching needs a regularizer")
-    limits.CENTRES.enforce(len(taught.points))
-    require(taught == taught.merged(), "the taught terms repeat a point or have a zero weight")
+    require(not learner.seeks_direction, "a distance is to the target itself, not its direction")
+    if isinstance(taught, Expansion):
+        require(taught == taught.merged(), "the taught terms repeat a point or have a zero weight")
     return Condition(taught, learner)

@@ -1,11 +1,12 @@
-"""‖Σ wᵢk(xᵢ, ·)‖² under a radial kernel, as a ball whose midpoint is summed in doubles.
+"""Balls whose midpoints are worked out in doubles: of matrices, and of a radial kernel's norms.
 
 Arb takes microseconds for a pair of terms, and a fitted model has up to billions of pairs. This
 trusts only that + − × √ on doubles round correctly, with relative error u = 2⁻⁵³, and that a sum of
 n terms is made of such additions, in any order. It calls no library's exp.
 
-The points are moved to start at the origin, and the weights scaled to Σ|wᵢ| = 1, both exactly. With
-d coordinates, R the largest norm of a point, and k = exp(−s), the errors in units of u are:
+For ‖Σ wᵢk(xᵢ, ·)‖², the points are moved to start at the origin, and the weights scaled to
+Σ|wᵢ| = 1, both exactly. With d coordinates, R the largest norm of a point, and k = exp(−s), the
+errors in units of u are these. The first three are those of one value of k.
 
 - 2RL from rounding the points, where L, the kernel's Lipschitz constant in the norm of x − z, is at
   most √γ for the Gaussian kernel and γ for the others;
@@ -16,18 +17,23 @@ d coordinates, R the largest norm of a point, and k = exp(−s), the errors in u
 The radius is twice their sum, which covers products of errors and, within `_RANGE`, underflow.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import chain
 from math import fsum
+from operator import sub
+from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 from numpy.typing import NDArray
 
+from starke_symbolic.algebra.matrices import Rows, Vector
 from starke_symbolic.algebra.roots import exact_value
 from starke_symbolic.effort import report
 from starke_symbolic.learners.kernels import RadialKernel
 from starke_symbolic.learners.targets import Expansion
+from starke_symbolic.proof.kernel.reasons import require
 
 Floats = NDArray[np.float64]
 
@@ -36,39 +42,112 @@ _RANGE = fmpq(10) ** 100
 _STEPS = 1024
 _LAST = 40
 """exp(−40) is less than u."""
+_TWO_U = 2.0**-52
+_OUTWARD, _UNDERFLOW = 1 + 2.0**-20, 1e-150
+"""These cover the rounding of a radius that is a sum of fewer than 2³⁰ terms, and underflow."""
 
 
-def squared_norm_in_doubles(kernel: RadialKernel, functions: Sequence[Expansion]) -> arb | None:
-    """Summed over functions at the same points, each with some weight. None if out of range."""
-    from scipy.spatial.distance import cdist  # Slow to load, and no other claim needs it.
+class Balls(NamedTuple):
+    """A matrix that is within `radius` of `middle`, entry by entry, if both are finite."""
 
-    own, (power, root) = functions[0].points, kernel.shape
-    origin = own[0]
-    shifted = [[a - b for a, b in zip(x, origin, strict=True)] for x in own]
-    if not 1 / _RANGE < kernel.gamma < _RANGE or any(abs(a) > _RANGE for x in shifted for a in x):
+    middle: Floats
+    radius: Floats
+
+    @staticmethod
+    def exactly(middle: Floats) -> "Balls":
+        return Balls(middle, np.zeros_like(middle))
+
+    @staticmethod
+    def near(rows: Sequence[Vector]) -> "Balls":
+        middle = _in_range(rows)
+        require(middle is not None, "a number is out of the doubles' range")
+        assert middle is not None
+        return Balls(middle, abs(middle) * _TWO_U + _UNDERFLOW)
+
+    @property
+    def T(self) -> "Balls":
+        return Balls(self.middle.T, self.radius.T)
+
+    def columns(self, chosen: list[int]) -> "Balls":
+        return Balls(self.middle[:, chosen], self.radius[:, chosen])
+
+    def reshaped(self, *shape: int) -> "Balls":
+        return Balls(self.middle.reshape(shape), self.radius.reshape(shape))
+
+    def __matmul__(self, other: "Balls") -> "Balls":
+        return self._product(other, np.matmul, len(other.middle))
+
+    def __mul__(self, other: "Balls") -> "Balls":  # type: ignore[override]
+        return self._product(other, np.multiply, 1)
+
+    def in_arb(self) -> arb_mat:
+        entries = map(arb, self.middle.ravel().tolist(), self.radius.ravel().tolist())
+        return arb_mat(len(self.middle), self.middle.shape[1], list(entries))
+
+    def _product(self, other: "Balls", times: Callable[..., Any], terms: int) -> "Balls":
+        """A rounded sum of n products is off by at most 2nu times the sum of their sizes."""
+        sizes = abs(other.middle)
+        radius = times(abs(self.middle), other.radius + sizes * (terms * _TWO_U))
+        radius += times(self.radius, sizes + other.radius)
+        return Balls(times(self.middle, other.middle), radius * _OUTWARD + _UNDERFLOW)
+
+
+class RadialValues(NamedTuple):
+    kernel: RadialKernel
+    points: Floats
+    error: float
+    """Of any one value."""
+
+    @staticmethod
+    def of(kernel: RadialKernel, own: Rows) -> "RadialValues | None":
+        """None if out of range."""
+        points = _in_range([list(map(sub, x, own[0])) for x in own])
+        if points is None or not 1 / _RANGE < kernel.gamma < _RANGE:
+            return None
+        gamma = _rounded([kernel.gamma])[0]
+        reach = np.linalg.norm(points, ord=kernel.shape[0], axis=1).max()
+        steepness = np.sqrt(gamma) if kernel.shape == (2, 1) else gamma
+        units = 2 * reach * steepness + (len(own[0]) + 6) + 8
+        return RadialValues(kernel, points, float(units * _TWO_U))
+
+    def between(self, rows: slice | list[int], columns: slice) -> Floats:
+        from scipy.spatial.distance import cdist  # Slow to load, and no other claim needs it.
+
+        power, root = self.kernel.shape
+        metric = "sqeuclidean" if power == 2 else "cityblock"
+        spreads = cdist(self.points[rows], self.points[columns], metric)
+        return _decay(_rounded([self.kernel.gamma]) * (np.sqrt(spreads) if root == 2 else spreads))
+
+
+def squared_norms_in_doubles(
+    kernel: RadialKernel, functions: Sequence[Expansion]
+) -> list[arb] | None:
+    """Of functions at the same points, of which there are some. None if out of range."""
+    radial = RadialValues.of(kernel, functions[0].points)
+    if radial is None:
         return None
     masses = [sum(map(abs, function.weights), fmpq(0)) for function in functions]
-    points = np.array([_rounded(x) for x in shifted])
     pairs = zip(functions, masses, strict=True)
-    scaled = [_rounded(weight / mass for weight in function.weights) for function, mass in pairs]
-    gamma, metric = _rounded([kernel.gamma])[0], "sqeuclidean" if power == 2 else "cityblock"
+    scaled = [_rounded(w / (mass or 1) for w in function.weights) for function, mass in pairs]
+    sums, count = [], len(radial.points)
+    for first in range(0, count, _BLOCK):
+        report(f"enclosing the distance: term {first + 1:,} of {count:,}")
+        for second in range(0, first + 1, _BLOCK):
+            rows, columns = slice(first, first + _BLOCK), slice(second, second + _BLOCK)
+            values, twice = radial.between(rows, columns), 1 if first == second else 2
+            sums.append([float(w[rows] @ (values @ w[columns])) * twice for w in scaled])
+    error = arb(0, radial.error + (2 * _BLOCK + 4) * _TWO_U)
+    totals = map(fsum, zip(*sums, strict=True))
+    return [(arb(total) + error) * mass**2 for total, mass in zip(totals, masses, strict=True)]
 
-    def block_sum(first: int, second: int) -> list[float]:
-        rows, columns = slice(first, first + _BLOCK), slice(second, second + _BLOCK)
-        spreads = cdist(points[rows], points[columns], metric)
-        values = _decay(gamma * (np.sqrt(spreads) if root == 2 else spreads))
-        twice = 1 if first == second else 2
-        return [float(weights[rows] @ (values @ weights[columns])) * twice for weights in scaled]
 
-    sums = []
-    for first in range(0, len(points), _BLOCK):
-        report(f"enclosing the distance: term {first + 1:,} of {len(points):,}")
-        sums += [block_sum(first, second) for second in range(0, first + 1, _BLOCK)]
-    reach = arb(float(np.linalg.norm(points, ord=power, axis=1).max()))
-    steepness = arb(kernel.gamma).sqrt() if kernel.shape == (2, 1) else arb(kernel.gamma)
-    units = 2 * reach * steepness + (len(origin) + 6) + 8 + (2 * _BLOCK + 4)
-    error, totals = arb(0, 1) * units * fmpq(2, 2**53), map(fsum, zip(*sums, strict=True))
-    return sum(((arb(t) + error) * m**2 for t, m in zip(totals, masses, strict=True)), arb(0))
+def _in_range(rows: Sequence[Sequence[fmpq]]) -> Floats | None:
+    """The rows, rounded, unless an entry is too large."""
+    try:
+        rounded = _rounded(chain.from_iterable(rows)).reshape(len(rows), -1)
+    except OverflowError:
+        return None
+    return rounded if (abs(rounded) <= float(_RANGE)).all() else None
 
 
 def _rounded(values: Iterable[fmpq]) -> Floats:
