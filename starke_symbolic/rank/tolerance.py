@@ -207,7 +207,7 @@ class _Search:
         """The engine's, until several agree. One start is the other fit, cut or lengthened."""
         if not size or not self.is_high:
             fit = self.engine.by_eigenvectors(size)
-            yield fit, self.tables.norm(fit.residual(self.tables, self.engine.moments))
+            yield fit, min(self.tables.norm(fit.residual(self.tables, self.engine.moments)), 1)
             return
         start = other.keeping(np.argsort(-other.sizes(1))[:size])
         if 0 < len(start) < size:

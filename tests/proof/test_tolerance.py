@@ -141,6 +141,8 @@ def test_a_true_claim_is_proved_and_worded(edits):
     [
         ({"tolerance": "-1"}, "negative"),
         ({"tolerance": "599999999/1000000000"}, "not proved to be within"),
+        ({"terms": [], "tolerance": "999/1000"}, "not proved to be within"),
+        ({"terms.0.2": "-1", "tolerance": "1"}, "not proved to be within"),
         ({"terms.0.1": "1/2"}, "not proved to be within"),
         ({"field": "complex", "imaginary": [["0", "0", "1"]]}, "not proved to be within"),
         ({"tolerance": "1"}, "stated lower bound"),

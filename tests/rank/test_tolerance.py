@@ -99,6 +99,7 @@ def test_orthogonal_terms_go_from_the_smallest_up(degree, scale):
         ("x*y", {"size": 5, "field": "complex"}, (2, 2)),
         ("x^3 + y^3", {"size": 10**9}, (2, 2)),
         ("x^3 + y^3", {"tolerance": "10^400"}, (0, 0)),
+        ("x^3 + y^3", {"tolerance": 1}, (0, 0)),
         ("x^2*y", {"tolerance": 1e-3}, (2, 2)),
         ("x^3 - 3*x*y^2", {"tolerance": 1e-3}, (2, 3)),
         ("x^3 - 3*x*y^2", {"tolerance": 1e-3, "field": "complex"}, (2, 2)),

@@ -59,7 +59,9 @@ def check_rank_within(certificate: RankWithinCertificate) -> Findings:
         unfolding = FormMatrix.of([form])
         norm, distance = _norm_and_distance(form, unfolding, _terms(certificate, form.dimension))
         radius = certificate.tolerance * norm[0], certificate.tolerance * norm[1]
-        require(distance[1] <= radius[0], "the terms are not proved to be within the tolerance")
+        # With no terms the distance is the norm itself, which balls cannot tell.
+        is_near = distance[1] <= radius[0] or (not certificate.terms and certificate.tolerance >= 1)
+        require(is_near, "the terms are not proved to be within the tolerance")
 
         matrix = FormMatrix.of([form], vectors.wedge) if vectors.wedge else unfolding
         spectrum = matrix.spectrum(vectors)
