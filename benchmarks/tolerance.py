@@ -1,6 +1,6 @@
 """Ranks within a tolerance, and long exact sums, in CPU seconds on one thread.
 
-python benchmarks/tolerance.py [quartic] [growth] [noisy] [cubics] [exact]
+python benchmarks/tolerance.py [quartic] [growth] [noisy] [uneven] [cubics] [exact]
 
 Terms have unit Gaussian points, and weights of either sign and of size 0.5 to 1.5. The noise is a
 symmetric Gaussian tensor. Each timed call is the first in a process of its own, after the imports.
@@ -9,7 +9,7 @@ symmetric Gaussian tensor. Each timed call is the first in a process of its own,
 import resource
 import sys
 import time
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from math import comb
 from random import Random
 
@@ -26,11 +26,14 @@ from starke_symbolic.learners.targets import Polynomial
 NOISE, TOLERANCE = 1e-4, 3e-4
 
 
-def noisy_tensor(size, order, rank, seed):
+def noisy_tensor(size, order, rank, seed, *, is_even=True):
     generator = np.random.default_rng(seed)
     points = generator.normal(size=(rank, size))
-    points /= np.linalg.norm(points, axis=1, keepdims=True)
-    weights = generator.choice([-1, 1], rank) * generator.uniform(0.5, 1.5, rank)
+    if is_even:
+        points /= np.linalg.norm(points, axis=1, keepdims=True)
+        weights = generator.choice([-1, 1], rank) * generator.uniform(0.5, 1.5, rank)
+    else:
+        weights = generator.normal(size=rank)
     indices = np.array(list(combinations_with_replacement(range(size), order))).T
     moments = sum(w * x[indices].prod(axis=0) for w, x in zip(weights, points, strict=True))
     shape = (size,) * order
@@ -77,18 +80,24 @@ def growth():
         print(f"{size} variables, {rank} terms: {found} in {seconds:.2f} s; {peak} MiB")
 
 
-def noisy():
+def noisy(*, is_even=True):
     random, met, started = Random(0), 0, time.process_time()
     for seed in range(100):
         order = 3 + seed % 4
         size = random.randint(3, {3: 12, 4: 10, 5: 7, 6: 6}[order])
         side = comb(size + order // 2 - 1, order // 2)
         rank = random.randint(1, side if order % 2 else side - size)
-        lower, upper = bounds(noisy_tensor(size, order, rank, seed), tolerance=TOLERANCE)
+        tensor = noisy_tensor(size, order, rank, seed, is_even=is_even)
+        lower, upper = bounds(tensor, tolerance=TOLERANCE)
         met += lower == upper
         if (lower, upper) != (rank, rank):
             print(f"  order {order}, {size} variables, {rank} terms: {lower} to {upper}")
     print(f"the bounds meet for {met} of 100, in {time.process_time() - started:.1f} s")
+
+
+def uneven():
+    """With Gaussian points and weights, some terms are about as small as the tolerance."""
+    noisy(is_even=False)
 
 
 def cubics():
@@ -109,10 +118,15 @@ def exact():
         target = Polynomial(names, Form.from_powers(size, degree, powers).terms)
         found, seconds, _ = measured(lambda t=target: bounds(t))
         print(f"{rank} powers of degree {degree} in {size} variables: {found} in {seconds:.2f} s")
+    quadric = " + ".join(f"x{i}^2" for i in range(9))
+    product = "*".join(f"({a}^2 - {b}^2)" for a, b in combinations("wxyz", 2))
+    for text in (f"({quadric})^2", product):
+        found, seconds, _ = measured(lambda t=text: bounds(t, field="complex"))
+        print(f"{text}: {found} in {seconds:.2f} s")
 
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        for part in (quartic, growth, noisy, cubics, exact):
+        for part in (quartic, growth, noisy, uneven, cubics, exact):
             if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
                 part()
