@@ -123,6 +123,8 @@ def score(cases, field, changed, arguments):
                 f"  {case['id']}: {lower}..{upper}, listed {low}..{high}, "
                 f"{times[-1]:.1f} s{' CONTRADICTION' if wrong else ''}"
             )
+    if not times:
+        return 0
     single = sum(case[field][0] == case[field][1] for case in cases)
     print(
         f"{field}, {'random coordinates' if changed else 'as given'}: {proved} of {single} proved, "

@@ -9,7 +9,12 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-DISTRIBUTIONS = {"flint": "python-flint", "sklearn": "scikit-learn", "z3": "z3-solver"}
+DISTRIBUTIONS = {
+    "flint": "python-flint",
+    "sklearn": "scikit-learn",
+    "z3": "z3-solver",
+    "_pytest": "pytest",
+}
 IMPORT = re.compile(r"^ *(import [\w.]+|from [\w.]+ import)\b", re.MULTILINE)
 
 
