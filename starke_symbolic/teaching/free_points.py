@@ -6,7 +6,7 @@ the label 1, and one residual an example says that it lies on the graph of that 
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -32,6 +32,11 @@ _REGIMES = (*[(_ANYWHERE, _ANYWHERE), (_AT, _AT)] * 2, (_ANYWHERE, _PAST), (_PAS
 """Where the two classes start, against a corner of the loss."""
 
 
+@lru_cache
+def _squared(limit: fmpq) -> float:
+    return to_float(limit**2)
+
+
 @dataclass(frozen=True)
 class Iterate:
     unknowns: Array
@@ -54,6 +59,27 @@ class Iterate:
     def is_solved(self) -> bool:
         return self.error < SOLVED
 
+    @cached_property
+    def ends(self) -> tuple[Array, Array, Array, Array]:
+        """The least and greatest v as flat pieces of the ramp, and then as limits on v."""
+        low, high = self.ramps.T[2:]
+        # The end 0 is a limit, not a piece: an example with no weight would never come back.
+        open_low, open_high = ((end == 0) | self.cornered for end in (low, high))
+        return (
+            np.where(open_low, -np.inf, low),
+            np.where(open_high, np.inf, high),
+            np.where(open_low, low, -np.inf),
+            np.where(open_high, high, np.inf),
+        )
+
+    @cached_property
+    def mean_copies(self) -> float:
+        return sum(self.copies) / len(self.copies)
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.array(self.copies, dtype=float)
+
     def thinned(self, size: int, random: Random) -> "Iterate":
         """A start with so many examples, most likely without those of least weight."""
         copies, odds = list(self.copies), 1 / (abs(self.rows[:, -2]) + 1e-2) ** 2
@@ -70,6 +96,8 @@ class FreePoints:
     def __init__(self, target: Moments) -> None:
         self.target, self.learner = target, target.condition.learner
         self._exponents = np.array(target.exponents, dtype=int).reshape(len(target.moments), -1)
+        self._variables = np.arange(self._exponents.shape[1])
+        self._highest_power = self._exponents.max(initial=0)
         self._coefficients = np.array(list(map(to_float, target.coefficients)))
         self._moments = np.array(list(map(to_float, target.moments)))
         basis = np.array([list(map(to_float, row)) for row in target.basis])
@@ -138,9 +166,9 @@ class FreePoints:
 
     def _measured(self, rows: Array, multiple: Any) -> tuple[Array, Array, Array, Array]:
         x, v, y = rows[..., :-2], rows[..., -2], rows[..., -1]
-        powers = np.cumprod(np.repeat(x[..., None], self._exponents.max(initial=0), -1), -1)
-        powers = np.concatenate([np.ones_like(x)[..., None], powers], -1)
-        features = powers[..., np.arange(x.shape[-1]), self._exponents].prod(-1)
+        powers = np.ones((*x.shape, self._highest_power + 1), x.dtype)
+        powers[..., 1:] = x[..., None]
+        features = powers.cumprod(-1)[..., self._variables, self._exponents].prod(-1)
         g = features @ self._coefficients * multiple
         if self.learner.loss.is_classifier:
             return x, features, v * y, g * y
@@ -149,31 +177,29 @@ class FreePoints:
     def _parts(
         self, trial: Iterate, rows: Array, multiple: Any, room: float
     ) -> tuple[Array, Array]:
-        """What each example adds to the moments, and its own residuals."""
+        """What each example adds to the moments, and its own residuals, one kind after another."""
         learner, v, y = self.learner, rows[..., -2], rows[..., -1]
         x, features, weights, g = self._measured(rows, multiple)
-        knee, stiffness, low, high = trial.ramps.T
-        # The end 0 is a limit, not a piece: an example with no weight would never come back.
-        open_low, open_high = ((end == 0) | trial.cornered for end in (low, high))
+        knee, stiffness = trial.ramps[:, 0], trial.ramps[:, 1]
+        floor, ceiling, least, most = trial.ends
         if isinstance(learner.loss, SmoothLoss):
             wanted = learner.loss.dual_weight(g, 1.0, FLOATS)
         else:
             wanted = np.where(stiffness > 0, stiffness * (knee - g), v + knee - g)
-            wanted = np.where(~open_low & (wanted.real < low), low, wanted)
-            wanted = np.where(~open_high & (wanted.real > high), high, wanted)
+            wanted = np.where(wanted.real < floor, floor, wanted)
+            wanted = np.where(wanted.real > ceiling, ceiling, wanted)
         limits = [
-            np.where(open_low, np.nan_to_num(low, neginf=-1e300) + room - v, 0),
-            np.where(open_high, v - np.nan_to_num(high, posinf=1e300) + room, 0),
+            least + room - v,
+            v - most + room,
+            np.where(trial.saturated, (g - knee) * np.sign(v.real) + room, 0),
         ]
-        wanted = np.where(trial.saturated, v, wanted)
-        limits.append(np.where(trial.saturated, (g - knee) * np.sign(v.real) + room, 0))
         if learner.radius is not UNSET:
-            limits.append(((x @ self._metric) * x).sum(-1) / to_float(learner.radius**2) - 1 + room)
+            limits.append(((x @ self._metric) * x).sum(-1) / _squared(learner.radius) - 1 + room)
         if learner.max_label is not UNSET and learner.labels != "sign":
-            limits.append(y * y / to_float(learner.max_label**2) - 1 + room)
-        own = np.stack([v - wanted, *(np.where(each.real > 0, each, 0) for each in limits)], -1)
-        counts = np.array(trial.copies, dtype=float)
-        return features * (weights * counts / counts.mean())[..., None] / self._units, own
+            limits.append(y * y / _squared(learner.max_label) - 1 + room)
+        own = np.array([v - np.where(trial.saturated, v, wanted), *limits])
+        own[1:] = np.where(own[1:].real > 0, own[1:], 0)
+        return features * (weights * trial.counts / trial.mean_copies)[..., None] / self._units, own
 
     @cached_property
     def _units(self) -> Array:
@@ -188,39 +214,47 @@ class FreePoints:
 
     def _needed(self, trial: Iterate, multiple: Any) -> Array:
         slope = self.learner.regularizer.slope(multiple * multiple * self._norm, FLOATS)
-        mean = sum(trial.copies) / len(trial.copies)
-        needed: Array = 2 * slope * multiple * self._moments / self._units / mean
+        needed: Array = 2 * slope * multiple * self._moments / self._units / trial.mean_copies
         return needed
 
-    def _residuals(self, trial: Iterate, room: float) -> Array:
-        multiple = np.exp(trial.unknowns[-1])
-        moments, own = self._parts(trial, trial.rows, multiple, room)
-        return np.append(moments.sum(0) - self._needed(trial, multiple), own)
-
-    def _jacobian(self, trial: Iterate, room: float) -> Array:
-        """Examples are independent, so one step moves the same column of every row at once."""
-        (count, width), multiple = trial.rows.shape, np.exp(trial.unknowns[-1])
-        steps = 1j * _STEP * np.eye(width + 1)
-        multiples = multiple * (1 + steps[:, -1:])
-        parts = self._parts(trial, trial.rows + steps[:, None, :-1], multiples, room)
-        moments, own = (part.imag / _STEP for part in parts)
-        blocks = np.einsum("jik,il->iklj", own[:-1], np.eye(count)).reshape(-1, count * width)
-        by_rows = np.vstack([moments[:-1].transpose(2, 1, 0).reshape(-1, count * width), blocks])
-        by_multiple = moments[-1].sum(0) - self._needed(trial, multiples[-1, 0]).imag / _STEP
-        return np.column_stack([by_rows, np.append(by_multiple, own[-1])])
-
     def solved(self, trial: Iterate, room: float = _ROOM) -> Iterate:
+        """The arrays are tiny, so whatever a descent leaves alone is worked out once."""
+        count, width = trial.rows.shape
         row = [*[self._length] * len(self._metric), 1, self._weight]
-        sizes = np.append(np.tile(row, len(trial.copies)), 1)[trial.free]
+        sizes = np.append(np.tile(row, count), 1)[trial.free]
+        steps, examples = 1j * _STEP * np.eye(width + 1), np.arange(count)
+        needed = cache(partial(self._needed, trial))
 
-        def at(x: Array) -> Iterate:
+        def unknowns_at(x: Array) -> Array:
             unknowns = trial.unknowns.copy()
             unknowns[trial.free] = x * sizes
-            return replace(trial, unknowns=unknowns)
+            return unknowns
 
-        x, error = descend(
-            lambda x: self._residuals(at(x), room),
-            lambda x: self._jacobian(at(x), room)[:, trial.free] * sizes,
-            trial.unknowns[trial.free] / sizes,
-        )
-        return replace(at(x), error=error)
+        def rows_and_multiple(x: Array) -> tuple[Array, Any]:
+            unknowns = unknowns_at(x)
+            return unknowns[:-1].reshape(count, width), np.exp(unknowns[-1])
+
+        def residuals(x: Array) -> Array:
+            rows, multiple = rows_and_multiple(x)
+            moments, own = self._parts(trial, rows, multiple, room)
+            return np.concatenate([moments.sum(0) - needed(multiple), own.T.ravel()])
+
+        def jacobian(x: Array) -> Array:
+            """Examples are independent, so one step moves the same column of every row at once."""
+            rows, multiple = rows_and_multiple(x)
+            multiples = multiple * (1 + steps[:, -1:])
+            parts = self._parts(trial, rows + steps[:, None, :-1], multiples, room)
+            moments, own = (part.imag / _STEP for part in parts)
+            equations, kinds = moments.shape[-1], len(own)
+            blocks = np.zeros((count, kinds, count, width))
+            blocks[examples, :, examples] = own[:, :-1].transpose(2, 0, 1)
+            slopes = np.empty((equations + count * kinds, count * width + 1))
+            slopes[:equations, :-1] = moments[:-1].T.reshape(equations, count * width)
+            slopes[:equations, -1] = moments[-1].sum(0) - needed(multiples[-1, 0]).imag / _STEP
+            slopes[equations:, :-1] = blocks.reshape(-1, count * width)
+            slopes[equations:, -1] = own[:, -1].T.ravel()
+            scaled: Array = slopes[:, trial.free] * sizes
+            return scaled
+
+        x, error = descend(residuals, jacobian, trial.unknowns[trial.free] / sizes)
+        return replace(trial, unknowns=unknowns_at(x), error=error)

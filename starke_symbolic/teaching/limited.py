@@ -8,7 +8,7 @@ import numpy as np
 from flint import fmpq
 from msgspec import UNSET
 from msgspec.structs import replace
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from starke_symbolic.algebra.decimals import decimal, rational_near
 from starke_symbolic.algebra.numbers import ONE
@@ -106,6 +106,8 @@ class SetSearch:
             self._unit = fmpq(10) ** -round(log_size(largest))
         self._points = FreePoints(Moments.of(Condition(target.scaled(self._unit), learner)))
         self._random = Random(self.request.seed)
+        self._threads = ThreadpoolController()
+        """Finding the libraries takes as long as a descent, so it is done once."""
 
     def smaller_sets(self, upper: int | None) -> Iterator[TeachCertificate]:
         """Ever smaller ones. Their lower bounds are left for the caller to state."""
@@ -155,7 +157,7 @@ class SetSearch:
             if all(sum(e) % 2 for e in target.exponents):
                 plus = size  # An example and its negative are alike.
             count = min(size, roomy + random.choice([0, 1, 2, roomy + 2]))
-            with threadpool_limits(1), np.errstate(all="ignore"):
+            with self._threads.limit(limits=1), np.errstate(all="ignore"):
                 trial = self._points.start((plus, size - plus), count, random)
                 if self._last and attempt % 2 == 0 and sum(self._last.copies) > size:
                     trial = self._last.thinned(size, random)
