@@ -269,6 +269,10 @@ class Form:
         levels = self._divisor_levels
         while len(levels) <= self.degree - degree:
             enforce_size(len(levels[-1]), self.dimension)
+            every = count_monomials(self.dimension, self.degree + 1 - len(levels))
+            if 0 < every == len(levels[-1]):
+                # Below a level that has every monomial, so has each other.
+                return monomials(self.dimension, degree)
             levels.append(lowered(levels[-1]))
         return levels[self.degree - degree]
 

@@ -28,6 +28,9 @@ def monomials(dimension: int, degree: int) -> tuple[Exponent, ...]:
     if degree < 0:
         return ()
     enforce_size(count_monomials(dimension, degree), dimension)
+    if dimension == 2:
+        # Counting each monomial's factors, as below, is slow at the degrees of binary forms.
+        return tuple((degree - k, k) for k in range(degree + 1))
     found = []
     for variables in combinations_with_replacement(range(dimension), degree):
         exponent = [0] * dimension
