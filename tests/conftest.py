@@ -25,6 +25,12 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.fixture
+def few_tries(monkeypatch):
+    """Where the bounds cannot meet, the search with free points fails from every random start."""
+    monkeypatch.setattr("starke_symbolic.teaching.limited._TRIES", (3, 12))
+
+
 def as_if_in_a_child(search, _seconds):
     """A fork costs more than most commands. Answers and errors must still survive the pipe."""
     try:

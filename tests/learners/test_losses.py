@@ -52,6 +52,7 @@ def test_a_linear_target(name, size):
     assert (result.lower, result.upper) == (size, size)
 
 
+@pytest.mark.usefixtures("few_tries")
 @pytest.mark.parametrize("name", REGULARIZABLE)
 @pytest.mark.parametrize("bias", [False, True])
 @settings(max_examples=6)

@@ -62,6 +62,7 @@ def boundaries(result):
     return sorted(root for root in roots if root.is_Rational and root > 0)
 
 
+@pytest.mark.usefixtures("few_tries")
 @pytest.mark.parametrize(("target", "learner", "status"), FAMILIES, ids=str)
 def test_random_values_and_boundaries_agree_with_single_answers(target, learner, status):
     result, random = family(target, **learner), Random(str((target, learner)))

@@ -3,6 +3,7 @@
 from itertools import product
 from math import prod
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from flint import fmpq
@@ -152,6 +153,7 @@ def test_descartes_rule_never_exceeds_a_planted_sum_with_a_run_of_zeros(count=60
     assert_sound(case(Random(seed)) for seed in range(count))
 
 
+@patch("starke_symbolic.rank.upper.curves._MOST_BINARY_DEGREE", 0)  # Only bounds are wanted.
 def test_no_scheme_exceeds_a_sum_that_is_planted_on_its_curves(count=60):
     """On a curve of degree e, a scheme of length b holds a sum of e·p + 2 − b points."""
 
