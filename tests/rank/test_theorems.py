@@ -8,7 +8,8 @@ import pytest
 import sympy
 
 from starke_symbolic import CertificateError, teach, verify, waring_rank
-from tests.rank.forms import CASES, changed
+from starke_symbolic.rank.lower.adapted_coordinates import special_frames
+from tests.rank.forms import CASES, changed, problem
 from tests.rank.test_search import assert_sums_to
 
 HARDER = json.loads((Path(__file__).parent.parent / "cases/harder-ranks.json").read_text("utf-8"))
@@ -92,3 +93,10 @@ def test_the_kept_certificates_for_open_ranks_verify():
 def test_a_rank_that_the_kernel_can_prove_needs_no_extension(form, rank):
     result = waring_rank(form)
     assert (result.lower, result.upper) == (rank, rank) and not result.extensions
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_form_with_many_symmetries_is_brought_back_to_its_three_monomials(seed):
+    random = Random(seed)
+    hidden = problem(changed("x1^2*x3 + x1*x2*x4 + x2^2*x5", random), real=False)
+    assert min(len(frame.form.moments) for frame in special_frames(hidden, random)) == 3

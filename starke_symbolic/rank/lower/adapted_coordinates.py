@@ -66,7 +66,7 @@ def special_frames(problem: RankProblem, random: Random) -> list[Frame]:
     splittings: list[list[Rows]] = [[(axis,) for axis in identity(dimension)]]
     if is_small(form):
         report("looking for special directions")
-        splittings.append(eigenspaces(solutions(symmetry_equations(form), dimension), random))
+        splittings.append(_split(solutions(symmetry_equations(form), dimension), random))
         splittings += _special_subspaces(form, random)
     frames: dict[frozenset[Rows], Frame] = {}
     for spaces in splittings:
@@ -121,6 +121,20 @@ def solutions(equations: fmpq_mat, dimension: int) -> list[fmpq_mat]:
         return []
     rows = short_basis(tuple(v[: dimension**2] for v in kernel(equations)))
     return [fmpq_mat(dimension, dimension, list(row)) for row in rows]
+
+
+def _split(algebra: list[fmpq_mat], random: Random) -> list[Rows]:
+    """Irrational eigenvalues leave a space whole. Members that keep a line of it may split it."""
+    spaces = eigenspaces(algebra, random)
+    for line in [space[0] for space in spaces if len(space) > 1]:
+        row = matrix([line], len(line))
+        across = matrix(kernel(row), len(line))
+        images = [(across * member * row.transpose()).entries() for member in algebra]
+        kept = short_basis(kernel(matrix(images, across.nrows()).transpose()))
+        smaller = [combined(algebra, coefficients) for coefficients in kept]
+        if len(eigenspaces(smaller, random)) > len(spaces):
+            return max(spaces, _split(smaller, random), key=len)
+    return spaces
 
 
 def _special_subspaces(form: Form, random: Random) -> Iterator[list[Rows]]:
