@@ -66,6 +66,11 @@ def test_an_exact_sum_is_within_the_tolerance_0():
     assert within("0", "2*x^2", [["1", "2"]]).findings.lower_steps[-1].objects["terms"] == 0
 
 
+def test_the_empty_sum_is_within_the_tolerance_1():
+    assert within("1", "x^2/3", []).certificate.upper == 0
+
+
 def test_a_tie_between_balls_is_not_within_the_tolerance():
     with pytest.raises(CertificateError, match="not proved to be within"):
-        within("1", "x^2/3", [])
+        within("1/2", "x^2/3", [["1", "1/6"]])
+    assert within("501/1000", "x^2/3", [["1", "1/6"]]).certificate.upper == 1
