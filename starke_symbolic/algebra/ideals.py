@@ -1,14 +1,17 @@
 """Ideals of forms, one degree at a time, by linear algebra."""
 
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly
+from flint import acb, fmpq, fmpq_mat, fmpq_mpoly
 
 from starke_symbolic import limits
 from starke_symbolic.algebra.domains import RATIONALS, Domain, Scalars
 from starke_symbolic.algebra.forms import Form, Terms, ring, terms_of
 from starke_symbolic.algebra.matrices import content, kernel, matrix, pivots, rank_at_least
 from starke_symbolic.algebra.monomials import count_monomials, monomials, product, shifted
+
+_Member = TypeVar("_Member", fmpq_mat, fmpq_mpoly, acb)
 
 
 def apolar_terms(form: Form, degree: int) -> list[Terms]:
@@ -59,8 +62,8 @@ def slices(
     ]
 
 
-def combined(matrices: Sequence[fmpq_mat], coefficients: Sequence[fmpq | int]) -> fmpq_mat:
-    return sum((a * c for a, c in zip(matrices, coefficients, strict=True)), matrices[0] * 0)
+def combined(members: Sequence[_Member], coefficients: Sequence[fmpq | int]) -> _Member:
+    return sum((a * c for a, c in zip(members, coefficients, strict=True)), members[0] * 0)
 
 
 def apolar_generators(form: Form) -> list[fmpq_mpoly]:

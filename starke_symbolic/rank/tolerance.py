@@ -189,10 +189,8 @@ class _Search:
             moments = np.array([complex(ball / self.unit) for ball in balls])
         self.norm = self.tables.norm(moments)
         moments = (moments.real if form.domain.is_real else moments) / self.norm
-        self.goal, self.singular = (
-            float(min(tolerance, fmpq(2))),
-            list(_singular(self.tables, moments)),
-        )
+        self.goal = _radius(tolerance)
+        self.singular = list(_singular(self.tables, moments))
         self.lower = max(each.fewest(self.goal) for each in self.singular)
         moments = moments.astype(float if field == "real" else complex)
         self.engine = Engine(self.tables, moments, np.random.default_rng(seed), self.goal / 10)
@@ -250,7 +248,7 @@ class _Search:
         return self._proved(self._terms(fit, slack), tolerance, len(fit))
 
     def _proved(self, terms: tuple[Rows, Rows], tolerance: fmpq, size: int | None = None) -> Within:
-        radius, least = float(min(tolerance, fmpq(2))), None
+        radius, least = _radius(tolerance), None
         best = max(
             self.singular,
             key=lambda each: (size and each.least_distance(size), each.fewest(radius)),
@@ -288,6 +286,11 @@ class _Search:
 
         imaginary = exact(table.imag) if np.iscomplexobj(table) else ()
         return exact(table.real), imaginary if any(map(any, imaginary)) else ()
+
+
+def _radius(tolerance: fmpq) -> float:
+    """Every tolerance above 1 has the same answer, and a huge one would overflow a double."""
+    return float(min(tolerance, fmpq(2)))
 
 
 def _singular(tables: Veronese, moments: Array) -> Iterator[Singular]:

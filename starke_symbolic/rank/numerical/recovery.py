@@ -8,6 +8,7 @@ from flint import acb, acb_mat, acb_poly, ctx, fmpq, fmpq_poly, fmpz_mat
 from scipy.linalg import lstsq
 
 from starke_symbolic.algebra.contraction import BallPoints, MomentSystem
+from starke_symbolic.algebra.ideals import combined
 from starke_symbolic.algebra.matrices import matrix
 from starke_symbolic.algebra.numbers import inverse_modulo
 from starke_symbolic.algebra.orbits import Orbit
@@ -34,7 +35,7 @@ def recover(pinned: Pinned, most_bits: int, random: Random) -> list[Orbit] | Non
     inverse = lstsq(jacobian, np.eye(len(jacobian)), lapack_driver="gelsy")[0]
 
     def residuals(points: BallPoints) -> list[acb]:
-        slips = [_combination(points[i], row) for i, row in pinned.pins]
+        slips = [combined(points[i], row) for i, row in pinned.pins]
         return [*system.residuals(points).entries(), *slips]
 
     points: BallPoints | None = as_balls(fit.points)
@@ -63,8 +64,8 @@ def _recognised(points: BallPoints, bits: int, random: Random) -> list[Orbit] | 
         return orbits
     # With t = b(x)/a(x), the polynomial h = Π(t − tᵢ) and each Σ xᵢⱼ·h/(t − tᵢ) are rational.
     a, b = ([fmpq(random.randint(-99, 99)) for _ in points[0]] for _ in range(2))
-    others = [[x / _combination(point, a) for x in point] for point in others]
-    roots = [_combination(point, b) for point in others]
+    others = [[x / combined(point, a) for x in point] for point in others]
+    roots = [combined(point, b) for point in others]
     cofactors = [acb_poly.from_roots(roots[:i] + roots[i + 1 :]) for i in range(len(roots))]
     wanted = [acb_poly.from_roots(roots)] + [
         sum((cofactor * x for cofactor, x in zip(cofactors, column, strict=True)), acb_poly([]))
@@ -95,10 +96,6 @@ def _rationals(values: Sequence[acb], bits: int) -> list[fmpq] | None:
             return None
         found.append(guess)
     return found
-
-
-def _combination(point: Sequence[acb], coefficients: Sequence[fmpq]) -> acb:
-    return sum((x * c for x, c in zip(point, coefficients, strict=True)), acb(0))
 
 
 def in_one_field(values: Sequence[acb]) -> tuple[Root, list[fmpq_poly]] | None:

@@ -7,7 +7,7 @@ from random import Random
 from flint import fmpq, fmpq_mpoly
 
 from starke_symbolic.algebra.forms import Form
-from starke_symbolic.algebra.ideals import apolar_forms
+from starke_symbolic.algebra.ideals import apolar_forms, combined
 from starke_symbolic.algebra.matrices import Vector, kernel, matrix, primitive, rank_at_least
 from starke_symbolic.algebra.orbits import Orbit
 from starke_symbolic.effort import report
@@ -77,7 +77,7 @@ def _through_small_points(problem: RankProblem, random: Random) -> tuple[Orbit, 
     net, best = apolar_forms(problem.form, 2), tuple[Orbit, ...]()
     for point in islice(_small_points(), _TIDY_TRIES):
         members = kernel(matrix([[conic(*point) for conic in net]], 3))
-        found = _at_the_base(problem.form, [_member(net, c) for c in members], random)
+        found = _at_the_base(problem.form, [combined(net, c) for c in members], random)
         if len(found) > len(best) and is_allowed(problem, found):
             best = found
             if all(orbit.size == 1 for orbit in found):
@@ -88,10 +88,6 @@ def _through_small_points(problem: RankProblem, random: Random) -> tuple[Orbit, 
 def _at_the_base(form: Form, pencil: list[fmpq_mpoly], random: Random) -> tuple[Orbit, ...]:
     base = common_zeros(pencil, random)
     return decomposed_at(base.slices if base else (), form, random) or ()
-
-
-def _member(net: list[fmpq_mpoly], coefficients: Vector) -> fmpq_mpoly:
-    return sum((conic * c for conic, c in zip(net, coefficients, strict=True)), net[0] * 0)
 
 
 def _small_points() -> list[Vector]:

@@ -4,10 +4,12 @@ Its two sides are compared in the coordinates of learners/bases.py.
 """
 
 from collections.abc import Sequence
+from typing import cast
 
 from flint import fmpq
 
 from starke_symbolic import limits
+from starke_symbolic.algebra.domains import inner
 from starke_symbolic.algebra.numbers import ONE, ZERO, Number, dot, is_exact, sign
 from starke_symbolic.algebra.real_matrices import combination, moved, scaled
 from starke_symbolic.learners.bases import basis_of
@@ -73,7 +75,7 @@ def written_examples(
 def _value(coefficients: Sequence[Number], features: Sequence[Number]) -> Number:
     """In a number field if the point and the target share one, where 0 is seen at once."""
     if all(map(is_exact, features)) and all(map(is_exact, coefficients)):
-        return sum((c * x for c, x in zip(coefficients, features, strict=True) if c), ZERO)
+        return cast(Number, inner(coefficients, features))
     return dot(features, coefficients)
 
 
